@@ -1,0 +1,156 @@
+#include "kernel/base/arena.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+enum {
+    ALIGNMENT = 16,
+    LEAST_CHUNK = 64 << 10,
+    GREATEST_CHUNK = 4 << 20,
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+    OWN_BLOCK = 0, /* so that AddressSanitizer sees each allocation's ends */
+#else
+    OWN_BLOCK = 32 << 10,
+#endif
+};
+
+struct stw_block {
+    stw_block *previous, *next;
+};
+
+static void *link_block(stw_arena *arena, stw_block *block, size_t bytes)
+{
+    *block = (stw_block){.next = arena->blocks};
+    if (block->next)
+        block->next->previous = block;
+    arena->blocks = block;
+    arena->size += bytes;
+    return block + 1;
+}
+
+static stw_block *unlink_block(stw_arena *arena, void *memory, size_t bytes)
+{
+    stw_block *block = (stw_block *)memory - 1;
+
+    *(block->previous ? &block->previous->next : &arena->blocks) = block->next;
+    if (block->next)
+        block->next->previous = block->previous;
+    arena->size -= bytes;
+    return block;
+}
+
+static void *new_block(stw_arena *arena, size_t bytes)
+{
+    stw_block *block = bytes < PTRDIFF_MAX / 2 ? calloc(1, sizeof *block + bytes) : NULL;
+
+    return block ? link_block(arena, block, bytes) : NULL;
+}
+
+static bool has_own_block(size_t bytes)
+{
+    return bytes + 1 > OWN_BLOCK;
+}
+
+void *stw_allocate_or_null(stw_arena *arena, size_t bytes)
+{
+    if (has_own_block(bytes))
+        return new_block(arena, bytes);
+    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
+        size_t chunk_size = STW_MIN(STW_MAX(arena->size / 4, LEAST_CHUNK), GREATEST_CHUNK);
+        char *chunk = new_block(arena, chunk_size);
+
+        if (!chunk)
+            return NULL;
+        arena->next = chunk;
+        arena->end = chunk + chunk_size;
+    }
+    arena->next += bytes;
+    return arena->next - bytes;
+}
+
+void *stw_allocate(stw_arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    bool absurd = __builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX;
+    void *memory = absurd ? NULL : stw_allocate_or_null(arena, bytes);
+
+    if (!memory)
+        stw_fail_out_of_memory();
+    return memory;
+}
+
+void stw_give_back(stw_arena *arena, void *memory, size_t bytes)
+{
+    if (memory && has_own_block(bytes))
+        free(unlink_block(arena, memory, bytes));
+}
+
+void *stw_reallocate(stw_arena *arena, void *memory, size_t old_bytes, size_t new_bytes)
+{
+    if (!memory || !has_own_block(old_bytes)) {
+        void *larger = stw_allocate(arena, new_bytes, 1);
+
+        return memory ? memcpy(larger, memory, old_bytes) : larger;
+    }
+
+    stw_block *block = unlink_block(arena, memory, old_bytes);
+    stw_block *larger = realloc(block, sizeof *block + new_bytes);
+
+    if (!larger) {
+        link_block(arena, block, old_bytes);
+        stw_fail_out_of_memory();
+    }
+    return link_block(arena, larger, new_bytes);
+}
+
+void *stw_duplicate(stw_arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = stw_allocate(arena, count, size);
+
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *stw_format(stw_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *text = stw_allocate(arena, size, 1);
+
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+stw_arena *stw_arena_child(stw_arena *parent)
+{
+    /* Padded, so that two threads' arenas share no cache line. */
+    stw_arena *child = stw_allocate(parent, 1, sizeof *child + 64);
+
+    child->sibling = parent->children;
+    parent->children = child;
+    return child;
+}
+
+void stw_arena_release(stw_arena *arena)
+{
+    for (stw_arena *child = arena->children; child; child = child->sibling)
+        stw_arena_release(child);
+    for (stw_block *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (stw_arena){.sibling = arena->sibling};
+}

@@ -1,0 +1,78 @@
+/* Interned values: equal bytes have one address, which serves as their id. Strings are interned, and so are lists and
+ * records of interned values, so that comparing two selectors, or two pods' shapes, is comparing two pointers.
+ *
+ * An address depends on thread timing: never order anything by it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "kernel/base/arena.h"
+
+/* An interned string, which ends in a zero byte. Null stands for an absent one. */
+typedef const char *stw_str;
+
+/* Any number of threads may use a pool at once. */
+typedef struct stw_pool stw_pool;
+
+stw_pool *stw_pool_create(void);
+void stw_pool_destroy(stw_pool *pool);
+
+/* For tests: gives every value the same hash. Call it on an empty pool. */
+void stw_pool_force_collisions(stw_pool *pool);
+
+/* The bytes that the pool holds. */
+size_t stw_pool_size(const stw_pool *pool);
+
+/* The pool's copy of these bytes, aligned to 8. A record must have no padding. */
+const void *stw_intern(stw_pool *pool, const void *bytes, size_t size) __attribute__((returns_nonnull));
+
+static inline stw_str stw_intern_text(stw_pool *pool, const char *text)
+{
+    return stw_intern(pool, text, strlen(text));
+}
+
+/* The size in bytes of an interned value: a string's length. 0 for null. */
+static inline size_t stw_size(const void *interned)
+{
+    return interned ? ((const uint32_t *)interned)[-1] : 0;
+}
+
+/* An interned list; null when it is empty. */
+#define STW_INTERN_LIST(pool, items, count) \
+    ((count) ? stw_intern(pool, items, (count) * sizeof(__typeof__(*(items)))) : NULL)
+
+/* The number of items in an interned list. */
+#define STW_LENGTH(list) (stw_size(list) / sizeof(__typeof__(*(list))))
+
+/* Runs with `item` pointing to each item of an interned list. */
+#define STW_EACH_OF(item, list)                                                                                       \
+    for (__typeof__(*(list)) *item = (list), *item##_end = item ? item + STW_LENGTH(item) : item; item != item##_end; \
+         item++)
+
+/* Byte order. Null comes first. */
+static inline int stw_compare_text(stw_str one, stw_str other)
+{
+    if (one == other || !one || !other)
+        return (one != NULL) - (other != NULL);
+
+    size_t size = stw_size(one), other_size = stw_size(other);
+    int order = memcmp(one, other, STW_MIN(size, other_size));
+
+    return order ? order : (size > other_size) - (size < other_size);
+}
+
+/* For sorting records whose first member is an interned name. */
+int stw_by_name(const void *one, const void *other);
+
+/* Whether the string is present and is this text. */
+static inline bool stw_is(stw_str string, const char *text)
+{
+    return string && stw_size(string) == strlen(text) && memcmp(string, text, stw_size(string)) == 0;
+}
+
+static inline bool stw_starts_with(const char *text, const char *prefix)
+{
+    return text && strncmp(text, prefix, strlen(prefix)) == 0;
+}

@@ -1,0 +1,127 @@
+#include "kernel/state/state.h"
+
+#include "kernel/base/list.h"
+
+#define DESCRIPTION(constant, name, row) {name, sizeof(row)},
+static const struct {
+    const char *name;
+    size_t row_size;
+} kinds[] = {STW_KINDS(DESCRIPTION)};
+
+const char *stw_kind_name(stw_kind kind)
+{
+    return kinds[kind].name;
+}
+
+size_t stw_row_size(stw_kind kind)
+{
+    return kinds[kind].row_size;
+}
+
+stw_kind stw_kind_named(const char *name, size_t length)
+{
+    stw_kind kind = 0;
+
+    while (kind < STW_KIND_COUNT && (strlen(kinds[kind].name) != length || memcmp(kinds[kind].name, name, length) != 0))
+        kind++;
+    return kind;
+}
+
+static void *row_at(const stw_state *state, stw_kind kind, size_t position)
+{
+    return (char *)state->tables[kind].rows + position * kinds[kind].row_size;
+}
+
+static stw_str key_of(const void *row)
+{
+    return *(const stw_str *)row;
+}
+
+void stw_state_release(stw_state *state)
+{
+    stw_arena_release(&state->arena);
+    *state = (stw_state){.pool = state->pool};
+}
+
+void stw_state_reserve(stw_state *state, stw_kind kind, size_t more)
+{
+    stw_table *table = &state->tables[kind];
+
+    if (table->count + more <= table->capacity)
+        return;
+    table->rows =
+        stw_list_grow(&state->arena, table->rows, &table->capacity, table->count + more, kinds[kind].row_size);
+    stw_map_reserve(&state->arena, &table->positions, table->count + more);
+}
+
+void stw_state_put(stw_state *state, stw_kind kind, const void *row)
+{
+    stw_table *table = &state->tables[kind];
+
+    stw_state_reserve(state, kind, 1);
+
+    stw_map_value *position = STW_MAP_AT(&state->arena, &table->positions, key_of(row), 0);
+
+    if (!position->number)
+        position->number = ++table->count;
+    memmove(row_at(state, kind, position->number - 1), row, kinds[kind].row_size);
+}
+
+void stw_state_delete(stw_state *state, stw_kind kind, stw_str key)
+{
+    stw_table *table = &state->tables[kind];
+    size_t position = STW_MAP_GET(&table->positions, key, 0).number;
+
+    if (!position)
+        return;
+
+    const void *last = row_at(state, kind, table->count - 1);
+
+    STW_MAP_AT(&state->arena, &table->positions, key_of(last), 0)->number = position;
+    STW_MAP_AT(&state->arena, &table->positions, key, 0)->number = 0;
+    memmove(row_at(state, kind, position - 1), last, kinds[kind].row_size);
+    table->count--;
+}
+
+void stw_state_merge(stw_state *state, const stw_state *other)
+{
+    for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++) {
+        stw_state_reserve(state, kind, stw_state_count(other, kind));
+        for (size_t position = 0; position < stw_state_count(other, kind); position++)
+            stw_state_put(state, kind, row_at(other, kind, position));
+    }
+}
+
+const void *stw_state_find(const stw_state *state, stw_kind kind, stw_str key)
+{
+    size_t position = STW_MAP_GET(&state->tables[kind].positions, key, 0).number;
+
+    return position ? row_at(state, kind, position - 1) : NULL;
+}
+
+static int by_key(const void *one, const void *other)
+{
+    return stw_compare_text(key_of(*(const void *const *)one), key_of(*(const void *const *)other));
+}
+
+const void **stw_state_sorted(stw_arena *arena, const stw_state *state, stw_kind kind)
+{
+    size_t count = stw_state_count(state, kind);
+    const void **rows = STW_NEW(arena, const void *, count);
+
+    for (size_t position = 0; position < count; position++)
+        rows[position] = row_at(state, kind, position);
+    stw_sort(rows, count, sizeof *rows, by_key);
+    return rows;
+}
+
+stw_time stw_state_newest_time(const stw_state *state)
+{
+    stw_time newest = STW_NO_TIME;
+
+    STW_EACH_ROW (stw_node, node, state, STW_NODES)
+        newest = STW_MAX(newest, node->newest);
+    STW_EACH_ROW (stw_pod, pod, state, STW_PODS)
+        newest = STW_MAX(newest, pod->newest);
+    return newest;
+}

@@ -1,0 +1,85 @@
+/* The decoded objects, by kind and key. It knows nothing of flags or of the time. */
+#pragma once
+
+#include "kernel/base/map.h"
+#include "kernel/state/objects.h"
+
+/* Each kind: its constant, its name in the API, and its row. */
+#define STW_KINDS(X)                                                      \
+    X(STW_NODES, "Node", stw_node)                                        \
+    X(STW_PODS, "Pod", stw_pod)                                           \
+    X(STW_NAMESPACES, "Namespace", stw_namespace)                         \
+    X(STW_NODE_GROUPS, "NodeGroup", stw_node_group)                       \
+    X(STW_BUDGETS, "PodDisruptionBudget", stw_budget)                     \
+    X(STW_PRIORITY_CLASSES, "PriorityClass", stw_priority_class)          \
+    X(STW_CLAIMS, "PersistentVolumeClaim", stw_claim)                     \
+    X(STW_VOLUMES, "PersistentVolume", stw_volume)                        \
+    X(STW_STORAGE_CLASSES, "StorageClass", stw_storage_class)             \
+    X(STW_CSI_NODES, "CSINode", stw_csi_node)                             \
+    X(STW_CSI_DRIVERS, "CSIDriver", stw_csi_driver)                       \
+    X(STW_STORAGE_CAPACITIES, "CSIStorageCapacity", stw_storage_capacity) \
+    X(STW_VOLUME_ATTACHMENTS, "VolumeAttachment", stw_volume_attachment)  \
+    X(STW_DEPLOYMENTS, "Deployment", stw_workload)                        \
+    X(STW_REPLICA_SETS, "ReplicaSet", stw_workload)                       \
+    X(STW_REPLICATION_CONTROLLERS, "ReplicationController", stw_workload) \
+    X(STW_STATEFUL_SETS, "StatefulSet", stw_workload)                     \
+    X(STW_DAEMON_SETS, "DaemonSet", stw_workload)                         \
+    X(STW_JOBS, "Job", stw_workload)                                      \
+    X(STW_CRON_JOBS, "CronJob", stw_workload)
+
+#define STW_KIND_CONSTANT(constant, name, row) constant,
+typedef enum {
+    STW_KINDS(STW_KIND_CONSTANT) STW_KIND_COUNT,
+    STW_FIRST_WORKLOAD = STW_DEPLOYMENTS
+} stw_kind;
+
+/* Rows stand in the order of the input, which must decide nothing: see stw_state_sorted. */
+typedef struct {
+    void *rows;
+    size_t count, capacity;
+    stw_map positions; /* of each key, plus one; 0 once it is deleted */
+} stw_table;
+
+typedef struct {
+    stw_pool *pool; /* borrowed */
+    stw_arena arena;
+    stw_table tables[STW_KIND_COUNT];
+} stw_state;
+
+/* An empty state is `(stw_state){.pool = pool}`. This frees the rows, and leaves it empty. */
+void stw_state_release(stw_state *state);
+
+/* Adds every object of another state, which has the same pool. */
+void stw_state_merge(stw_state *state, const stw_state *other);
+
+const char *stw_kind_name(stw_kind kind);
+size_t stw_row_size(stw_kind kind);
+
+/* STW_KIND_COUNT for a kind that we don't use. */
+stw_kind stw_kind_named(const char *name, size_t length);
+
+/* Makes room for this many more objects. */
+void stw_state_reserve(stw_state *state, stw_kind kind, size_t more);
+
+/* Copies the row in, in place of any with its key. Pointers to rows of this kind are then stale, as after a delete. */
+void stw_state_put(stw_state *state, stw_kind kind, const void *row);
+void stw_state_delete(stw_state *state, stw_kind kind, stw_str key);
+
+/* The row with this key, or null. */
+const void *stw_state_find(const stw_state *state, stw_kind kind, stw_str key);
+
+static inline size_t stw_state_count(const stw_state *state, stw_kind kind)
+{
+    return state->tables[kind].count;
+}
+
+/* Pointers to the rows of a kind, by key. */
+const void **stw_state_sorted(stw_arena *arena, const stw_state *state, stw_kind kind);
+
+/* The default `now`: the newest time of any Node or Pod, or STW_NO_TIME. */
+stw_time stw_state_newest_time(const stw_state *state);
+
+/* Runs with `row` pointing to each object of a kind, in no fixed order. */
+#define STW_EACH_ROW(type, row, state, kind)           \
+    for (const type *row = (state)->tables[kind].rows; \
+         row && row < (const type *)(state)->tables[kind].rows + (state)->tables[kind].count; row++)

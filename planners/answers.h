@@ -1,0 +1,11 @@
+/* The main answers. Each lives in the arena, and points into the state's pool. Bad input is a failure (failure.h). */
+#pragma once
+
+#include "kernel/state/state.h"
+#include "planners/documents/fit.h"
+#include "planners/documents/plan.h"
+#include "planners/policy.h"
+
+stw_plan *stw_make_plan(stw_arena *arena, const stw_state *state, const stw_policy *policy);
+stw_plan *stw_make_drain(stw_arena *arena, const stw_state *state, const stw_policy *policy);
+stw_fit *stw_make_fit(stw_arena *arena, const stw_state *state, const stw_policy *policy);

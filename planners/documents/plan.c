@@ -1,0 +1,17 @@
+#include "planners/documents/plan.h"
+
+#define NAME(constant, name) name,
+
+const char *stw_node_reason_name(stw_node_reason reason)
+{
+    static const char *const names[] = {STW_NODE_REASONS(NAME)};
+
+    return names[reason];
+}
+
+const char *stw_fate_name(stw_fate fate)
+{
+    static const char *const names[] = {STW_FATES(NAME)};
+
+    return names[fate];
+}

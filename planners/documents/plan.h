@@ -1,0 +1,140 @@
+/* The answer of `plan` or `drain`. A cost that needs an unknown price is NAN. */
+#pragma once
+
+#include "kernel/base/time.h"
+#include "planners/documents/diagnosis.h"
+
+typedef struct {
+    size_t nodes, pods, pending_pods;
+    double cost_before, cost_after, cost_floor; /* per hour */
+} stw_summary;
+
+/* DeleteUnregistered where it has an instance, else DecreaseTargetSize. */
+typedef struct {
+    stw_str group, instance;
+    int64_t delta;
+} stw_repair;
+
+typedef struct {
+    stw_str pod, node;
+    const char *taint; /* key=value:NoExecute */
+    stw_time at;
+} stw_eviction;
+
+typedef struct {
+    stw_str group;
+    int64_t from, to;
+} stw_growth;
+
+typedef struct {
+    stw_str name, group;
+    bool upcoming;
+} stw_new_node;
+
+typedef struct {
+    stw_str claim, volume; /* a null volume is to be provisioned */
+} stw_binding;
+
+typedef STW_LIST(stw_binding) stw_bindings;
+
+typedef struct {
+    stw_str pod, node;
+    const stw_bindings *volumes; /* null when it binds none */
+} stw_placement;
+
+typedef struct {
+    stw_str group;
+    const char *reason;
+} stw_group_refusal;
+
+/* Equivalent pods share one. */
+typedef struct {
+    stw_diagnosis diagnosis;
+    STW_LIST(stw_group_refusal) groups; /* by name */
+} stw_impasse;
+
+typedef struct {
+    stw_str pod;
+    const stw_impasse *why;
+} stw_unschedulable;
+
+typedef struct {
+    stw_str pod, to;
+} stw_move;
+
+typedef struct {
+    stw_str node, group; /* the group may be null */
+    int64_t wave;
+    double price;
+    STW_LIST(stw_move) moves;
+    stw_names daemon_pods;
+    STW_LIST(const char *) cautions;
+} stw_removal;
+
+/* Why a node stays, in the order in which the reasons are tried. */
+#define STW_NODE_REASONS(X)                                         \
+    X(STW_REMOVABLE, "")                                            \
+    X(STW_NOT_AUTOSCALED, "NotAutoscaled")                          \
+    X(STW_MIN_SIZE_REACHED, "NodeGroupMinSizeReached")              \
+    X(STW_OTHER_REASON, "NotUnneededOtherReason")                   \
+    X(STW_STILL_STARTING, "NotUnreadyLongEnough")                   \
+    X(STW_BEING_DELETED, "CurrentlyBeingDeleted")                   \
+    X(STW_DISABLED_BY_ANNOTATION, "ScaleDownDisabledAnnotation")    \
+    X(STW_NO_ALLOCATABLE, "UnexpectedError")                        \
+    X(STW_UNREADY_DISABLED, "ScaleDownUnreadyDisabled")             \
+    X(STW_NOT_UNDERUTILIZED, "NotUnderutilized")                    \
+    X(STW_BLOCKED_BY_POD, "BlockedByPod")                           \
+    X(STW_NO_PLACE_TO_MOVE_PODS, "NoPlaceToMovePods")               \
+    X(STW_BLOCKED_BY_ON_COMPLETION_POD, "BlockedByOnCompletionPod") \
+    X(STW_MINIMAL_LIMIT_EXCEEDED, "MinimalResourceLimitExceeded")
+
+/* What a drain does with a pod. From STW_FIRST_BLOCKER on, the pod blocks it. */
+#define STW_FATES(X)                                        \
+    X(STW_VANISHES, "Vanishes")                             \
+    X(STW_MOVES, "Moves")                                   \
+    X(STW_WAITS, "Waits")                                   \
+    X(STW_CONTROLLER_NOT_FOUND, "ControllerNotFound")       \
+    X(STW_MIN_REPLICAS_REACHED, "MinReplicasReached")       \
+    X(STW_NOT_REPLICATED, "NotReplicated")                  \
+    X(STW_UNMOVABLE_SYSTEM_POD, "UnmovableKubeSystemPod")   \
+    X(STW_NOT_SAFE_TO_EVICT, "NotSafeToEvictAnnotation")    \
+    X(STW_LOCAL_STORAGE_REQUESTED, "LocalStorageRequested") \
+    X(STW_NOT_ENOUGH_PDB, "NotEnoughPdb")                   \
+    X(STW_MULTIPLE_PDBS, "MultiplePdbs")
+
+#define STW_REASON_CONSTANT(constant, name) constant,
+typedef enum {
+    STW_NODE_REASONS(STW_REASON_CONSTANT) STW_NODE_REASON_COUNT
+} stw_node_reason;
+
+typedef enum {
+    STW_FATES(STW_REASON_CONSTANT) STW_FATE_COUNT,
+    STW_FIRST_BLOCKER = STW_CONTROLLER_NOT_FOUND
+} stw_fate;
+
+/* Cluster Autoscaler's names. */
+const char *stw_node_reason_name(stw_node_reason reason);
+const char *stw_fate_name(stw_fate fate);
+
+typedef struct {
+    stw_str node;
+    stw_node_reason reason;
+    stw_str pod;         /* the one that blocks, waits or has no place; else null */
+    stw_fate pod_reason; /* with STW_BLOCKED_BY_POD */
+} stw_unremovable;
+
+typedef struct {
+    bool is_drain;
+    bool each, replace; /* of a drain; with `replace` it has scale_up and new_nodes */
+    stw_time now;
+    stw_summary summary;
+    STW_LIST(stw_repair) repairs;
+    STW_LIST(stw_eviction) evictions;
+    STW_LIST(stw_growth) scale_up;
+    STW_LIST(stw_new_node) new_nodes;
+    STW_LIST(stw_placement) placements;
+    STW_LIST(stw_unschedulable) unschedulable;
+    STW_LIST(stw_removal) scale_down;
+    STW_LIST(stw_unremovable) unremovable;
+    stw_warnings warnings;
+} stw_plan;
