@@ -1,0 +1,205 @@
+#include "planners/warnings.h"
+
+/* Each doubt: what is counted, what is doubtful about it, and what the answer does instead. */
+#define DOUBTS(X)                                                                                                   \
+    X(UNKNOWN_NODE, "pod", "on a node that is not in the input", "ignored")                                         \
+    X(RESOURCE_CLAIMS, "pod", "with resource claims", "these are not simulated, so such a pod fits nowhere")        \
+    X(OTHER_SCHEDULER, "pod", "of another scheduler", "judged by kube-scheduler's rules")                           \
+    X(COULD_PREEMPT, "pending pod", "that could preempt others", "preemption is not simulated")                     \
+    X(ODD_TOLERATION, "pod", "with a toleration operator other than Equal or Exists", "it tolerates nothing")       \
+    X(NO_BUDGETS, "pod", "taken to be under no budget", "the input has no PodDisruptionBudget")                     \
+    X(NO_NAMESPACES, "pod", "with a namespaceSelector", "the input has no Namespace, so their labels are unknown")  \
+    X(NO_CLAIMS, "pod", "with volume claims", "the input has no PersistentVolumeClaim, so such a pod fits nowhere") \
+    X(NO_VOLUMES, "claim", "bound to a volume",                                                                     \
+      "the input has no PersistentVolume, so such a claim's pod fits nowhere")                                      \
+    X(NO_CLASSES, "unbound claim", "with a class",                                                                  \
+      "the input has no StorageClass, so such a claim's pod fits nowhere")                                          \
+    X(NO_CSI_NODES, "CSI volume", "with unchecked attach limits", "the input has no CSINode")                       \
+    X(NO_CAPACITIES, "CSIDriver", "tracking capacity",                                                              \
+      "the input has no CSIStorageCapacity, so nothing is provisioned")                                             \
+    X(NO_DAEMON_SETS, "NodeGroup", "whose template may lack daemon pods", "the input has no DaemonSet")             \
+    X(NO_STATUS, "PodDisruptionBudget", "with no status", "such a budget allows no disruption")
+
+#define DOUBT_CONSTANT(constant, noun, trait, outcome) constant,
+typedef enum {
+    DOUBTS(DOUBT_CONSTANT) DOUBT_COUNT
+} doubt;
+
+#define DOUBT_WORDING(constant, noun, trait, outcome) {noun, trait, outcome},
+static const struct {
+    const char *noun, *trait, *outcome;
+} wordings[] = {DOUBTS(DOUBT_WORDING)};
+
+typedef struct {
+    size_t count;
+    stw_str example;
+} tally;
+
+typedef struct {
+    const stw_state *state;
+    tally tallies[DOUBT_COUNT];
+    int64_t lowest_running, highest_pending; /* priorities that preemption could bear on */
+    bool has_daemon_pods;
+} survey;
+
+static void note(tally *found, stw_str name)
+{
+    if (!found->count++ || stw_compare_text(name, found->example) < 0)
+        found->example = name;
+}
+
+static bool lacks(const survey *found, stw_kind kind)
+{
+    return !stw_state_count(found->state, kind);
+}
+
+static bool has_odd_operator(const stw_toleration *tolerations)
+{
+    STW_EACH_OF (toleration, tolerations)
+        if (toleration->operation == STW_OTHER_OPERATOR)
+            return true;
+    return false;
+}
+
+static bool reads_namespace_labels(const stw_affinity_term *terms)
+{
+    STW_EACH_OF (term, terms)
+        STW_EACH_OF (requirement, term->namespace_selector)
+            if (!stw_is(requirement->key, "kubernetes.io/metadata.name"))
+                return true;
+    return false;
+}
+
+static bool may_preempt(const stw_pod *pod)
+{
+    return !pod->node && !stw_pod_has(pod, STW_POD_TERMINAL | STW_POD_GATED | STW_POD_NEVER_PREEMPTS) &&
+           !stw_is_terminating(pod) && !pod->details->nominated_node;
+}
+
+static void survey_spec(survey *found, const stw_pod *pod)
+{
+    const stw_shape *shape = pod->shape;
+
+    if (shape->has_resource_claims)
+        note(&found->tallies[RESOURCE_CLAIMS], pod->key);
+    if (stw_pod_has(pod, STW_POD_OTHER_SCHEDULER))
+        note(&found->tallies[OTHER_SCHEDULER], pod->key);
+    if (has_odd_operator(shape->tolerations))
+        note(&found->tallies[ODD_TOLERATION], pod->key);
+    if (pod->details->claims && lacks(found, STW_CLAIMS))
+        note(&found->tallies[NO_CLAIMS], pod->key);
+    if (lacks(found, STW_NAMESPACES) &&
+        (reads_namespace_labels(shape->affinity) || reads_namespace_labels(shape->anti_affinity)))
+        note(&found->tallies[NO_NAMESPACES], pod->key);
+}
+
+static void survey_running(survey *found, const stw_pod *pod, const stw_policy *policy)
+{
+    if (pod->shape->priority >= policy->expendable_pods_priority_cutoff)
+        found->lowest_running = STW_MIN(found->lowest_running, pod->shape->priority);
+    if (stw_pod_has(pod, STW_POD_DAEMON))
+        found->has_daemon_pods = true;
+    else if (lacks(found, STW_BUDGETS) && !stw_pod_has(pod, STW_POD_MIRROR))
+        note(&found->tallies[NO_BUDGETS], pod->key);
+}
+
+static void survey_pods(survey *found, const stw_policy *policy)
+{
+    const stw_map *nodes = &found->state->tables[STW_NODES].positions;
+
+    STW_EACH_ROW (stw_pod, pod, found->state, STW_PODS) {
+        if (stw_pod_has(pod, STW_POD_TERMINAL))
+            continue;
+        if (pod->node && !STW_MAP_GET(nodes, pod->node, 0).number) {
+            note(&found->tallies[UNKNOWN_NODE], pod->key);
+            continue;
+        }
+        survey_spec(found, pod);
+        if (pod->node)
+            survey_running(found, pod, policy);
+        else if (may_preempt(pod))
+            found->highest_pending = STW_MAX(found->highest_pending, pod->shape->priority);
+    }
+    if (found->highest_pending > found->lowest_running)
+        STW_EACH_ROW (stw_pod, pod, found->state, STW_PODS)
+            if (may_preempt(pod) && pod->shape->priority > found->lowest_running)
+                note(&found->tallies[COULD_PREEMPT], pod->key);
+}
+
+static void survey_storage(survey *found)
+{
+    STW_EACH_ROW (stw_claim, claim, found->state, STW_CLAIMS) {
+        if (claim->volume && lacks(found, STW_VOLUMES))
+            note(&found->tallies[NO_VOLUMES], claim->key);
+        if (!claim->volume && stw_size(claim->terms.storage_class) && lacks(found, STW_STORAGE_CLASSES))
+            note(&found->tallies[NO_CLASSES], claim->key);
+    }
+    STW_EACH_ROW (stw_volume, volume, found->state, STW_VOLUMES)
+        if (volume->csi_driver && lacks(found, STW_CSI_NODES))
+            note(&found->tallies[NO_CSI_NODES], volume->key);
+    STW_EACH_ROW (stw_csi_driver, driver, found->state, STW_CSI_DRIVERS)
+        if (driver->tracks_capacity && lacks(found, STW_STORAGE_CAPACITIES))
+            note(&found->tallies[NO_CAPACITIES], driver->key);
+}
+
+static void survey_groups_and_budgets(survey *found)
+{
+    STW_EACH_ROW (stw_node_group, group, found->state, STW_NODE_GROUPS)
+        if (group->template_node && found->has_daemon_pods && lacks(found, STW_DAEMON_SETS))
+            note(&found->tallies[NO_DAEMON_SETS], group->key);
+    STW_EACH_ROW (stw_budget, budget, found->state, STW_BUDGETS)
+        if (!budget->has_status)
+            note(&found->tallies[NO_STATUS], budget->key);
+}
+
+static const char *word(stw_arena *arena, tally found, const char *noun, const char *trait, const char *outcome)
+{
+    bool many = found.count > 1;
+
+    return stw_format(arena, "%zu %s%s %s (%s%s): %s", found.count, noun, many ? "s" : "", trait,
+                      many ? "such as " : "", found.example, outcome);
+}
+
+typedef struct {
+    stw_str path;
+    tally groups;
+} unknown_field;
+
+/* Each field has its own warning, so that one typo cannot hide another. */
+static void warn_of_unknown_fields(stw_arena *arena, const stw_state *state, stw_warnings *warnings)
+{
+    STW_LIST(unknown_field) fields = {0};
+    stw_map positions = {0};
+
+    STW_EACH_ROW (stw_node_group, group, state, STW_NODE_GROUPS)
+        STW_EACH_OF (path, group->unknown_fields) {
+            size_t *position = &STW_MAP_AT(arena, &positions, *path, 0)->number;
+
+            if (!*position) {
+                STW_PUSH(arena, fields, (unknown_field){.path = *path});
+                *position = fields.count;
+            }
+            note(&fields.items[*position - 1].groups, group->key);
+        }
+    STW_SORT(fields, stw_by_name);
+    STW_EACH (field, fields) {
+        const char *trait = stw_format(arena, "with the unknown field %s", field->path);
+
+        STW_PUSH(arena, *warnings, word(arena, field->groups, "NodeGroup", trait, "the field is ignored"));
+    }
+}
+
+void stw_add_warnings(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_warnings *warnings)
+{
+    survey found = {.state = state, .lowest_running = INT64_MAX, .highest_pending = INT64_MIN};
+
+    survey_pods(&found, policy);
+    survey_storage(&found);
+    survey_groups_and_budgets(&found);
+    warn_of_unknown_fields(arena, state, warnings);
+    for (doubt each = 0; each < DOUBT_COUNT; each++)
+        if (found.tallies[each].count)
+            STW_PUSH(
+                arena, *warnings,
+                word(arena, found.tallies[each], wordings[each].noun, wordings[each].trait, wordings[each].outcome));
+}

@@ -1,0 +1,9 @@
+/* What an answer could not see, or does not model. */
+#pragma once
+
+#include "kernel/state/state.h"
+#include "planners/documents/diagnosis.h"
+#include "planners/policy.h"
+
+/* Appends one warning for each doubt that applies, with a count and the first example by name. */
+void stw_add_warnings(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_warnings *warnings);
