@@ -1,0 +1,41 @@
+# A test is a file: unit/*_test.c (cmocka), cli/*_test.py (unittest), or conformance/*.jsonl[.gz] (cases).
+
+stowage_require(cmocka libcmocka-dev cmocka.h cmocka)
+
+# The distribution's Python comes first, since it is the one that sees the distribution's modules.
+find_program(STOWAGE_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+set(program ${PROJECT_BINARY_DIR}/stowage)
+set(test_environment STOWAGE=${program} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1
+                     OMP_WAIT_POLICY=passive)
+
+function(stowage_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77 TIMEOUT 900)
+endfunction()
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source ${unit_tests})
+  get_filename_component(target ${source} NAME_WE)
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE stowage_internal external::cmocka)
+  string(REGEX REPLACE "_test$" "" name ${target})
+  stowage_add_test(unit/${name} ${target})
+endforeach()
+
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/*_test.py)
+foreach(script ${cli_tests})
+  string(REGEX REPLACE "^.*/(.*)_test.py$" "\\1" name ${script})
+  stowage_add_test(cli/${name} ${STOWAGE_PYTHON} ${script})
+endforeach()
+
+set(conform ${STOWAGE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/conform.py)
+file(GLOB case_files CONFIGURE_DEPENDS conformance/*.jsonl conformance/*.jsonl.gz)
+foreach(cases ${case_files})
+  get_filename_component(name ${cases} NAME_WE)
+  stowage_add_test(conformance/${name} ${conform} run --stowage ${program} ${cases})
+  stowage_add_test(conformance/${name}-packed ${conform} run --stowage ${program} --packed ${cases})
+endforeach()
+
+file(GLOB upstream_case_files conformance/*.jsonl.gz)
+stowage_add_test(conformance/checker ${conform} selftest ${upstream_case_files})

@@ -1,0 +1,188 @@
+"""What the rules need to know of a Pod."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .constraints import AffinityTerm, NodeChoice, Spread, parse_affinity_terms, parse_node_choice, parse_spreads
+from .disks import Disk, parse_disks
+from .documents import Json, annotations_of, controller_of, dig, labels_of, namespace_of
+from .matching import Toleration, parse_toleration
+from .resources import effective_request, is_sidecar
+from .units import parse_time
+
+DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt"
+AUTOSCALER = "cluster-autoscaler.kubernetes.io/"
+ANY_ADDRESS = "0.0.0.0"
+
+
+class Identity(NamedTuple):
+    """All that a selector can see of a pod."""
+
+    namespace: str
+    labels: frozenset[tuple[str, str]]
+    terminating: bool
+
+
+class HostPort(NamedTuple):
+    address: str
+    protocol: str
+    port: int
+
+
+class ClaimUse(NamedTuple):
+    claim: str  # namespace/name
+    owner_uid: str | None  # set for an ephemeral volume, whose claim must belong to this pod
+
+
+class Needs(NamedTuple):
+    """All that the filters can see of a pod, beside its identity."""
+
+    request: tuple[tuple[str, int], ...]
+    choice: NodeChoice
+    tolerations: tuple[Toleration, ...]
+    ports: tuple[HostPort, ...]
+    claims: tuple[ClaimUse, ...]
+    disks: tuple[Disk, ...]
+    spreads: tuple[Spread, ...]
+    affinity: tuple[AffinityTerm, ...]
+    anti_affinity: tuple[AffinityTerm, ...]
+    features: frozenset[str]
+    uses_devices: bool
+
+
+class Owner(NamedTuple):
+    api_group: str
+    kind: str
+    name: str
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Pod:
+    name: str  # namespace/name
+    identity: Identity
+    needs: Needs
+    held: dict[str, int]  # what it takes from a node: the request, but for a resize under way
+    node: str | None
+    nominated_node: str | None
+    finished: bool
+    gated: bool
+    priority: int
+    owner: Owner | None
+    daemon: bool
+    mirror: bool
+    safe_to_evict: str | None
+    local_storage: bool
+    created: float | None
+    started: float | None
+    deleted: float | None
+    grace_seconds: int
+
+    @property
+    def namespace(self) -> str:
+        return self.identity.namespace
+
+
+def parse_ports(spec: Json) -> tuple[HostPort, ...]:
+    containers = [*filter(is_sidecar, spec.get("initContainers") or []), *(spec.get("containers") or [])]
+    ports = []
+    for container in containers:
+        for port in container.get("ports") or []:
+            number = port.get("hostPort") or (port.get("containerPort") if spec.get("hostNetwork") else None)
+            if number:
+                ports.append(HostPort(port.get("hostIP") or ANY_ADDRESS, port.get("protocol") or "TCP", number))
+    return tuple(ports)
+
+
+def parse_claims(obj: Json) -> tuple[ClaimUse, ...]:
+    namespace, metadata = namespace_of(obj), obj["metadata"]
+    uses = []
+    for volume in dig(obj, "spec", "volumes") or []:
+        if volume.get("persistentVolumeClaim") is not None:
+            uses.append(ClaimUse(f"{namespace}/{volume['persistentVolumeClaim']['claimName']}", None))
+        elif volume.get("ephemeral") is not None:
+            uses.append(ClaimUse(f"{namespace}/{metadata['name']}-{volume['name']}", metadata.get("uid", "")))
+    return tuple(uses)
+
+
+def required_features(spec: Json) -> frozenset[str]:
+    containers = (spec.get("initContainers") or []) + (spec.get("containers") or [])
+    rules = [rule for container in containers for rule in container.get("restartPolicyRules") or []]
+    features = set()
+    if any(rule.get("action") == "RestartAllContainers" for rule in rules):
+        features.add("RestartAllContainersOnContainerExits")
+    if spec.get("hostNetwork") and spec.get("hostUsers") is False:
+        features.add("UserNamespacesHostNetworkSupport")
+    return frozenset(features)
+
+
+def has_local_storage(spec: Json, annotations: dict[str, str]) -> bool:
+    excused = annotations.get(AUTOSCALER + "safe-to-evict-local-volumes", "").split(",")
+    return any(
+        volume.get("hostPath") is not None
+        or (volume.get("emptyDir") is not None and volume["emptyDir"].get("medium") != "Memory")
+        for volume in spec.get("volumes") or []
+        if volume.get("name") not in excused
+    )
+
+
+def parse_needs(obj: Json) -> Needs:
+    spec, namespace, labels = obj.get("spec") or {}, namespace_of(obj), labels_of(obj)
+    choice = parse_node_choice(spec)
+    tolerations = tuple(parse_toleration(each) for each in spec.get("tolerations") or [])
+    return Needs(
+        request=tuple(effective_request(spec, {}).items()),
+        choice=choice,
+        tolerations=tolerations,
+        ports=parse_ports(spec),
+        claims=parse_claims(obj),
+        disks=tuple(disk for volume in spec.get("volumes") or [] for disk in parse_disks(volume)),
+        spreads=parse_spreads(spec, namespace, labels, choice, tolerations),
+        affinity=parse_affinity_terms(spec, "podAffinity", namespace, labels),
+        anti_affinity=parse_affinity_terms(spec, "podAntiAffinity", namespace, labels),
+        features=required_features(spec),
+        uses_devices=bool(spec.get("resourceClaims")),
+    )
+
+
+def parse_owner(obj: Json) -> Owner | None:
+    reference = controller_of(obj)
+    if reference is None:
+        return None
+    return Owner(reference.get("apiVersion", "").rpartition("/")[0], reference["kind"], reference["name"])
+
+
+def scheduled_time(status: Json) -> str | None:
+    conditions: list[dict[str, str]] = status.get("conditions") or []
+    for condition in conditions:
+        if (condition["type"], condition.get("status")) == ("PodScheduled", "True"):
+            return condition.get("lastTransitionTime")
+    return None
+
+
+def parse_pod(obj: Json) -> Pod:
+    metadata, spec, status = obj["metadata"], obj.get("spec") or {}, obj.get("status") or {}
+    annotations, owner = annotations_of(obj), parse_owner(obj)
+    created, deleted = parse_time(metadata.get("creationTimestamp")), parse_time(metadata.get("deletionTimestamp"))
+    grace = spec.get("terminationGracePeriodSeconds")
+    return Pod(
+        name=f"{namespace_of(obj)}/{metadata['name']}",
+        identity=Identity(namespace_of(obj), frozenset(labels_of(obj).items()), deleted is not None),
+        needs=parse_needs(obj),
+        held=effective_request(spec, status),
+        node=spec.get("nodeName") or None,
+        nominated_node=status.get("nominatedNodeName") or None,
+        finished=status.get("phase") in ("Succeeded", "Failed"),
+        gated=bool(spec.get("schedulingGates")),
+        priority=spec.get("priority") or 0,
+        owner=owner,
+        daemon=bool(owner and owner.kind == "DaemonSet") or annotations.get(AUTOSCALER + "daemonset-pod") == "true",
+        mirror="kubernetes.io/config.mirror" in annotations,
+        safe_to_evict="false"
+        if annotations.get(DO_NOT_DISRUPT) == "true"
+        else annotations.get(AUTOSCALER + "safe-to-evict"),
+        local_storage=has_local_storage(spec, annotations),
+        created=created,
+        started=parse_time(status.get("startTime") or scheduled_time(status)) or created,
+        deleted=deleted,
+        grace_seconds=30 if grace is None else grace,
+    )
