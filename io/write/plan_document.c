@@ -1,0 +1,167 @@
+#include "io/write/plan_document.h"
+
+/* The field `key`: an array that holds what `emit` makes of each item. */
+#define EMIT_LIST(emitter, key, list, emit)                  \
+    do {                                                     \
+        stw_open_array(stw_key(emitter, key), (list).count); \
+        STW_EACH (item, list)                                \
+            emit(emitter, item);                             \
+        stw_close_array(emitter);                            \
+    } while (0)
+
+static void emit_summary(stw_emitter *emitter, const stw_summary *summary)
+{
+    stw_open_map(emitter, 6);
+    stw_emit_count(stw_key(emitter, "nodes"), summary->nodes);
+    stw_emit_count(stw_key(emitter, "pods"), summary->pods);
+    stw_emit_count(stw_key(emitter, "pendingPods"), summary->pending_pods);
+    stw_emit_number(stw_key(emitter, "costPerHourBefore"), summary->cost_before);
+    stw_emit_number(stw_key(emitter, "costPerHourAfter"), summary->cost_after);
+    stw_emit_number(stw_key(emitter, "costPerHourFloor"), summary->cost_floor);
+    stw_close_map(emitter);
+}
+
+static void emit_repair(stw_emitter *emitter, const stw_repair *repair)
+{
+    stw_open_map(emitter, 3);
+    stw_emit_name(stw_key(emitter, "group"), repair->group);
+    stw_emit_text(stw_key(emitter, "action"), repair->instance ? "DeleteUnregistered" : "DecreaseTargetSize");
+    if (repair->instance)
+        stw_emit_name(stw_key(emitter, "instance"), repair->instance);
+    else
+        stw_emit_integer(stw_key(emitter, "delta"), repair->delta);
+    stw_close_map(emitter);
+}
+
+static void emit_eviction(stw_emitter *emitter, const stw_eviction *eviction)
+{
+    stw_open_map(emitter, 4);
+    stw_emit_name(stw_key(emitter, "pod"), eviction->pod);
+    stw_emit_name(stw_key(emitter, "node"), eviction->node);
+    stw_emit_text(stw_key(emitter, "taint"), eviction->taint);
+    stw_emit_time(stw_key(emitter, "at"), eviction->at);
+    stw_close_map(emitter);
+}
+
+static void emit_growth(stw_emitter *emitter, const stw_growth *growth)
+{
+    stw_open_map(emitter, 3);
+    stw_emit_name(stw_key(emitter, "group"), growth->group);
+    stw_emit_integer(stw_key(emitter, "from"), growth->from);
+    stw_emit_integer(stw_key(emitter, "to"), growth->to);
+    stw_close_map(emitter);
+}
+
+static void emit_new_node(stw_emitter *emitter, const stw_new_node *node)
+{
+    stw_open_map(emitter, 3);
+    stw_emit_name(stw_key(emitter, "name"), node->name);
+    stw_emit_name(stw_key(emitter, "group"), node->group);
+    stw_emit_boolean(stw_key(emitter, "upcoming"), node->upcoming);
+    stw_close_map(emitter);
+}
+
+static void emit_binding(stw_emitter *emitter, const stw_binding *binding)
+{
+    stw_open_map(emitter, 2);
+    stw_emit_name(stw_key(emitter, "claim"), binding->claim);
+    stw_emit_name(stw_key(emitter, "volume"), binding->volume);
+    stw_close_map(emitter);
+}
+
+static void emit_placement(stw_emitter *emitter, const stw_placement *placement)
+{
+    stw_open_map(emitter, placement->volumes ? 3 : 2);
+    stw_emit_name(stw_key(emitter, "pod"), placement->pod);
+    stw_emit_name(stw_key(emitter, "node"), placement->node);
+    if (placement->volumes)
+        EMIT_LIST(emitter, "volumes", *placement->volumes, emit_binding);
+    stw_close_map(emitter);
+}
+
+static void emit_unschedulable(stw_emitter *emitter, const stw_unschedulable *stuck)
+{
+    stw_open_map(emitter, 3);
+    stw_emit_name(stw_key(emitter, "pod"), stuck->pod);
+    stw_emit_text(stw_key(emitter, "message"), stuck->why->diagnosis.message);
+    stw_open_map(stw_key(emitter, "groups"), stuck->why->groups.count);
+    STW_EACH (refusal, stuck->why->groups)
+        stw_emit_text(stw_name_key(emitter, refusal->group), refusal->reason);
+    stw_close_map(emitter);
+    stw_close_map(emitter);
+}
+
+static void emit_move(stw_emitter *emitter, const stw_move *move)
+{
+    stw_open_map(emitter, 2);
+    stw_emit_name(stw_key(emitter, "pod"), move->pod);
+    stw_emit_name(stw_key(emitter, "to"), move->to);
+    stw_close_map(emitter);
+}
+
+static void emit_removal(stw_emitter *emitter, const stw_removal *removal)
+{
+    stw_open_map(emitter, 6);
+    stw_emit_name(stw_key(emitter, "node"), removal->node);
+    stw_emit_name(stw_key(emitter, "group"), removal->group);
+    stw_emit_integer(stw_key(emitter, "wave"), removal->wave);
+    EMIT_LIST(emitter, "moves", removal->moves, emit_move);
+    stw_emit_names(stw_key(emitter, "daemonPods"), removal->daemon_pods.items, removal->daemon_pods.count);
+    stw_emit_texts(stw_key(emitter, "cautions"), removal->cautions.items, removal->cautions.count);
+    stw_close_map(emitter);
+}
+
+static void emit_unremovable(stw_emitter *emitter, const stw_unremovable *kept)
+{
+    bool blocked = kept->reason == STW_BLOCKED_BY_POD;
+
+    stw_open_map(emitter, 2U + (kept->pod != NULL) + blocked);
+    stw_emit_name(stw_key(emitter, "node"), kept->node);
+    stw_emit_text(stw_key(emitter, "reason"), stw_node_reason_name(kept->reason));
+    if (kept->pod)
+        stw_emit_name(stw_key(emitter, "pod"), kept->pod);
+    if (blocked)
+        stw_emit_text(stw_key(emitter, "podReason"), stw_fate_name(kept->pod_reason));
+    stw_close_map(emitter);
+}
+
+/* Two fields. */
+static void emit_additions(stw_emitter *emitter, const stw_plan *plan)
+{
+    EMIT_LIST(emitter, "scaleUp", plan->scale_up, emit_growth);
+    EMIT_LIST(emitter, "newNodes", plan->new_nodes, emit_new_node);
+}
+
+/* Two fields. */
+static void emit_removals(stw_emitter *emitter, const stw_plan *plan)
+{
+    EMIT_LIST(emitter, "scaleDown", plan->scale_down, emit_removal);
+    EMIT_LIST(emitter, "unremovable", plan->unremovable, emit_unremovable);
+}
+
+void stw_write_plan(stw_document *document, const stw_plan *plan)
+{
+    stw_emitter *emitter = stw_open_document(document, "Plan", 10);
+
+    stw_emit_time(stw_key(emitter, "now"), plan->now);
+    emit_summary(stw_key(emitter, "summary"), &plan->summary);
+    EMIT_LIST(emitter, "repairs", plan->repairs, emit_repair);
+    EMIT_LIST(emitter, "evictions", plan->evictions, emit_eviction);
+    emit_additions(emitter, plan);
+    EMIT_LIST(emitter, "placements", plan->placements, emit_placement);
+    EMIT_LIST(emitter, "unschedulable", plan->unschedulable, emit_unschedulable);
+    emit_removals(emitter, plan);
+    stw_close_document(document, &plan->warnings);
+}
+
+void stw_write_drain(stw_document *document, const stw_plan *drain)
+{
+    stw_emitter *emitter = stw_open_document(document, "Drain", drain->replace ? 6 : 4);
+
+    stw_emit_time(stw_key(emitter, "now"), drain->now);
+    stw_emit_boolean(stw_key(emitter, "each"), drain->each);
+    if (drain->replace)
+        emit_additions(emitter, drain);
+    emit_removals(emitter, drain);
+    stw_close_document(document, &drain->warnings);
+}
