@@ -1,0 +1,53 @@
+/* From bytes to objects in a state: JSON, msgpack, YAML and the packed stream, gzipped or not, told apart by content.
+ *
+ * Bad input is a failure (failure.h) whose message names the input, the position, the object and the field. The state
+ * then holds part of the input, and must not be planned. */
+#pragma once
+
+#include "kernel/state/state.h"
+
+/* What the inputs of one state share. Set `state` and `threads`; the rest may start as zeros. It owns no memory. */
+typedef struct {
+    stw_state *state;
+    int threads;
+
+    /* Called for each Sync, on the caller's thread, when the state holds just what came before it. `now` may be
+     * STW_NO_TIME. It may fail, and must not change the state or its pool. With none, a Sync is skipped. */
+    void (*on_sync)(void *context, stw_time now);
+    void *context;
+
+    size_t batch_size; /* for tests: how many bytes a thread takes at a time */
+
+    size_t changes;   /* objects put or deleted so far */
+    size_t documents; /* top-level values read so far, of any kind */
+
+    /* For each kind of list, and last for `List`: the input whose page awaits its next one, or "". */
+    char open_pages[STW_KIND_COUNT + 1][128];
+} stw_reader;
+
+/* Each of these reads one whole input, and fails if it is empty. `name` is for messages. */
+void stw_read_descriptor(stw_reader *reader, int descriptor, const char *name);
+void stw_read_bytes(stw_reader *reader, const void *bytes, size_t size, const char *name);
+
+/* Reads a file, the files under a folder by name, or for "-" standard input. */
+void stw_read_path(stw_reader *reader, const char *path);
+
+/* Call it before planning. Fails if a page of a list has a `continue` that no later page followed. */
+void stw_check_pages(const stw_reader *reader);
+
+/* One input whose bytes come a few at a time, as from poll(). Any number may feed one reader in turn. */
+typedef struct stw_stream stw_stream;
+
+/* Copies the name. */
+stw_stream *stw_stream_create(stw_reader *reader, const char *name);
+void stw_stream_destroy(stw_stream *stream);
+
+/* Applies every object that these bytes complete; a YAML document is complete at the next `---` or `...` line. Half a
+ * megabyte or more is decoded in parallel. An ERROR event fails. After a failure, only destroy the stream. */
+void stw_stream_feed(stw_stream *stream, const void *bytes, size_t size);
+
+/* Applies what is left. Fails if the input was cut short, but not if it was empty. */
+void stw_stream_end(stw_stream *stream);
+
+/* Whether part of a List or of a packed stream has been applied. The state must then be neither planned nor rebuilt. */
+bool stw_stream_is_midway(const stw_stream *stream);
