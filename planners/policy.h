@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/base/list.h"
-#include "kernel/base/time.h"
+#include "kernel/state/state.h"
 
 typedef STW_LIST(const char *) stw_texts;
 
@@ -71,6 +71,10 @@ typedef struct {
     bool skip_nodes_with_system_pods, skip_nodes_with_local_storage, skip_nodes_with_custom_controller_pods;
     int64_t min_replica_count;
     stw_duration blocking_system_pod_disruption_timeout;
+
+    /* What the what-ifs leave behind (what_if.h). */
+    STW_LIST(stw_node) lost_nodes;       /* by name: they still name their groups, which cannot grow */
+    bool unlisted_kinds[STW_KIND_COUNT]; /* the input itself had none, so a missing one means nothing */
 
     /* `drain` and `verify`. */
     stw_texts nodes;

@@ -7,6 +7,7 @@
     X(OTHER_SCHEDULER, "pod", "of another scheduler", "judged by kube-scheduler's rules")                           \
     X(COULD_PREEMPT, "pending pod", "that could preempt others", "preemption is not simulated")                     \
     X(ODD_TOLERATION, "pod", "with a toleration operator other than Equal or Exists", "it tolerates nothing")       \
+    X(NO_PRIORITY, "pending pod", "with a priorityClassName but no priority", "taken to be 0")                      \
     X(NO_BUDGETS, "pod", "taken to be under no budget", "the input has no PodDisruptionBudget")                     \
     X(NO_NAMESPACES, "pod", "with a namespaceSelector", "the input has no Namespace, so their labels are unknown")  \
     X(NO_CLAIMS, "pod", "with volume claims", "the input has no PersistentVolumeClaim, so such a pod fits nowhere") \
@@ -84,6 +85,8 @@ static void survey_spec(survey *found, const stw_pod *pod)
         note(&found->tallies[RESOURCE_CLAIMS], pod->key);
     if (stw_pod_has(pod, STW_POD_OTHER_SCHEDULER))
         note(&found->tallies[OTHER_SCHEDULER], pod->key);
+    if (!pod->node && stw_size(pod->details->priority_class) && !stw_pod_has(pod, STW_POD_HAS_PRIORITY))
+        note(&found->tallies[NO_PRIORITY], pod->key);
     if (has_odd_operator(shape->tolerations))
         note(&found->tallies[ODD_TOLERATION], pod->key);
     if (pod->details->claims && lacks(found, STW_CLAIMS))
@@ -152,12 +155,11 @@ static void survey_groups_and_budgets(survey *found)
             note(&found->tallies[NO_STATUS], budget->key);
 }
 
-static const char *word(stw_arena *arena, tally found, const char *noun, const char *trait, const char *outcome)
+const char *stw_word_warning(stw_arena *arena, size_t count, stw_str example, const char *noun, const char *trait,
+                             const char *outcome)
 {
-    bool many = found.count > 1;
-
-    return stw_format(arena, "%zu %s%s %s (%s%s): %s", found.count, noun, many ? "s" : "", trait,
-                      many ? "such as " : "", found.example, outcome);
+    return stw_format(arena, "%zu %s%s %s (%s%s): %s", count, noun, count > 1 ? "s" : "", trait,
+                      count > 1 ? "such as " : "", example, outcome);
 }
 
 typedef struct {
@@ -185,7 +187,9 @@ static void warn_of_unknown_fields(stw_arena *arena, const stw_state *state, stw
     STW_EACH (field, fields) {
         const char *trait = stw_format(arena, "with the unknown field %s", field->path);
 
-        STW_PUSH(arena, *warnings, word(arena, field->groups, "NodeGroup", trait, "the field is ignored"));
+        STW_PUSH(arena, *warnings,
+                 stw_word_warning(arena, field->groups.count, field->groups.example, "NodeGroup", trait,
+                                  "the field is ignored"));
     }
 }
 
@@ -199,7 +203,7 @@ void stw_add_warnings(stw_arena *arena, const stw_state *state, const stw_policy
     warn_of_unknown_fields(arena, state, warnings);
     for (doubt each = 0; each < DOUBT_COUNT; each++)
         if (found.tallies[each].count)
-            STW_PUSH(
-                arena, *warnings,
-                word(arena, found.tallies[each], wordings[each].noun, wordings[each].trait, wordings[each].outcome));
+            STW_PUSH(arena, *warnings,
+                     stw_word_warning(arena, found.tallies[each].count, found.tallies[each].example,
+                                      wordings[each].noun, wordings[each].trait, wordings[each].outcome));
 }

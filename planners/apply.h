@@ -1,0 +1,10 @@
+/* The what-ifs that change workloads: --add and --scale. */
+#pragma once
+
+#include "planners/admission.h"
+
+/* Applies manifests. A workload that exists is replaced, pods and all. */
+void stw_apply_manifests(const stw_admission *admission, const stw_state *manifests);
+
+/* `text` is KIND/NAMESPACE/NAME=N. */
+void stw_scale_workload(const stw_admission *admission, const char *text);
