@@ -2,10 +2,7 @@
 #pragma once
 
 #include "kernel/state/state.h"
-
-typedef struct {
-    stw_str kind, key;
-} stw_workload_name;
+#include "planners/documents/overview.h"
 
 typedef struct {
     stw_workload_name controller; /* a bare pod's is the pod itself */

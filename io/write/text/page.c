@@ -23,13 +23,13 @@ typedef struct {
     STW_LIST(piece) cells, details; /* a detail is one line */
 } row;
 
-struct stw_section {
+struct stw_page_section {
     piece heading;
     row titles;
     bool has_titles, aligns_right[MOST_COLUMNS];
     STW_LIST(row) rows;
     size_t shown;
-    stw_section *next;
+    stw_page_section *next;
 };
 
 static piece __attribute__((format(printf, 3, 0)))
@@ -64,7 +64,7 @@ static row *last_row(const stw_page *page)
 void stw_heading(stw_page *page, stw_tone tone, const char *format, ...)
 {
     FORMATTED(heading);
-    stw_section *section = STW_NEW(page->arena, stw_section, 1);
+    stw_page_section *section = STW_NEW(page->arena, stw_page_section, 1);
 
     section->heading = heading;
     *(page->last ? &page->last->next : &page->first) = section;
@@ -73,7 +73,7 @@ void stw_heading(stw_page *page, stw_tone tone, const char *format, ...)
 
 void stw_columns(stw_page *page, const char *titles)
 {
-    stw_section *section = page->last;
+    stw_page_section *section = page->last;
 
     for (size_t column = 0; *titles && column < MOST_COLUMNS; column++) {
         section->aligns_right[column] = *titles == '>';
@@ -134,7 +134,7 @@ void stw_detail(stw_page *page, stw_tone tone, const char *format, ...)
 }
 
 /* The lines of a section that shows so many of its rows, with the blank line before it. */
-static size_t height(const stw_section *section, size_t shown)
+static size_t height(const stw_page_section *section, size_t shown)
 {
     size_t lines = 2U + (shown && section->has_titles) + (shown < section->rows.count);
 
@@ -148,14 +148,14 @@ static void share_lines(const stw_page *page)
 {
     size_t lines = 0;
 
-    for (stw_section *section = page->first; section; section = section->next) {
+    for (stw_page_section *section = page->first; section; section = section->next) {
         section->shown = page->style.verbose ? section->rows.count : 0;
         lines += height(section, section->shown) - (section == page->first);
     }
     for (;;) {
-        stw_section *next = NULL;
+        stw_page_section *next = NULL;
 
-        for (stw_section *each = page->first; each; each = each->next)
+        for (stw_page_section *each = page->first; each; each = each->next)
             if (each->shown < each->rows.count && (!next || each->shown < next->shown) &&
                 lines + height(each, each->shown + 1) - height(each, each->shown) <= MOST_LINES)
                 next = each;
@@ -186,7 +186,7 @@ static void write_piece(stw_output *output, const stw_page *page, piece text)
         stw_put_text(output, text.text);
 }
 
-static void write_row(stw_output *output, const stw_page *page, const stw_section *section, const row *line,
+static void write_row(stw_output *output, const stw_page *page, const stw_page_section *section, const row *line,
                       const size_t *widths)
 {
     size_t spaces = 0; /* owed, and not written unless text follows */
@@ -223,7 +223,7 @@ static void widen(size_t *widths, const row *line, bool only_used)
     }
 }
 
-static void write_section(stw_output *output, const stw_page *page, const stw_section *section)
+static void write_section(stw_output *output, const stw_page *page, const stw_page_section *section)
 {
     size_t widths[MOST_COLUMNS] = {0};
 
@@ -237,8 +237,8 @@ static void write_section(stw_output *output, const stw_page *page, const stw_se
     for (size_t index = 0; index < section->shown; index++)
         write_row(output, page, section, &section->rows.items[index], widths);
     if (section->shown < section->rows.count) {
-        const char *rest = stw_format(page->arena, "  ... and %zu more (-v lists everything)",
-                                      section->rows.count - section->shown);
+        const char *rest =
+            stw_format(page->arena, "  ... and %zu more (-v lists everything)", section->rows.count - section->shown);
 
         write_piece(output, page, (piece){rest, STW_FAINT});
         stw_put_char(output, '\n');
@@ -248,7 +248,7 @@ static void write_section(stw_output *output, const stw_page *page, const stw_se
 void stw_write_page(stw_output *output, const stw_page *page)
 {
     share_lines(page);
-    for (const stw_section *section = page->first; section; section = section->next) {
+    for (const stw_page_section *section = page->first; section; section = section->next) {
         if (section != page->first)
             stw_put_char(output, '\n');
         write_section(output, page, section);

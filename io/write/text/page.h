@@ -20,13 +20,13 @@ typedef enum {
     STW_BAD
 } stw_tone;
 
-typedef struct stw_section stw_section;
+typedef struct stw_page_section stw_page_section;
 
 /* Start with the arena and the style. */
 typedef struct {
     stw_arena *arena;
     stw_text_style style;
-    stw_section *first, *last;
+    stw_page_section *first, *last;
 } stw_page;
 
 /* Starts a section. Sections share the lines in turn, so put each one's most important rows first. */

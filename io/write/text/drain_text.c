@@ -1,0 +1,36 @@
+#include "io/write/text/node_sections.h"
+#include "io/write/text/text.h"
+#include "io/write/text/wording.h"
+
+static void show_outcome(stw_page *page, const stw_overview *overview)
+{
+    const stw_plan *drain = overview->plan;
+    size_t going = drain->scale_down.count, asked = going + drain->unremovable.count;
+    const char *rules = overview->kubectl_rules ? "kubectl's" : "the autoscaler's";
+
+    if (drain->each) {
+        stw_heading(page, STW_STRONG, "%s of %s can be drained, each judged alone by %s rules",
+                    stw_digits(page->arena, going), stw_counted(page->arena, asked, "node"), rules);
+        return;
+    }
+    stw_heading(page, going == asked ? STW_GOOD : STW_BAD, "%s: %s of %s can be drained, by %s rules",
+                going == asked ? "Yes" : "No", stw_digits(page->arena, going), stw_counted(page->arena, asked, "node"),
+                rules);
+    if (going)
+        stw_row(page, STW_PLAIN, "%s in %s", stw_counted(page->arena, overview->moves, "move"),
+                stw_counted(page->arena, (size_t)drain->scale_down.items[going - 1].wave, "wave"));
+    if (drain->replace)
+        stw_row(page, STW_PLAIN, "%s needed first", stw_counted(page->arena, drain->new_nodes.count, "new node"));
+}
+
+void stw_show_drain(stw_page *page, const stw_overview *overview)
+{
+    show_outcome(page, overview);
+    stw_show_blockers(page, overview);
+    stw_show_kept_nodes(page, overview->plan);
+    if (overview->plan->replace)
+        stw_show_groups(page, overview);
+    stw_show_new_nodes(page, overview->plan);
+    stw_show_removals(page, overview);
+    stw_show_cautions(page, overview->plan);
+}

@@ -1,0 +1,14 @@
+/* Each document as a page of text. The caller then adds the footer, and writes the page. */
+#pragma once
+
+#include "io/write/document.h"
+#include "io/write/text/page.h"
+#include "planners/documents/fit.h"
+#include "planners/documents/overview.h"
+
+void stw_show_plan(stw_page *page, const stw_overview *overview);
+void stw_show_drain(stw_page *page, const stw_overview *overview);
+void stw_show_fit(stw_page *page, const stw_fit *fit);
+
+/* The warnings, and the timings unless `stats` is null. */
+void stw_show_footer(stw_page *page, const stw_warnings *warnings, const stw_stats *stats);

@@ -1,0 +1,184 @@
+#include "io/write/text/wording.h"
+
+#include <math.h>
+
+typedef STW_LIST(char) letters;
+
+static void append(stw_arena *arena, letters *text, const char *more)
+{
+    size_t size = strlen(more);
+
+    STW_RESERVE(arena, *text, size + 1);
+    memcpy(text->items + text->count, more, size + 1);
+    text->count += size;
+}
+
+const char *stw_digits(stw_arena *arena, size_t count)
+{
+    const char *rest = "";
+
+    for (; count >= 1000; count /= 1000)
+        rest = stw_format(arena, ",%03zu%s", count % 1000, rest);
+    return stw_format(arena, "%zu%s", count, rest);
+}
+
+const char *stw_counted(stw_arena *arena, size_t count, const char *noun)
+{
+    return stw_format(arena, "%s %s%s", stw_digits(arena, count), noun, count == 1 ? "" : "s");
+}
+
+/* In whole cents, so that the process's locale has no say. */
+const char *stw_money(stw_arena *arena, double per_hour)
+{
+    if (!(fabs(per_hour) < 1e15))
+        return "";
+
+    size_t cents = (size_t)llround(fabs(per_hour) * 100);
+
+    return stw_format(arena, "%s$%s.%02zu/h", per_hour < 0 && cents ? "-" : "", stw_digits(arena, cents / 100),
+                      cents % 100);
+}
+
+const char *stw_some_names(stw_arena *arena, const stw_names *names, size_t most)
+{
+    size_t shown = most ? STW_MIN(most, names->count) : names->count;
+    letters text = {0};
+
+    append(arena, &text, "");
+    for (size_t index = 0; index < shown; index++) {
+        append(arena, &text, index ? ", " : "");
+        append(arena, &text, names->items[index]);
+    }
+    if (shown < names->count)
+        append(arena, &text, stw_format(arena, " and %s more", stw_digits(arena, names->count - shown)));
+    return text.items;
+}
+
+const char *stw_reason_words(stw_node_reason reason)
+{
+    static const char *const words[STW_NODE_REASON_COUNT] = {
+        [STW_REMOVABLE] = "it can go",
+        [STW_NOT_AUTOSCALED] = "it is in no node group",
+        [STW_MIN_SIZE_REACHED] = "its group is at its minimum size",
+        [STW_OTHER_REASON] = "it takes pods in this plan, or the flags keep it",
+        [STW_STILL_STARTING] = "it is still starting",
+        [STW_BEING_DELETED] = "it is being deleted already",
+        [STW_DISABLED_BY_ANNOTATION] = "an annotation forbids its removal",
+        [STW_NO_ALLOCATABLE] = "it has no allocatable cpu or memory",
+        [STW_UNREADY_DISABLED] = "it is not ready, and such nodes are kept",
+        [STW_NOT_UNDERUTILIZED] = "it is above the utilization threshold",
+        [STW_BLOCKED_BY_POD] = "a pod on it cannot be evicted",
+        [STW_NO_PLACE_TO_MOVE_PODS] = "a pod on it fits nowhere else",
+        [STW_BLOCKED_BY_ON_COMPLETION_POD] = "a pod on it must finish first",
+        [STW_MINIMAL_LIMIT_EXCEEDED] = "the cluster would fall below its minimum totals",
+    };
+
+    return words[reason];
+}
+
+static const struct {
+    const char *words, *remedy;
+} fates[STW_FATE_COUNT] = {
+    [STW_VANISHES] = {"goes with its node", ""},
+    [STW_MOVES] = {"can move", ""},
+    [STW_WAITS] = {"must finish first",
+                   "wait, or annotate the pods with cluster-autoscaler.kubernetes.io/safe-to-evict=true"},
+    [STW_CONTROLLER_NOT_FOUND] = {"has lost its controller", "restore the controller, or delete its pods"},
+    [STW_MIN_REPLICAS_REACHED] = {"has too few replicas", "add replicas, or lower --min-replica-count"},
+    [STW_NOT_REPLICATED] = {"has no known controller",
+                            "annotate the pods with cluster-autoscaler.kubernetes.io/safe-to-evict=true"},
+    [STW_UNMOVABLE_SYSTEM_POD] = {"is in kube-system with no budget", "give it a PodDisruptionBudget"},
+    [STW_NOT_SAFE_TO_EVICT] = {"is marked not safe to evict",
+                               "remove the annotation safe-to-evict=false or karpenter.sh/do-not-disrupt"},
+    [STW_LOCAL_STORAGE_REQUESTED] =
+        {"uses local storage",
+         "name its volumes in the annotation cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"},
+    [STW_NOT_ENOUGH_PDB] = {"is under a spent budget", "add ready replicas, or loosen the PodDisruptionBudget"},
+    [STW_MULTIPLE_PDBS] = {"is under two budgets", "leave it under just one budget; the first is"},
+};
+
+const char *stw_fate_words(stw_fate fate)
+{
+    return fates[fate].words;
+}
+
+const char *stw_blocker_cause(stw_arena *arena, const stw_blocker *blocker)
+{
+    if (blocker->reason == STW_MIN_SIZE_REACHED)
+        return "is at its minimum size";
+    if (blocker->reason == STW_DISABLED_BY_ANNOTATION)
+        return "forbids scale-down";
+    return stw_format(arena, "%s (%s)", stw_fate_words(blocker->fate), stw_fate_name(blocker->fate));
+}
+
+const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, bool kubectl_rules)
+{
+    if (blocker->reason == STW_MIN_SIZE_REACHED)
+        return "lower its minSize";
+    if (blocker->reason == STW_DISABLED_BY_ANNOTATION)
+        return "remove cluster-autoscaler.kubernetes.io/scale-down-disabled or karpenter.sh/do-not-disrupt";
+    if (blocker->fate == STW_NOT_REPLICATED && kubectl_rules)
+        return "delete the pod, or drain with --force; nothing will replace it";
+    if (blocker->fate == STW_NOT_REPLICATED && stw_is(blocker->subject.kind, "Pod"))
+        return "delete it, or annotate it with cluster-autoscaler.kubernetes.io/safe-to-evict=true";
+    if (blocker->budget)
+        return stw_format(arena, "%s %s", fates[blocker->fate].remedy, blocker->budget);
+    return fates[blocker->fate].remedy;
+}
+
+const char *stw_blockers_headline(stw_arena *arena, const stw_overview *overview)
+{
+    const char *cost = stw_money(arena, overview->pinned_cost), *noun = "workload";
+
+    STW_EACH (blocker, overview->blockers)
+        if (blocker->reason == STW_MIN_SIZE_REACHED || blocker->reason == STW_DISABLED_BY_ANNOTATION)
+            noun = "blocker";
+    return stw_format(arena, "%s pin%s %s%s%s", stw_counted(arena, overview->blockers.count, noun),
+                      overview->blockers.count == 1 ? "s" : "", stw_counted(arena, overview->pinned_nodes, "node"),
+                      *cost ? ", " : "", cost);
+}
+
+typedef struct {
+    const char *reason;
+    stw_names groups;
+} shared_refusal;
+
+/* A taint or a selector only says that the group is for other pods, so the other reasons tell more. */
+static int most_telling_first(const void *one, const void *other)
+{
+    const shared_refusal *first = one, *second = other;
+    bool first_is_aside = strstr(first->reason, "taint") || strstr(first->reason, "Pod's node affinity");
+    bool second_is_aside = strstr(second->reason, "taint") || strstr(second->reason, "Pod's node affinity");
+
+    if (first_is_aside != second_is_aside)
+        return STW_ORDER(first_is_aside, second_is_aside);
+    if (first->groups.count != second->groups.count)
+        return STW_ORDER(second->groups.count, first->groups.count);
+    return strcmp(first->reason, second->reason);
+}
+
+const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, size_t most_names)
+{
+    STW_LIST(shared_refusal) shared = {0};
+    letters text = {0};
+
+    STW_EACH (refusal, why->groups) {
+        size_t index = 0;
+
+        while (index < shared.count && strcmp(shared.items[index].reason, refusal->reason) != 0)
+            index++;
+        if (index == shared.count)
+            STW_PUSH(arena, shared, (shared_refusal){.reason = refusal->reason});
+        STW_PUSH(arena, shared.items[index].groups, refusal->group);
+    }
+    STW_SORT(shared, most_telling_first);
+    append(arena, &text, "");
+    STW_EACH (each, shared) {
+        const char *groups = most_names && each->groups.count > most_names
+                                 ? stw_counted(arena, each->groups.count, "group")
+                                 : stw_some_names(arena, &each->groups, 0);
+
+        append(arena, &text, stw_format(arena, "%s%s (%s)", text.count ? "; " : "", each->reason, groups));
+    }
+    return text.items;
+}

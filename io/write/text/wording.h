@@ -1,0 +1,33 @@
+/* The words for reasons and amounts, which text and HTML share. */
+#pragma once
+
+#include "planners/documents/overview.h"
+
+/* "1 node", "1,200 nodes". */
+const char *stw_counted(stw_arena *arena, size_t count, const char *noun);
+
+/* "1,200". */
+const char *stw_digits(stw_arena *arena, size_t count);
+
+/* "$1,234.50/h", or "" for an unknown cost. */
+const char *stw_money(stw_arena *arena, double per_hour);
+
+/* "a, b and 3 more"; every name where `most` is 0. */
+const char *stw_some_names(stw_arena *arena, const stw_names *names, size_t most);
+
+/* Why a node stays, such as "its group is at its minimum size". */
+const char *stw_reason_words(stw_node_reason reason);
+
+/* What a drain makes of a pod, such as "has no controller". */
+const char *stw_fate_words(stw_fate fate);
+
+const char *stw_blocker_cause(stw_arena *arena, const stw_blocker *blocker);
+
+/* The change that would lift the blocker. */
+const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, bool kubectl_rules);
+
+/* "3 workloads pin 41 nodes, $19.00/h". */
+const char *stw_blockers_headline(stw_arena *arena, const stw_overview *overview);
+
+/* Why no group's new node takes the pod, the groups with one reason together; "" with no group. */
+const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, size_t most_names);
