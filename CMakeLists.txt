@@ -9,6 +9,11 @@ set(STOWAGE_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefine
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+
+foreach(extension html css js)
+  stowage_embed(${PROJECT_SOURCE_DIR}/io/write/html/report.${extension})
+endforeach()
 
 # Everything behind stowage.h, with its symbols within reach of unit tests and benchmarks.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS kernel/*.c planners/*.c io/*.c io/*.cpp api/*.c)

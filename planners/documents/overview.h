@@ -16,11 +16,9 @@ typedef struct {
 
 typedef struct {
     stw_str name;
-    const stw_workload_name *workload;
-    stw_fate fate;  /* in a drain of its node */
-    stw_str budget; /* the first by name that blocks it */
-    stw_str to;     /* where the plan puts it, if it leaves this node for another */
-    bool arrives, evicted;
+    stw_fate fate; /* in a drain of its node */
+    stw_str to;    /* where the plan puts it, if it leaves this node for another */
+    bool evicted;
 } stw_pod_view;
 
 typedef struct {
@@ -30,7 +28,8 @@ typedef struct {
     bool is_low;                 /* its utilization does not keep it */
     const stw_removal *removal;  /* for a node that goes */
     const stw_unremovable *stay; /* for one that the answer keeps */
-    STW_LIST(stw_pod_view) pods; /* its own by name, then those that arrive */
+    STW_LIST(stw_pod_view) pods; /* by name */
+    stw_names arrivals;
 } stw_node_view;
 
 /* One thing to change that keeps nodes from going: a workload, a node's annotation or a group's minimum size. */
