@@ -27,6 +27,7 @@ if(program_sources)
   add_executable(stowage ${program_sources})
   target_include_directories(stowage PRIVATE api)
   target_link_libraries(stowage PRIVATE stowage_internal)
+  target_link_options(stowage PRIVATE -no-pie LINKER:--warn-unresolved-symbols)
 endif()
 
 if(STOWAGE_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)

@@ -1,0 +1,71 @@
+#include "api/commands.h"
+
+#include "api/typos.h"
+
+enum {
+    ALWAYS = STW_COMMON_FLAGS | STW_POLICY_FLAGS,
+    QUESTION = ALWAYS | STW_OUTPUT_FLAGS | STW_WHAT_IF_FLAGS
+};
+
+static const stw_command commands[] = {
+    {.name = "plan",
+     .summary = "Plan everything: evictions, placements, scale-up, scale-down and repairs",
+     .example = "stowage plan cluster.json.gz --prices prices.csv --consolidate",
+     .sections = QUESTION | STW_PLAN_FLAGS | STW_GATE_FLAGS,
+     .answer = stw_plan_command,
+     .has_html = true},
+    {.name = "fit",
+     .summary = "For each pending pod alone: which nodes take it now, and why the others don't",
+     .example = "stowage fit cluster.json.gz -o json",
+     .sections = QUESTION,
+     .answer = stw_fit_command},
+    {.name = "drain",
+     .synopsis = "--each | --node NAME... | -l SELECTOR",
+     .summary = "Whether nodes can go, together or each alone, and where their pods would land",
+     .example = "stowage drain --each cluster.json.gz",
+     .sections = QUESTION | STW_DRAIN_FLAGS,
+     .answer = stw_drain_command,
+     .check = stw_check_drain,
+     .has_html = true},
+    {.name = "pack",
+     .summary = "Write the same state as a compact stream, with only what planning reads",
+     .example = "stowage pack cluster.json.gz > cluster.stw",
+     .sections = ALWAYS,
+     .answer = stw_pack_command,
+     .is_binary = true},
+    {.name = "watch",
+     .summary = "Plan anew each time that streams of changes settle",
+     .example = "stowage watch -o json cluster.json.gz - < events.json",
+     .sections = ALWAYS | STW_OUTPUT_FLAGS | STW_PLAN_FLAGS | STW_WATCH_FLAGS,
+     .answer = stw_plan_command,
+     .watches = true},
+};
+
+const stw_commands stw_command_table = {commands, STW_COUNT_OF(commands)};
+
+const stw_command *stw_command_named(stw_arena *scratch, const char *name)
+{
+    stw_nearest nearest = {.typed = name};
+
+    STW_EACH (command, stw_command_table) {
+        if (strcmp(command->name, name) == 0)
+            return command;
+    }
+    STW_EACH (command, stw_command_table)
+        stw_consider(scratch, &nearest, command->name);
+    if (nearest.word)
+        stw_fail("unknown command \"%s\"; did you mean %s?", name, nearest.word);
+    stw_fail("unknown command \"%s\"; see stowage --help", name);
+}
+
+void stw_check_usage(const stw_command *command, const stw_settings *settings, const char *subject)
+{
+    if (command->has_subject && !subject)
+        stw_fail("%s needs %s", command->name, command->synopsis);
+    if (!command->has_subject && subject)
+        stw_fail("%s takes nothing after its name, not \"%s\"", command->name, subject);
+    if (settings->format == STW_HTML && (command->sections & STW_OUTPUT_FLAGS) && !command->has_html)
+        stw_fail("only plan and drain have -o html");
+    if (command->check)
+        command->check(settings);
+}

@@ -1,0 +1,44 @@
+/* The commands. Each has a file in api/commands, and a row in the table. */
+#pragma once
+
+#include "api/options.h"
+#include "api/request.h"
+
+/* Writes the answer, and returns false if that is no. Bad usage or input is a failure, before anything is written. */
+typedef bool stw_answer(stw_request *request);
+
+/* Fails if the flags cannot be right, so that no input is read in vain. */
+typedef void stw_usage_check(const stw_settings *settings);
+
+stw_answer stw_plan_command;
+stw_answer stw_fit_command;
+stw_answer stw_drain_command;
+stw_answer stw_pack_command;
+stw_usage_check stw_check_drain;
+
+typedef struct {
+    const char *name;
+    const char *synopsis; /* what stands between the name and [INPUT...] */
+    const char *summary;
+    const char *example;
+    unsigned sections; /* of the flags that it takes */
+    stw_answer *answer;
+    stw_usage_check *check; /* may be null */
+    bool has_subject;       /* its first word is no input */
+    bool has_html;
+    bool is_binary;
+    bool watches; /* it answers again and again, while it reads */
+} stw_command;
+
+typedef struct {
+    const stw_command *items;
+    size_t count;
+} stw_commands;
+
+extern const stw_commands stw_command_table;
+
+/* An unknown name is a failure, which suggests the nearest. */
+const stw_command *stw_command_named(stw_arena *scratch, const char *name);
+
+/* Fails unless the command can run with these settings and this subject, which may be null. */
+void stw_check_usage(const stw_command *command, const stw_settings *settings, const char *subject);

@@ -1,0 +1,79 @@
+#include "api/request.h"
+
+#include <time.h>
+
+#include "api/flags.h"
+#include "io/read/read.h"
+#include "planners/what_if.h"
+
+stw_time stw_clock_time(void)
+{
+    return time(NULL) * STW_SECOND;
+}
+
+static void settle_now(stw_request *request)
+{
+    stw_time *now = &request->policy.now;
+
+    if (*now == STW_NO_TIME)
+        *now = stw_state_newest_time(request->state);
+    if (*now == STW_NO_TIME || *now == STW_BY_THE_CLOCK)
+        *now = stw_clock_time();
+}
+
+static const stw_state *read_manifests(stw_request *request)
+{
+    stw_reader reader = {.state = &request->added, .threads = request->policy.threads};
+
+    request->added.pool = request->state->pool;
+    STW_EACH (path, request->settings->add)
+        stw_read_path(&reader, *path);
+    stw_check_pages(&reader);
+    return &request->added;
+}
+
+static void suppose(stw_request *request)
+{
+    const stw_settings *settings = request->settings;
+    stw_what_if what_if = {.added = settings->add.count ? read_manifests(request) : NULL,
+                           .scales = settings->scale,
+                           .taints = settings->taint,
+                           .losses = settings->lose};
+
+    if (!stw_supposes_anything(&what_if))
+        return;
+    request->supposed.pool = request->state->pool;
+    stw_state_merge(&request->supposed, request->state);
+    stw_suppose(request->arena, &request->supposed, &request->policy, &what_if, &request->warnings);
+    request->state = &request->supposed;
+}
+
+void stw_prepare(stw_request *request)
+{
+    settle_now(request);
+    suppose(request);
+    stw_warn_of_flags(request->arena, request->settings, &request->warnings);
+}
+
+void stw_conclude(stw_request *request, stw_warnings *warnings)
+{
+    STW_EACH (warning, request->warnings)
+        STW_PUSH(request->arena, *warnings, *warning);
+    request->stats.writing_since = stw_milliseconds();
+    request->stats.plan_ms = request->stats.writing_since - request->planning_since;
+}
+
+stw_document *stw_data_document(stw_request *request)
+{
+    stw_output_format format = request->settings->format;
+
+    if (format != STW_JSON && format != STW_MSGPACK)
+        return NULL;
+
+    stw_document *document = STW_NEW(request->arena, stw_document, 1);
+
+    document->emitter.encoding = format == STW_JSON ? &stw_json_encoding : &stw_msgpack_encoding;
+    document->emitter.output = request->output;
+    document->stats = request->settings->stats ? &request->stats : NULL;
+    return document;
+}

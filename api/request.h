@@ -1,0 +1,38 @@
+/* One run of one command: what it is given, and the steps that the commands share. */
+#pragma once
+
+#include "api/settings.h"
+#include "io/write/document.h"
+#include "kernel/state/state.h"
+
+typedef struct {
+    stw_arena *arena; /* lasts until the answer is written */
+    const stw_settings *settings;
+    const char *subject; /* such as "node/n1", for a command that takes one */
+    stw_output *output;
+    bool colored;
+
+    /* `now` is STW_NO_TIME without --now, until stw_prepare. A command may set it before that. */
+    stw_policy policy;
+
+    /* The session's, which must not change; after stw_prepare, as the what-if flags suppose. */
+    const stw_state *state;
+    stw_state supposed, added; /* released with the request */
+
+    stw_warnings warnings; /* about the flags */
+    stw_stats stats;
+    double planning_since;
+} stw_request;
+
+/* Settles `now`, and applies the what-if flags. */
+void stw_prepare(stw_request *request);
+
+/* Call it when the answer is made, before writing. Appends the request's warnings to the answer's, and stops the
+ * planning clock. */
+void stw_conclude(stw_request *request, stw_warnings *warnings);
+
+/* Where to write the answer with -o json or -o msgpack; null with another format. */
+stw_document *stw_data_document(stw_request *request);
+
+/* The wall clock, to the second. */
+stw_time stw_clock_time(void);

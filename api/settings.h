@@ -1,0 +1,48 @@
+/* What the flags say, as plain data. The option table fills it in. */
+#pragma once
+
+#include "planners/policy.h"
+
+typedef enum {
+    STW_TEXT,
+    STW_JSON,
+    STW_MSGPACK,
+    STW_HTML
+} stw_output_format;
+
+typedef enum {
+    STW_COLOR_AUTO,
+    STW_COLOR_ALWAYS,
+    STW_COLOR_NEVER
+} stw_color_choice;
+
+typedef enum {
+    STW_ANY_UNSCHEDULABLE,
+    STW_ANY_SCALE_UP,
+    STW_ANY_EVICTIONS,
+    STW_ANY_WARNINGS
+} stw_fail_condition;
+
+/* `policy.now` for --now=clock. Without --now it is STW_NO_TIME. */
+#define STW_BY_THE_CLOCK (STW_NO_TIME + 1)
+
+typedef struct {
+    stw_policy policy; /* with no prices yet, and 0 threads for as many as there are processors */
+    const char *prices_path;
+
+    stw_output_format format;
+    stw_color_choice color;
+    bool verbose, stats;
+    unsigned fail_on; /* a bit for each stw_fail_condition */
+
+    /* What if, as typed. */
+    stw_texts add, scale, lose, taint;
+
+    const char *pod_path;                  /* `capacity` */
+    const char *plan_path;                 /* `verify` */
+    stw_duration quiet_time, longest_wait; /* `watch` */
+
+    /* Cluster Autoscaler's flags that were given and mean nothing here, in order of name. */
+    stw_texts ignored;
+    bool skips_grpc_expander;
+} stw_settings;

@@ -1,0 +1,84 @@
+/* libstowage: a batch planner for Kubernetes clusters.
+ *
+ * Create a session, set flags, read objects, and run as many commands on them as you like. The flags, inputs and
+ * documents are those of the stowage program: see stowage(1). A session serves one thread at a time, and sessions
+ * share nothing. The library never prints or exits. */
+#ifndef STOWAGE_H
+#define STOWAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define STW_API __attribute__((visibility("default")))
+
+typedef struct stw_session stw_session;
+
+/* The first three are the program's exit statuses. */
+typedef enum {
+    STW_OK = 0,
+    STW_NO = 1,    /* there is a document, and its answer is no */
+    STW_ERROR = 2, /* bad usage or input: see stw_error */
+    STW_OUT_OF_MEMORY = 3
+} stw_status;
+
+/* Such as "1.0.0". */
+STW_API const char *stw_version(void);
+
+/* A session with no objects and default flags, or null for want of memory. */
+STW_API stw_session *stw_create(void);
+
+/* Frees the session, which may be null. Its documents live on. */
+STW_API void stw_destroy(stw_session *session);
+
+/* Why the last call failed, or "". It is UTF-8 with no control characters, and lasts until the next call on this
+ * session. */
+STW_API const char *stw_error(const stw_session *session);
+
+/* Sets a flag, named without its dashes: stw_set(session, "output", "json"). A boolean is "true" or "false", and a
+ * flag that repeats gains a value. A null value restores the default. */
+STW_API stw_status stw_set(stw_session *session, const char *flag, const char *value);
+
+/* Adds the objects of one whole input: a file or a folder ("-" is standard input), or bytes, which are not kept.
+ * After a failure the session holds part of that input, so it refuses to answer. */
+STW_API stw_status stw_feed_file(stw_session *session, const char *path);
+STW_API stw_status stw_feed_bytes(stw_session *session, const void *bytes, size_t size);
+
+/* Runs a command, such as "plan" or "explain node/n1", on the objects read so far, which stay as they are.
+ * With STW_OK or STW_NO, *document is the caller's to stw_free; otherwise it is null. A zero byte follows it, which
+ * *size does not count. `size` may be null. */
+STW_API stw_status stw_run(stw_session *session, const char *command, char **document, size_t *size);
+STW_API void stw_free(char *document);
+
+/* What follows is for programs that offer stowage's own command line. */
+
+/* Takes a command, its flags and its inputs from the words after a program's name. It reads nothing yet.
+ * On success, *command is the command's name, which lasts for ever. */
+STW_API stw_status stw_parse_arguments(stw_session *session, int count, const char *const *words, const char **command);
+
+typedef struct {
+    /* Takes the next piece of output. Returning false fails the command. */
+    bool (*write)(void *context, const char *bytes, size_t size);
+
+    /* Hears, now and then, how many bytes have been read; never in the middle of a document. Returning false ends
+     * `watch` with STW_OK, and fails any other command. It may be null. */
+    bool (*progress)(void *context, uint64_t bytes);
+
+    void *context;
+
+    /* Whether the output goes to a terminal, where text is coloured and binary formats are refused. */
+    bool is_terminal;
+} stw_console;
+
+/* Reads the inputs and runs the command that stw_parse_arguments found. The console is called on this thread. */
+STW_API stw_status stw_execute(stw_session *session, const stw_console *console);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
