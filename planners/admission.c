@@ -24,11 +24,11 @@ static stw_str default_storage_class(const stw_state *state)
     return best ? best->key : NULL;
 }
 
-void stw_admit_claim(const stw_admission *admission, stw_claim claim)
+void stw_admit_claim(const stw_api_server *server, stw_claim claim)
 {
     if (!claim.terms.storage_class && !claim.volume)
-        claim.terms.storage_class = default_storage_class(admission->state);
-    stw_state_put(admission->state, STW_CLAIMS, &claim);
+        claim.terms.storage_class = default_storage_class(server->state);
+    stw_state_put(server->state, STW_CLAIMS, &claim);
 }
 
 /* Of several defaults the API server takes the lowest. */
@@ -60,22 +60,22 @@ static bool find_priority_class(const stw_state *state, stw_str name, stw_priori
     return false;
 }
 
-void stw_admit_priority(const stw_admission *admission, const stw_shape **shape, const stw_pod_details **details)
+void stw_admit_priority(const stw_api_server *server, const stw_shape **shape, const stw_pod_details **details)
 {
     stw_shape new_shape = **shape;
     stw_pod_details new_details = **details;
     stw_priority_class found;
 
     if ((new_details.flags & STW_POD_HAS_PRIORITY) ||
-        !find_priority_class(admission->state, new_details.priority_class, &found))
+        !find_priority_class(server->state, new_details.priority_class, &found))
         return;
     new_shape.priority = found.value;
     new_details.flags |= STW_POD_HAS_PRIORITY | (found.never_preempts ? STW_POD_NEVER_PREEMPTS : 0);
-    *shape = stw_intern(admission->state->pool, &new_shape, sizeof new_shape);
-    *details = stw_intern(admission->state->pool, &new_details, sizeof new_details);
+    *shape = stw_intern(server->state->pool, &new_shape, sizeof new_shape);
+    *details = stw_intern(server->state->pool, &new_details, sizeof new_details);
 }
 
-stw_pod stw_admit_pod(const stw_admission *admission, stw_pod pod)
+stw_pod stw_admit_pod(const stw_api_server *server, stw_pod pod)
 {
     stw_pod_details details = *pod.details;
 
@@ -85,11 +85,11 @@ stw_pod stw_admit_pod(const stw_admission *admission, stw_pod pod)
     details.nominated_node = NULL;
     details.deleted = STW_NO_TIME;
     details.grace = 0;
-    pod.details = stw_intern(admission->state->pool, &details, sizeof details);
-    stw_admit_priority(admission, &pod.shape, &pod.details);
+    pod.details = stw_intern(server->state->pool, &details, sizeof details);
+    stw_admit_priority(server, &pod.shape, &pod.details);
     pod.pin = pod.node ? pod.node : pod.pin;
     pod.node = NULL;
-    pod.created = pod.started = pod.newest = admission->now;
+    pod.created = pod.started = pod.newest = server->now;
     return pod;
 }
 
@@ -123,10 +123,10 @@ static const stw_label *two_labels(stw_pool *pool, const char *first_key, const 
     return stw_intern(pool, labels, sizeof labels);
 }
 
-stw_replicator stw_start_replicas(const stw_admission *admission, stw_kind kind, const stw_workload *workload,
+stw_replicator stw_start_replicas(const stw_api_server *server, stw_kind kind, const stw_workload *workload,
                                   stw_str controller)
 {
-    stw_pool *pool = admission->state->pool;
+    stw_pool *pool = server->state->pool;
     stw_shape shape = *workload->shape;
     stw_pod_details details = *workload->details;
 
@@ -135,7 +135,7 @@ stw_replicator stw_start_replicas(const stw_admission *admission, stw_kind kind,
         stw_str job = shape.owner->name;
 
         shape.labels =
-            stw_merge_labels(pool, admission->scratch,
+            stw_merge_labels(pool, server->scratch,
                              two_labels(pool, "batch.kubernetes.io/job-name", job, "job-name", job), shape.labels);
     }
     if (kind == STW_DAEMON_SETS)
@@ -146,48 +146,48 @@ stw_replicator stw_start_replicas(const stw_admission *admission, stw_kind kind,
                      .node = workload->node,
                      .pin = workload->pin};
 
-    return (stw_replicator){.admission = admission,
+    return (stw_replicator){.server = server,
                             .kind = kind,
                             .workload = *workload,
-                            .model = stw_admit_pod(admission, model),
+                            .model = stw_admit_pod(server, model),
                             .next_number = kind == STW_STATEFUL_SETS ? workload->first_ordinal : 1};
 }
 
 /* A StatefulSet's claim outlives its pod, so one that exists is used again. An ephemeral one is always new. */
-static stw_claim_use claim_for(const stw_admission *admission, const stw_pod *pod, const stw_claim_template *template)
+static stw_claim_use claim_for(const stw_api_server *server, const stw_pod *pod, const stw_claim_template *template)
 {
-    stw_pool *pool = admission->state->pool;
+    stw_pool *pool = server->state->pool;
     const char *pod_name = stw_short_name(pod->key, pod->shape->namespace_name);
-    const char *name = template->ephemeral ? stw_format(admission->scratch, "%s-%s", pod_name, template->name)
-                                           : stw_format(admission->scratch, "%s-%s", template->name, pod_name);
-    stw_claim claim = {.key = stw_key_in(pool, admission->scratch, pod->shape->namespace_name, name),
+    const char *name = template->ephemeral ? stw_format(server->scratch, "%s-%s", pod_name, template->name)
+                                           : stw_format(server->scratch, "%s-%s", template->name, pod_name);
+    stw_claim claim = {.key = stw_key_in(pool, server->scratch, pod->shape->namespace_name, name),
                        .uid = stw_intern_text(pool, ""),
                        .owner_uid = template->ephemeral ? pod->key : NULL,
                        .terms = template->terms,
                        .selector = template->selector};
 
-    if (template->ephemeral || !stw_state_find(admission->state, STW_CLAIMS, claim.key))
-        stw_admit_claim(admission, claim);
+    if (template->ephemeral || !stw_state_find(server->state, STW_CLAIMS, claim.key))
+        stw_admit_claim(server, claim);
     return (stw_claim_use){claim.key, claim.owner_uid};
 }
 
 /* As in the StatefulSet controller's pods, the claims from templates come first. */
 static const stw_claim_use *claims_for(const stw_replicator *replicator, const stw_pod *pod)
 {
-    const stw_admission *admission = replicator->admission;
+    const stw_api_server *server = replicator->server;
     STW_LIST(stw_claim_use) uses = {0};
 
     STW_EACH_OF (template, replicator->workload.claim_templates)
-        STW_PUSH(admission->scratch, uses, claim_for(admission, pod, template));
+        STW_PUSH(server->scratch, uses, claim_for(server, pod, template));
     STW_EACH_OF (use, pod->details->claims)
-        STW_PUSH(admission->scratch, uses, *use);
-    return STW_INTERN_LIST(admission->state->pool, uses.items, uses.count);
+        STW_PUSH(server->scratch, uses, *use);
+    return STW_INTERN_LIST(server->state->pool, uses.items, uses.count);
 }
 
 stw_pod stw_next_replica(stw_replicator *replicator)
 {
-    const stw_admission *admission = replicator->admission;
-    stw_pool *pool = admission->state->pool;
+    const stw_api_server *server = replicator->server;
+    stw_pool *pool = server->state->pool;
     bool has_ordinal = replicator->kind == STW_STATEFUL_SETS;
     stw_pod pod = replicator->model;
     stw_pod_details details = *pod.details;
@@ -195,12 +195,12 @@ stw_pod stw_next_replica(stw_replicator *replicator)
 
     do {
         number = replicator->next_number++;
-        pod.key = stw_intern_text(pool, stw_format(admission->scratch, "%s-%s%" PRId64, replicator->workload.key,
+        pod.key = stw_intern_text(pool, stw_format(server->scratch, "%s-%s%" PRId64, replicator->workload.key,
                                                    has_ordinal ? "" : "new-", number));
-    } while (stw_state_find(admission->state, STW_PODS, pod.key));
+    } while (stw_state_find(server->state, STW_PODS, pod.key));
     if (has_ordinal)
         details.replica_labels =
-            two_labels(pool, "apps.kubernetes.io/pod-index", stw_format(admission->scratch, "%" PRId64, number),
+            two_labels(pool, "apps.kubernetes.io/pod-index", stw_format(server->scratch, "%" PRId64, number),
                        "statefulset.kubernetes.io/pod-name", stw_short_name(pod.key, pod.shape->namespace_name));
     if (replicator->workload.claim_templates)
         details.claims = claims_for(replicator, &pod);

@@ -7,20 +7,20 @@ typedef struct {
     stw_arena *scratch;
     stw_state *state; /* gives the PriorityClasses and StorageClasses, and takes what is made */
     stw_time now;
-} stw_admission;
+} stw_api_server;
 
 /* Adds a claim, with the default StorageClass if it names none. */
-void stw_admit_claim(const stw_admission *admission, stw_claim claim);
+void stw_admit_claim(const stw_api_server *server, stw_claim claim);
 
 /* Gives a pod, or a pod template, the priority of its PriorityClass or of the default one. */
-void stw_admit_priority(const stw_admission *admission, const stw_shape **shape, const stw_pod_details **details);
+void stw_admit_priority(const stw_api_server *server, const stw_shape **shape, const stw_pod_details **details);
 
 /* The pod as if it were created now: pending, and pinned to the node that it names, if any. */
-stw_pod stw_admit_pod(const stw_admission *admission, stw_pod pod);
+stw_pod stw_admit_pod(const stw_api_server *server, stw_pod pod);
 
 /* Makes the pods of one workload, one after another. */
 typedef struct {
-    const stw_admission *admission;
+    const stw_api_server *server;
     stw_kind kind;
     stw_workload workload;
     stw_pod model;
@@ -29,7 +29,7 @@ typedef struct {
 
 /* `controller` is the key of the ReplicaSet or Job that stands between a Deployment or CronJob and its pods. For
  * other kinds it is the workload's own. */
-stw_replicator stw_start_replicas(const stw_admission *admission, stw_kind kind, const stw_workload *workload,
+stw_replicator stw_start_replicas(const stw_api_server *server, stw_kind kind, const stw_workload *workload,
                                   stw_str controller);
 
 /* The next pod, under a name that the state does not have. Its claims are added to the state; the pod is not. */

@@ -4,7 +4,7 @@
 
 #include "kernel/base/list.h"
 #include "kernel/state/matching.h"
-#include "planners/nearest.h"
+#include "planners/not_found.h"
 #include "planners/workloads.h"
 
 /* Many times what the largest cluster holds, so a greater number is a slip. */
@@ -19,18 +19,18 @@ static void delete_pods(stw_state *state, const pod_list *pods, size_t count)
 }
 
 /* The key of the controller of the workload's new pods. A Deployment or CronJob gets a new one. */
-static stw_str add_controller(const stw_admission *admission, stw_kind kind, const stw_workload *workload)
+static stw_str add_controller(const stw_api_server *server, stw_kind kind, const stw_workload *workload)
 {
-    stw_pool *pool = admission->state->pool;
+    stw_pool *pool = server->state->pool;
     stw_workload controller = *workload;
 
     if (stw_controller_kind(kind) == kind)
         return workload->key;
     do
-        controller.key = stw_intern_text(pool, stw_format(admission->scratch, "%s-new", controller.key));
-    while (stw_state_find(admission->state, stw_controller_kind(kind), controller.key));
+        controller.key = stw_intern_text(pool, stw_format(server->scratch, "%s-new", controller.key));
+    while (stw_state_find(server->state, stw_controller_kind(kind), controller.key));
     controller.owner = stw_reference_to(pool, kind, workload->key, workload->namespace_name);
-    stw_state_put(admission->state, stw_controller_kind(kind), &controller);
+    stw_state_put(server->state, stw_controller_kind(kind), &controller);
     return controller.key;
 }
 
@@ -42,15 +42,15 @@ static void add_replicas(stw_replicator *replicator, int64_t count)
     for (int64_t made = 0; made < count; made++) {
         stw_pod pod = stw_next_replica(replicator);
 
-        stw_state_put(replicator->admission->state, STW_PODS, &pod);
+        stw_state_put(replicator->server->state, STW_PODS, &pod);
     }
 }
 
 static void add_daemon_pods(stw_replicator *replicator)
 {
-    const stw_admission *admission = replicator->admission;
-    stw_state *state = admission->state;
-    const void **nodes = stw_state_sorted(admission->scratch, state, STW_NODES);
+    const stw_api_server *server = replicator->server;
+    stw_state *state = server->state;
+    const void **nodes = stw_state_sorted(server->scratch, state, STW_NODES);
     stw_pod wanted = replicator->model;
     stw_shape pinned = *wanted.shape;
 
@@ -66,13 +66,12 @@ static void add_daemon_pods(stw_replicator *replicator)
     }
 }
 
-static void add_workload(const stw_admission *admission, stw_kind kind, stw_workload workload)
+static void add_workload(const stw_api_server *server, stw_kind kind, stw_workload workload)
 {
-    stw_admit_priority(admission, &workload.shape, &workload.details);
-    stw_state_put(admission->state, kind, &workload);
+    stw_admit_priority(server, &workload.shape, &workload.details);
+    stw_state_put(server->state, kind, &workload);
 
-    stw_replicator replicator =
-        stw_start_replicas(admission, kind, &workload, add_controller(admission, kind, &workload));
+    stw_replicator replicator = stw_start_replicas(server, kind, &workload, add_controller(server, kind, &workload));
 
     if (kind == STW_DAEMON_SETS)
         add_daemon_pods(&replicator);
@@ -87,59 +86,59 @@ static bool has_workload(const stw_state *manifests, stw_workload_name name)
     return kind >= STW_FIRST_WORKLOAD && kind < STW_KIND_COUNT && stw_state_find(manifests, kind, name.key);
 }
 
-static void delete_replaced_pods(const stw_admission *admission, const stw_state *manifests)
+static void delete_replaced_pods(const stw_api_server *server, const stw_state *manifests)
 {
-    stw_lineages lineages = {.arena = admission->scratch, .state = admission->state};
+    stw_lineages lineages = {.arena = server->scratch, .state = server->state};
     pod_list replaced = {0};
 
-    STW_EACH_ROW (stw_pod, pod, admission->state, STW_PODS) {
+    STW_EACH_ROW (stw_pod, pod, server->state, STW_PODS) {
         const stw_lineage *lineage = stw_lineage_of(&lineages, pod);
 
         if (has_workload(manifests, lineage->controller) || has_workload(manifests, lineage->outermost))
-            STW_PUSH(admission->scratch, replaced, *pod);
+            STW_PUSH(server->scratch, replaced, *pod);
     }
-    delete_pods(admission->state, &replaced, replaced.count);
+    delete_pods(server->state, &replaced, replaced.count);
 }
 
-static void add_object(const stw_admission *admission, stw_kind kind, const void *row)
+static void add_object(const stw_api_server *server, stw_kind kind, const void *row)
 {
     if (kind >= STW_FIRST_WORKLOAD) {
-        add_workload(admission, kind, *(const stw_workload *)row);
+        add_workload(server, kind, *(const stw_workload *)row);
     } else if (kind == STW_PODS) {
-        stw_pod pod = stw_admit_pod(admission, *(const stw_pod *)row);
+        stw_pod pod = stw_admit_pod(server, *(const stw_pod *)row);
 
-        stw_state_put(admission->state, STW_PODS, &pod);
+        stw_state_put(server->state, STW_PODS, &pod);
     } else if (kind == STW_CLAIMS) {
         const stw_claim *claim = row;
 
         /* Applying a claim again does not unbind it. */
-        if (claim->volume || !stw_state_find(admission->state, STW_CLAIMS, claim->key))
-            stw_admit_claim(admission, *claim);
+        if (claim->volume || !stw_state_find(server->state, STW_CLAIMS, claim->key))
+            stw_admit_claim(server, *claim);
     } else {
-        stw_state_put(admission->state, kind, row);
+        stw_state_put(server->state, kind, row);
     }
 }
 
-static void add_kind(const stw_admission *admission, const stw_state *manifests, stw_kind kind)
+static void add_kind(const stw_api_server *server, const stw_state *manifests, stw_kind kind)
 {
-    const void **rows = stw_state_sorted(admission->scratch, manifests, kind);
+    const void **rows = stw_state_sorted(server->scratch, manifests, kind);
 
     for (size_t index = 0; index < stw_state_count(manifests, kind); index++)
-        add_object(admission, kind, rows[index]);
+        add_object(server, kind, rows[index]);
 }
 
-void stw_apply_manifests(const stw_admission *admission, const stw_state *manifests)
+void stw_apply_manifests(const stw_api_server *server, const stw_state *manifests)
 {
-    delete_replaced_pods(admission, manifests);
+    delete_replaced_pods(server, manifests);
 
     /* Admission reads the classes and the nodes, so they go first. */
     for (stw_kind kind = 0; kind < STW_FIRST_WORKLOAD; kind++)
         if (kind != STW_PODS && kind != STW_CLAIMS)
-            add_kind(admission, manifests, kind);
-    add_kind(admission, manifests, STW_CLAIMS);
-    add_kind(admission, manifests, STW_PODS);
+            add_kind(server, manifests, kind);
+    add_kind(server, manifests, STW_CLAIMS);
+    add_kind(server, manifests, STW_PODS);
     for (stw_kind kind = STW_FIRST_WORKLOAD; kind < STW_KIND_COUNT; kind++)
-        add_kind(admission, manifests, kind);
+        add_kind(server, manifests, kind);
 }
 
 /* As kubectl spells kinds: in any case, singular, plural or short, with or without the API group. */
@@ -176,31 +175,31 @@ static bool is_named(stw_workload_name name, stw_kind kind, stw_str key)
     return name.key == key && stw_is(name.kind, stw_kind_name(kind));
 }
 
-static pod_list live_pods_of(const stw_admission *admission, stw_kind kind, stw_str key)
+static pod_list live_pods_of(const stw_api_server *server, stw_kind kind, stw_str key)
 {
-    stw_lineages lineages = {.arena = admission->scratch, .state = admission->state};
+    stw_lineages lineages = {.arena = server->scratch, .state = server->state};
     pod_list pods = {0};
 
-    STW_EACH_ROW (stw_pod, pod, admission->state, STW_PODS) {
+    STW_EACH_ROW (stw_pod, pod, server->state, STW_PODS) {
         if (stw_pod_has(pod, STW_POD_TERMINAL) || stw_is_terminating(pod))
             continue;
 
         const stw_lineage *lineage = stw_lineage_of(&lineages, pod);
 
         if (is_named(lineage->controller, kind, key) || is_named(lineage->outermost, kind, key))
-            STW_PUSH(admission->scratch, pods, *pod);
+            STW_PUSH(server->scratch, pods, *pod);
     }
     STW_SORT(pods, first_to_go);
     return pods;
 }
 
 /* Gives a Deployment's largest ReplicaSet its new size, and returns its key. Null if there is none. */
-static stw_str resize_replica_set(const stw_admission *admission, const stw_workload *deployment)
+static stw_str resize_replica_set(const stw_api_server *server, const stw_workload *deployment)
 {
     const char *name = stw_short_name(deployment->key, deployment->namespace_name);
     stw_workload best = {0};
 
-    STW_EACH_ROW (stw_workload, each, admission->state, STW_REPLICA_SETS)
+    STW_EACH_ROW (stw_workload, each, server->state, STW_REPLICA_SETS)
         if (each->namespace_name == deployment->namespace_name && each->owner &&
             stw_is(each->owner->kind, "Deployment") && stw_is(each->owner->name, name) &&
             (!best.key || each->replicas > best.replicas ||
@@ -208,31 +207,31 @@ static stw_str resize_replica_set(const stw_admission *admission, const stw_work
             best = *each;
     best.replicas = deployment->replicas;
     if (best.key)
-        stw_state_put(admission->state, STW_REPLICA_SETS, &best);
+        stw_state_put(server->state, STW_REPLICA_SETS, &best);
     return best.key;
 }
 
-static void scale(const stw_admission *admission, stw_kind kind, const stw_workload *workload)
+static void scale(const stw_api_server *server, stw_kind kind, const stw_workload *workload)
 {
-    pod_list pods = live_pods_of(admission, kind, workload->key);
-    stw_str controller = kind == STW_DEPLOYMENTS ? resize_replica_set(admission, workload) : NULL;
+    pod_list pods = live_pods_of(server, kind, workload->key);
+    stw_str controller = kind == STW_DEPLOYMENTS ? resize_replica_set(server, workload) : NULL;
     size_t wanted = (size_t)workload->replicas;
 
-    stw_state_put(admission->state, kind, workload);
+    stw_state_put(server->state, kind, workload);
     if (pods.count >= wanted) {
-        delete_pods(admission->state, &pods, pods.count - wanted);
+        delete_pods(server->state, &pods, pods.count - wanted);
         return;
     }
 
-    stw_replicator replicator = stw_start_replicas(admission, kind, workload,
-                                                   controller ? controller : add_controller(admission, kind, workload));
+    stw_replicator replicator =
+        stw_start_replicas(server, kind, workload, controller ? controller : add_controller(server, kind, workload));
 
     add_replicas(&replicator, (int64_t)(wanted - pods.count));
 }
 
-void stw_scale_workload(const stw_admission *admission, const char *text)
+void stw_scale_workload(const stw_api_server *server, const char *text)
 {
-    stw_pool *pool = admission->state->pool;
+    stw_pool *pool = server->state->pool;
     const char *slash = strchr(text, '/'), *equals = strrchr(text, '=');
     int64_t replicas;
 
@@ -243,13 +242,13 @@ void stw_scale_workload(const stw_admission *admission, const char *text)
 
     stw_kind kind = scalable_kind(text);
     stw_str key = stw_intern(pool, slash + 1, (size_t)(equals - slash - 1));
-    const stw_workload *found = stw_state_find(admission->state, kind, key);
+    const stw_workload *found = stw_state_find(server->state, kind, key);
 
     if (!found)
-        stw_fail_not_found(admission->scratch, "--scale", admission->state, kind, key);
+        stw_fail_not_found(server->scratch, "--scale", server->state, kind, key);
 
     stw_workload workload = *found;
 
     workload.replicas = (int32_t)replicas;
-    scale(admission, kind, &workload);
+    scale(server, kind, &workload);
 }

@@ -4,7 +4,7 @@
 #include "planners/admission.h"
 
 /* Applies manifests. A workload that exists is replaced, pods and all. */
-void stw_apply_manifests(const stw_admission *admission, const stw_state *manifests);
+void stw_apply_manifests(const stw_api_server *server, const stw_state *manifests);
 
 /* `text` is KIND/NAMESPACE/NAME=N. */
-void stw_scale_workload(const stw_admission *admission, const char *text);
+void stw_scale_workload(const stw_api_server *server, const char *text);

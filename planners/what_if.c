@@ -2,18 +2,16 @@
 
 #include "kernel/state/matching.h"
 #include "kernel/state/selector_text.h"
+#include "kernel/state/value_text.h"
 #include "planners/apply.h"
-#include "planners/nearest.h"
+#include "planners/not_found.h"
 #include "planners/warnings.h"
 
 static stw_effect effect_named(const char *name, const char *text)
 {
-    if (strcmp(name, "NoSchedule") == 0)
-        return STW_NO_SCHEDULE;
-    if (strcmp(name, "PreferNoSchedule") == 0)
-        return STW_PREFER_NO_SCHEDULE;
-    if (strcmp(name, "NoExecute") == 0)
-        return STW_NO_EXECUTE;
+    for (stw_effect effect = STW_NO_SCHEDULE; effect <= STW_NO_EXECUTE; effect++)
+        if (strcmp(name, stw_effect_name(effect)) == 0)
+            return effect;
     stw_fail("--taint %s: the effect must be NoSchedule, PreferNoSchedule or NoExecute", text);
 }
 
@@ -29,10 +27,10 @@ static char *cut_last(char *text, char separator)
 }
 
 /* It replaces a taint of the same key and effect, as `kubectl taint --overwrite` does. */
-static void taint_node(const stw_admission *admission, const char *text)
+static void taint_node(const stw_api_server *server, const char *text)
 {
-    stw_state *state = admission->state;
-    char *name = stw_format(admission->scratch, "%s", text);
+    stw_state *state = server->state;
+    char *name = stw_format(server->scratch, "%s", text);
     const char *effect = cut_last(name, ':');
     char *key = cut_last(name, ':');
     const char *value = key ? cut_last(key, '=') : NULL;
@@ -41,19 +39,19 @@ static void taint_node(const stw_admission *admission, const char *text)
         stw_fail("--taint %s: expected NODE:KEY[=VALUE]:EFFECT", text);
 
     stw_taint added = {stw_intern_text(state->pool, key), value && *value ? stw_intern_text(state->pool, value) : NULL,
-                       admission->now, effect_named(effect, text)};
+                       server->now, effect_named(effect, text)};
     const stw_node *found = stw_state_find(state, STW_NODES, stw_intern_text(state->pool, name));
 
     if (!found)
-        stw_fail_not_found(admission->scratch, "--taint", state, STW_NODES, name);
+        stw_fail_not_found(server->scratch, "--taint", state, STW_NODES, name);
 
     stw_node node = *found;
     STW_LIST(stw_taint) taints = {0};
 
     STW_EACH_OF (taint, node.taints)
         if (taint->key != added.key || taint->effect != added.effect)
-            STW_PUSH(admission->scratch, taints, *taint);
-    STW_PUSH(admission->scratch, taints, added);
+            STW_PUSH(server->scratch, taints, *taint);
+    STW_PUSH(server->scratch, taints, added);
     node.taints = STW_INTERN_LIST(state->pool, taints.items, taints.count);
     stw_state_put(state, STW_NODES, &node);
 }
@@ -127,16 +125,16 @@ static void lose_nodes(stw_arena *arena, stw_state *state, stw_policy *policy, c
 void stw_suppose(stw_arena *arena, stw_state *state, stw_policy *policy, const stw_what_if *what_if,
                  stw_warnings *warnings)
 {
-    stw_admission admission = {.scratch = arena, .state = state, .now = policy->now};
+    stw_api_server server = {.scratch = arena, .state = state, .now = policy->now};
 
     for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++)
         policy->unlisted_kinds[kind] = !stw_state_count(state, kind);
     if (what_if->added)
-        stw_apply_manifests(&admission, what_if->added);
+        stw_apply_manifests(&server, what_if->added);
     STW_EACH (text, what_if->scales)
-        stw_scale_workload(&admission, *text);
+        stw_scale_workload(&server, *text);
     STW_EACH (text, what_if->taints)
-        taint_node(&admission, *text);
+        taint_node(&server, *text);
     if (what_if->losses.count)
         lose_nodes(arena, state, policy, &what_if->losses, warnings);
 }

@@ -3,12 +3,18 @@
 
 #include "io/write/document.h"
 #include "io/write/text/page.h"
+#include "planners/documents/capacity.h"
 #include "planners/documents/fit.h"
 #include "planners/documents/overview.h"
 
 void stw_show_plan(stw_page *page, const stw_overview *overview);
 void stw_show_drain(stw_page *page, const stw_overview *overview);
 void stw_show_fit(stw_page *page, const stw_fit *fit);
+void stw_show_explanation(stw_page *page, const stw_explanation *explanation);
+void stw_show_capacity(stw_page *page, const stw_capacity *capacity);
+
+/* The sections that say why a pod has no place. */
+void stw_show_objections(stw_page *page, const char *heading, const stw_objections *objections);
 
 /* The warnings, and the timings unless `stats` is null. */
 void stw_show_footer(stw_page *page, const stw_warnings *warnings, const stw_stats *stats);

@@ -1,4 +1,4 @@
-#include "planners/nearest.h"
+#include "planners/not_found.h"
 
 #include "kernel/base/list.h"
 

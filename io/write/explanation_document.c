@@ -1,0 +1,91 @@
+#include "io/write/explanation_document.h"
+
+#define NAME(constant, name) name,
+static const char *const outcome_names[] = {STW_OUTCOMES(NAME)};
+
+static void emit_utilization(stw_emitter *emitter, const stw_explanation *explanation)
+{
+    if (!explanation->resource) {
+        stw_emit_null(emitter);
+        return;
+    }
+    stw_open_map(emitter, 3);
+    stw_emit_name(stw_key(emitter, "resource"), explanation->resource);
+    stw_emit_number(stw_key(emitter, "value"), explanation->utilization);
+    stw_emit_number(stw_key(emitter, "threshold"), explanation->threshold);
+    stw_close_map(emitter);
+}
+
+static void emit_obstacle(stw_emitter *emitter, const stw_obstacle *obstacle)
+{
+    bool blocks = obstacle->reason == STW_BLOCKED_BY_POD;
+
+    stw_open_map(emitter, 3);
+    stw_emit_text(stw_key(emitter, "reason"), stw_node_reason_name(obstacle->reason));
+    stw_emit_name(stw_key(emitter, "pod"), obstacle->pod);
+    stw_emit_text(stw_key(emitter, "podReason"), blocks ? stw_fate_name(obstacle->fate) : NULL);
+    stw_close_map(emitter);
+}
+
+static void emit_objections(stw_emitter *emitter, const stw_objections *objections)
+{
+    if (!objections) {
+        stw_emit_null(emitter);
+        return;
+    }
+    stw_open_map(emitter, 4);
+    stw_emit_name(stw_key(emitter, "pod"), objections->pod);
+    stw_emit_text(stw_key(emitter, "message"), objections->message);
+    stw_open_array(stw_key(emitter, "refusals"), objections->nodes.count);
+    STW_EACH (each, objections->nodes) {
+        stw_open_map(emitter, 3);
+        stw_emit_count(stw_key(emitter, "nodes"), each->nodes);
+        stw_emit_text(stw_key(emitter, "reason"), each->reason);
+        stw_emit_text(stw_key(emitter, "detail"), each->detail);
+        stw_close_map(emitter);
+    }
+    stw_close_array(emitter);
+    stw_open_array(stw_key(emitter, "groups"), objections->groups.count);
+    STW_EACH (each, objections->groups) {
+        stw_open_map(emitter, 3);
+        stw_emit_name(stw_key(emitter, "group"), each->group);
+        stw_emit_text(stw_key(emitter, "reason"), each->reason);
+        stw_emit_text(stw_key(emitter, "detail"), each->detail);
+        stw_close_map(emitter);
+    }
+    stw_close_array(emitter);
+    stw_close_map(emitter);
+}
+
+void stw_write_explanation(stw_document *document, const stw_explanation *explanation)
+{
+    stw_emitter *emitter = stw_open_document(document, "Explanation", 10);
+
+    stw_emit_time(stw_key(emitter, "now"), explanation->now);
+    stw_emit_name(stw_key(emitter, "pod"), explanation->is_node ? NULL : explanation->name);
+    stw_emit_name(stw_key(emitter, "node"), explanation->is_node ? explanation->name : explanation->node);
+    stw_emit_text(stw_key(emitter, "outcome"), outcome_names[explanation->outcome]);
+    stw_emit_text(stw_key(emitter, "message"), explanation->message);
+    stw_emit_name(stw_key(emitter, "to"), explanation->to);
+    stw_emit_name(stw_key(emitter, "group"), explanation->group);
+    emit_utilization(stw_key(emitter, "utilization"), explanation);
+    stw_open_array(stw_key(emitter, "blockers"), explanation->obstacles.count);
+    STW_EACH (obstacle, explanation->obstacles)
+        emit_obstacle(emitter, obstacle);
+    stw_close_array(emitter);
+    emit_objections(stw_key(emitter, "noPlace"), explanation->no_place);
+    stw_close_document(document, &explanation->warnings);
+}
+
+void stw_write_capacity(stw_document *document, const stw_capacity *capacity)
+{
+    stw_emitter *emitter = stw_open_document(document, "Capacity", 3);
+
+    stw_emit_count(stw_key(emitter, "copies"), capacity->copies);
+    stw_open_map(stw_key(emitter, "nodes"), capacity->nodes.count);
+    STW_EACH (each, capacity->nodes)
+        stw_emit_count(stw_name_key(emitter, each->node), each->copies);
+    stw_close_map(emitter);
+    stw_emit_text(stw_key(emitter, "message"), capacity->next->message);
+    stw_close_document(document, &capacity->warnings);
+}

@@ -1,0 +1,106 @@
+#include <math.h>
+
+#include "io/write/text/text.h"
+#include "io/write/text/wording.h"
+
+void stw_show_objections(stw_page *page, const char *heading, const stw_objections *objections)
+{
+    stw_heading(page, STW_BAD, "%s", heading);
+    stw_columns(page, objections->nodes.count ? ">" : "");
+    if (!objections->nodes.count)
+        stw_row(page, STW_PLAIN, "%s", objections->message);
+    STW_EACH (each, objections->nodes) {
+        stw_row(page, STW_PLAIN, "%s", stw_digits(page->arena, each->nodes));
+        stw_cell(page, STW_STRONG, "%s", each->reason);
+        stw_detail(page, STW_PLAIN, "%s", each->detail);
+    }
+    if (objections->groups.count)
+        stw_heading(page, STW_BAD, "Why no new node helps");
+    STW_EACH (each, objections->groups) {
+        stw_row(page, STW_PLAIN, "%s", each->group);
+        stw_cell(page, STW_PLAIN, "%s", *each->detail ? each->detail : each->reason);
+    }
+}
+
+/* To a tenth, so that a node just above its threshold does not seem to be on it. */
+static const char *percent(stw_arena *arena, double share)
+{
+    if (!(share < 1e6))
+        return "infinite";
+
+    long long tenths = llround(share * 1000);
+
+    return tenths % 10 ? stw_format(arena, "%lld.%lld%%", tenths / 10, tenths % 10)
+                       : stw_format(arena, "%lld%%", tenths / 10);
+}
+
+static void show_facts(stw_page *page, const stw_explanation *explanation)
+{
+    const stw_eviction *eviction = explanation->eviction;
+
+    if (explanation->group) {
+        stw_row(page, STW_PLAIN, "Group");
+        stw_cell(page, STW_PLAIN, "%s", explanation->group);
+    }
+    if (explanation->resource) {
+        stw_row(page, STW_PLAIN, "Utilization");
+        stw_cell(page, STW_PLAIN, "%s of its %s; the threshold is %s", percent(page->arena, explanation->utilization),
+                 explanation->resource, percent(page->arena, explanation->threshold));
+    }
+    if (eviction) {
+        stw_row(page, STW_PLAIN, "Eviction");
+        stw_cell(page, STW_WARY, "from %s at %s, by the taint %s", eviction->node, stw_format_time(eviction->at).text,
+                 eviction->taint);
+    }
+}
+
+static void show_obstacle(stw_page *page, const stw_obstacle *obstacle)
+{
+    stw_blocker blocker = {
+        .reason = obstacle->reason, .fate = obstacle->fate, .subject = obstacle->workload, .budget = obstacle->budget};
+    const char *remedy = stw_blocker_remedy(page->arena, &blocker, false);
+
+    stw_row(page, STW_STRONG, "%s", stw_node_reason_name(obstacle->reason));
+    if (obstacle->reason == STW_NO_PLACE_TO_MOVE_PODS && obstacle->pod)
+        stw_cell(page, STW_PLAIN, "%s fits nowhere else", obstacle->pod);
+    else if (obstacle->pod)
+        stw_cell(page, STW_PLAIN, "%s %s", obstacle->pod, stw_blocker_cause(page->arena, &blocker));
+    else
+        stw_cell(page, STW_PLAIN, "%s", stw_reason_words(obstacle->reason));
+    if (*remedy)
+        stw_detail(page, STW_FAINT, "fix: %s", remedy);
+}
+
+static void show_removal(stw_page *page, const stw_removal *removal)
+{
+    if (removal->moves.count)
+        stw_heading(page, STW_STRONG, "%s", stw_counted(page->arena, removal->moves.count, "move"));
+    STW_EACH (move, removal->moves) {
+        stw_row(page, STW_PLAIN, "%s", move->pod);
+        stw_cell(page, STW_PLAIN, "-> %s", move->to);
+    }
+    if (removal->cautions.count)
+        stw_heading(page, STW_WARY, "What may still stall the drain");
+    STW_EACH (caution, removal->cautions)
+        stw_row(page, STW_PLAIN, "%s", *caution);
+}
+
+void stw_show_explanation(stw_page *page, const stw_explanation *explanation)
+{
+    const stw_objections *no_place = explanation->no_place;
+
+    stw_heading(page, STW_STRONG, "%s", explanation->message);
+    show_facts(page, explanation);
+    if (explanation->obstacles.count)
+        stw_heading(page, STW_WARY, explanation->is_node ? "What keeps it" : "It would stop a drain of its node");
+    STW_EACH (obstacle, explanation->obstacles)
+        show_obstacle(page, obstacle);
+    if (no_place)
+        stw_show_objections(page, stw_format(page->arena, "Why no node takes %s", no_place->pod), no_place);
+    if (explanation->removal)
+        show_removal(page, explanation->removal);
+    if (explanation->arrivals.count)
+        stw_heading(page, STW_STRONG, "It takes %s", stw_counted(page->arena, explanation->arrivals.count, "pod"));
+    STW_EACH (pod, explanation->arrivals)
+        stw_row(page, STW_PLAIN, "%s", *pod);
+}

@@ -1,0 +1,67 @@
+/* The answer of `explain`. */
+#pragma once
+
+#include "planners/documents/overview.h"
+
+/* One of kube-scheduler's reasons, with its particulars. */
+typedef struct {
+    const char *reason;
+    size_t nodes;
+    const char *detail; /* such as "needs 4 cpu; the most free is 2.1, on n7"; may be "" */
+} stw_node_objection;
+
+typedef struct {
+    stw_str group;
+    const char *reason, *detail;
+} stw_group_objection;
+
+/* Why a pod has no place. */
+typedef struct {
+    stw_str pod;
+    const char *message;
+    STW_LIST(stw_node_objection) nodes;   /* the commonest first */
+    STW_LIST(stw_group_objection) groups; /* by name; empty for a pod that would only move */
+} stw_objections;
+
+#define STW_OUTCOMES(X)                        \
+    X(STW_KEPT, "Kept")                        \
+    X(STW_REMOVED, "Removed")                  \
+    X(STW_ADDED, "Added")                      \
+    X(STW_PLACED, "Placed")                    \
+    X(STW_MOVED, "Moved")                      \
+    X(STW_LEFT_UNSCHEDULABLE, "Unschedulable") \
+    X(STW_IGNORED, "Ignored")
+
+typedef enum {
+    STW_OUTCOMES(STW_REASON_CONSTANT)
+} stw_outcome;
+
+/* One thing that would keep a node by itself. */
+typedef struct {
+    stw_node_reason reason;
+    stw_str pod; /* the one that blocks, waits or has no place; else null */
+    stw_fate fate;
+    stw_str budget;
+    stw_workload_name workload;
+} stw_obstacle;
+
+typedef struct {
+    bool is_node;
+    stw_str name;
+    stw_time now;
+    stw_outcome outcome;
+    const char *message; /* the outcome as a sentence */
+
+    stw_str node, to; /* where a pod is, and where it goes */
+    const stw_eviction *eviction;
+
+    stw_str group;
+    stw_str resource; /* that sets a node's utilization; null for a pod or a new node */
+    double utilization, threshold;
+    const stw_removal *removal;
+    stw_names arrivals;
+
+    STW_LIST(stw_obstacle) obstacles; /* all of a kept node's; for a pod, the one that it is */
+    const stw_objections *no_place;
+    stw_warnings warnings;
+} stw_explanation;
