@@ -8,7 +8,6 @@ from pathlib import Path
 
 from checker.policy import parse_policy
 from checker.replay import replay
-from checker.state import State
 from checker.units import seconds_at
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -55,7 +54,7 @@ def answer(command, objects, *flags, status=0, now=NOW):
 def violations(document, objects, *flags):
     """What the checker holds against a plan or a drain that was made with these flags."""
     policy = parse_policy(list(map(str, flags)), seconds_at(document["now"]))
-    return replay(document, State(objects), policy).violations
+    return replay(document, objects, policy).problems()
 
 
 def legal(command, objects, *flags, status=0, now=NOW):

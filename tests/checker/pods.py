@@ -64,7 +64,8 @@ class Pod:
     held: dict[str, int]  # what it takes from a node: the request, but for a resize under way
     node: str | None
     nominated_node: str | None
-    finished: bool
+    phase: str | None
+    ready: bool
     gated: bool
     priority: int
     owner: Owner | None
@@ -80,6 +81,10 @@ class Pod:
     @property
     def namespace(self) -> str:
         return self.identity.namespace
+
+    @property
+    def finished(self) -> bool:
+        return self.phase in ("Succeeded", "Failed")
 
 
 def parse_ports(spec: Json) -> tuple[HostPort, ...]:
@@ -151,12 +156,9 @@ def parse_owner(obj: Json) -> Owner | None:
     return Owner(reference.get("apiVersion", "").rpartition("/")[0], reference["kind"], reference["name"])
 
 
-def scheduled_time(status: Json) -> str | None:
-    conditions: list[dict[str, str]] = status.get("conditions") or []
-    for condition in conditions:
-        if (condition["type"], condition.get("status")) == ("PodScheduled", "True"):
-            return condition.get("lastTransitionTime")
-    return None
+def true_condition(status: Json, name: str) -> Json | None:
+    conditions = status.get("conditions") or []
+    return next((each for each in conditions if (each["type"], each.get("status")) == (name, "True")), None)
 
 
 def parse_pod(obj: Json) -> Pod:
@@ -171,7 +173,8 @@ def parse_pod(obj: Json) -> Pod:
         held=effective_request(spec, status),
         node=spec.get("nodeName") or None,
         nominated_node=status.get("nominatedNodeName") or None,
-        finished=status.get("phase") in ("Succeeded", "Failed"),
+        phase=status.get("phase"),
+        ready=true_condition(status, "Ready") is not None,
         gated=bool(spec.get("schedulingGates")),
         priority=spec.get("priority") or 0,
         owner=owner,
@@ -182,7 +185,8 @@ def parse_pod(obj: Json) -> Pod:
         else annotations.get(AUTOSCALER + "safe-to-evict"),
         local_storage=has_local_storage(spec, annotations),
         created=created,
-        started=parse_time(status.get("startTime") or scheduled_time(status)) or created,
+        started=parse_time(status.get("startTime") or dig(true_condition(status, "PodScheduled"), "lastTransitionTime"))
+        or created,
         deleted=deleted,
         grace_seconds=30 if grace is None else grace,
     )

@@ -1,87 +1,108 @@
-"""Judging a stowage binary on one case."""
+"""Judging a stowage binary on one case. Each judge returns what is wrong."""
 
 import json
-import resource
-import signal
+import random
 import subprocess
-from tempfile import TemporaryFile
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from .cases import Case
 from .documents import Json
 from .expectations import compare_drain, compare_fit, compare_plan, differ
+from .fit import fit
 from .replay import replay
 from .shape import OPTIONAL_IN_ANSWER, shape_faults
 
-MAX_OUTPUT_BYTES = 64 << 20
 
-
-def judge_answer(case: Case, answer: Json) -> list[str]:
-    if faults := shape_faults(answer, (case.command.capitalize(),), OPTIONAL_IN_ANSWER):
-        return faults
-    if case.command == "fit":
-        return list(compare_fit(answer, case.expect))
-    verdict = replay(answer, case.state(), case.policy())
-    if verdict.violations:
-        return verdict.violations
-    if case.command == "drain":
-        return list(compare_drain(answer, case.expect))
-    return [*differ("now", answer["now"], case.now), *compare_plan(answer, case.expect, verdict)]
-
-
-def limit_output() -> None:
-    resource.setrlimit(resource.RLIMIT_FSIZE, (MAX_OUTPUT_BYTES, MAX_OUTPUT_BYTES))
-
-
-class Product(NamedTuple):
-    path: str
-    timeout: float = 60
-    packed: bool = False
-
-    def run(self, arguments: list[str], data: bytes) -> tuple[int, bytes, bytes]:
-        """The exit status, standard output and standard error. They go through files, whose size can be limited."""
-        with TemporaryFile() as output, TemporaryFile() as errors:
-            process = subprocess.run(
-                [self.path, *arguments],
-                input=data,
-                stdout=output,
-                stderr=errors,
-                timeout=self.timeout,
-                preexec_fn=limit_output,
-                check=False,
-            )
-            output.seek(0)
-            errors.seek(0)
-            return process.returncode, output.read(), errors.read()
-
-    def ask(self, case: Case) -> tuple[int, bytes, bytes]:
-        data = case.input_text().encode()
-        if self.packed:
-            status, data, errors = self.run(["pack"], data)
-            if status != 0:
-                return status, data, errors
-        return self.run(case.arguments(), data)
+class NoAnswer(Exception):
+    pass
 
 
 def excerpt(output: bytes) -> str:
     return " ".join(output[:1000].decode(errors="replace").split())[:200] or "(nothing)"
 
 
-def judge_product(product: Product, case: Case) -> list[str]:
-    try:
-        status, output, errors = product.ask(case)
-    except subprocess.TimeoutExpired:
-        return [f"no answer in {product.timeout:g} s"]
-    if status < 0:
-        return [f"killed by a signal ({signal.strsignal(-status)}); standard error: {excerpt(errors)}"]
-    may_say_no = case.command == "drain" and not case.policy().each
-    if status != 0 and not (status == 1 and may_say_no):
-        return [f"exit status {status}; standard error: {excerpt(errors)}"]
-    try:
-        answer = json.loads(output.decode())
-    except (RecursionError, ValueError) as error:
-        return [f"the answer is not JSON ({error}): {excerpt(output)}"]
-    try:
-        return judge_answer(case, answer)
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
-        return [f"the answer cannot be judged: {error!r}"]
+class Product(NamedTuple):
+    path: str
+    timeout: float = 60
+
+    def run(self, arguments: list[str], data: bytes, may_say_no: bool = False) -> bytes:
+        try:
+            process = subprocess.run(
+                [self.path, *arguments], input=data, capture_output=True, timeout=self.timeout, check=False
+            )
+        except subprocess.TimeoutExpired as error:
+            raise NoAnswer(f"no answer in {self.timeout:g} s") from error
+        if process.returncode != 0 and not (process.returncode == 1 and may_say_no):
+            raise NoAnswer(
+                f"{arguments[0]}: exit status {process.returncode}; standard error: {excerpt(process.stderr)}"
+            )
+        return process.stdout
+
+    def ask(self, case: Case, *flags: str, data: bytes | None = None) -> bytes:
+        may_say_no = case.command == "drain" and "--each" not in case.args
+        return self.run([*case.arguments(), *flags], data or case.input_text().encode(), may_say_no)
+
+    def verify(self, case: Case, document: Json, directory: Path) -> list[str]:
+        """The violations that `stowage verify` finds."""
+        path = directory / "document.json"
+        path.write_text(json.dumps(document))
+        arguments = ["verify", "--plan", str(path), *case.args, "-o", "json"]
+        verdict = json.loads(self.run(arguments, case.input_text().encode(), may_say_no=True))
+        return [f"{each['step']}: {each['message']}" for each in verdict["violations"]]
+
+
+def judge(body: Callable[[Product, Case, Path], list[str]]) -> Callable[[Product, Case], list[str]]:
+    """Gives the body a directory with the case's files, and turns a missing or garbled answer into a problem."""
+
+    @wraps(body)
+    def guarded(product: Product, case: Case) -> list[str]:
+        try:
+            with TemporaryDirectory() as directory:
+                return body(product, case.staged_in(Path(directory)), Path(directory))
+        except NoAnswer as error:
+            return [str(error)]
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            return [f"the answer cannot be judged: {error!r}"]
+
+    return guarded
+
+
+def judge_answer(case: Case, answer: Json) -> list[str]:
+    if faults := shape_faults(answer, (case.command.capitalize(),), OPTIONAL_IN_ANSWER):
+        return faults
+    if case.command == "fit":
+        return [
+            problem
+            for expect in (case.expect, {"pods": fit(case.state())})
+            if expect
+            for problem in compare_fit(answer, expect)
+        ]
+    verdict = replay(answer, case.objects, case.policy())
+    if problems := verdict.problems():
+        return problems
+    if case.command == "drain":
+        return list(compare_drain(answer, case.expect))
+    return [*differ("now", answer["now"], case.now), *compare_plan(answer, case.expect, verdict)]
+
+
+@judge
+def judge_product(product: Product, case: Case, directory: Path) -> list[str]:
+    """The answer is what the case expects and the checker allows, whatever the objects' order and the thread count."""
+    output = product.ask(case, "--threads", "1")
+    answer = json.loads(output)
+    if problems := judge_answer(case, answer):
+        return problems
+    shuffled = case._replace(objects=random.Random(case.name).sample(case.objects, len(case.objects)))
+    if product.ask(shuffled, "--threads", "2") != output:
+        return ["the answer changes with shuffled objects on two threads"]
+    return []
+
+
+@judge
+def judge_packed(product: Product, case: Case, _directory: Path) -> list[str]:
+    packed = product.run(["pack"], case.input_text().encode())
+    return [] if product.ask(case, data=packed) == product.ask(case) else ["the answer changes with packed input"]

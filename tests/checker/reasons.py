@@ -1,0 +1,104 @@
+"""Whether the reasons for which nodes stay are true."""
+
+from .cluster import Cluster
+from .documents import Json
+from .eligibility import ineligibility
+from .filters import refusal
+from .nodes import Node
+from .pods import Pod
+from .scene import Scene
+
+NO_PLACE = "NoPlaceToMovePods"
+# Past these, trying every way to land a node's pods takes too long, and NoPlaceToMovePods is believed.
+MOST_PODS, MOST_NODES = 3, 12
+
+
+def always_land(cluster: Cluster, pods: list[Pod], hosts: list[Node]) -> bool:
+    """Whether the pods all find a place, in whatever order they go and whichever node each one picks."""
+    for pod in pods:
+        fitting = [node for node in hosts if not refusal(cluster, pod, node)]
+        if not fitting:
+            return False
+        for node in fitting if len(pods) > 1 else []:
+            cluster.add_pod(pod, node)
+            others_land = always_land(cluster, [each for each in pods if each is not pod], hosts)
+            cluster.remove_pod(pod, node)
+            if not others_land:
+                return False
+    return True
+
+
+class Reasons:
+    """Make it after the placements, and check it after the removals. No pod may land on a `barred` node."""
+
+    def __init__(self, scene: Scene, barred: set[str]) -> None:
+        self._scene, self._barred, self._is_plan = scene, barred, scene.document["kind"] == "Plan"
+        entries = enumerate(scene.document["unremovable"])
+        self._entries = {
+            f"unremovable[{index}]": entry for index, entry in entries if entry["node"] in scene.state.nodes
+        }
+        self._fixed = {
+            step: self._fixed_reason(scene.state.nodes[entry["node"]]) for step, entry in self._entries.items()
+        }
+        self._had_room = {
+            step
+            for step, entry in self._entries.items()
+            if entry["reason"] == NO_PLACE and self._has_room(entry["node"])
+        }
+
+    def check(self) -> None:
+        for step, entry in self._entries.items():
+            if entry["node"] not in self._scene.cluster.nodes:
+                continue
+            fixed, given = self._fixed[step], entry["reason"]
+            if fixed and not fixed.items() <= entry.items():
+                self._scene.verdict.refute(step, f"{entry} should have {fixed}")
+            elif not fixed and given not in (possible := self._possible_reasons(step, entry)):
+                self._scene.verdict.refute(
+                    step, f"{entry['node']} stays for {sorted(possible) or 'nothing'}, not {given}"
+                )
+
+    def _fixed_reason(self, node: Node) -> Json | None:
+        """The reason that does not depend on which other nodes go."""
+        scene, pods = self._scene, self._scene.cluster.pods_on[node.name]
+        if self._is_plan:
+            group = scene.group_of.get(node.name)
+            if group is None:
+                return {"reason": "NotAutoscaled"}
+            if group.size + scene.sizes.added[group.name] <= group.min_size:
+                return {"reason": "NodeGroupMinSizeReached"}
+            if reason := ineligibility(node, pods, scene.policy):
+                return {"reason": reason}
+        if blockers := scene.steps.rules.judge(pods).blockers:
+            return {"reason": "BlockedByPod", "pod": min(blockers), "podReason": blockers[min(blockers)]}
+        return None
+
+    def _possible_reasons(self, step: str, entry: Json) -> set[str]:
+        scene, name = self._scene, entry["node"]
+        drain, policy = scene.steps.rules.judge(scene.cluster.pods_on[name]), scene.policy
+        holds = {
+            NO_PLACE: bool(drain.moving) and not (step in self._had_room and self._has_room(name)),
+            "BlockedByOnCompletionPod": bool(drain.waiting),
+        }
+        if self._is_plan and not drain.waiting:
+            group = scene.group_of[name]
+            moves_are_weighed = policy.consolidate or policy.max_moves >= 0 or policy.min_savings > 0
+            holds["NotUnneededOtherReason"] = any(
+                moves_are_weighed or pod in scene.steps.landed for pod in drain.moving
+            )
+            holds["NodeGroupMinSizeReached"] = scene.sizes.final_size(group) <= group.min_size
+            holds["MinimalResourceLimitExceeded"] = scene.sizes.is_needed_for_totals(scene.state.nodes[name])
+        return {reason for reason, is_true in holds.items() if is_true}
+
+    def _has_room(self, name: str) -> bool:
+        """Whether the node's pods are certain to find a place now."""
+        cluster = self._scene.cluster
+        moving = self._scene.steps.rules.judge(cluster.pods_on[name]).moving
+        if len(moving) > MOST_PODS or len(cluster.nodes) > MOST_NODES:
+            return False
+        node = cluster.nodes[name]
+        pods = cluster.remove_node(node)
+        hosts = [each for each in cluster.nodes.values() if not each.cordoned and each.name not in self._barred]
+        certain = always_land(cluster, moving, hosts)
+        cluster.add_node(node, pods)
+        return certain

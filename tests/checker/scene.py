@@ -1,0 +1,60 @@
+"""All that the replay of one document works on."""
+
+from .cluster import Cluster
+from .documents import Json
+from .drain import DrainRules
+from .groups import find_groups
+from .policy import Policy
+from .sizes import Sizes
+from .state import State
+from .steps import Steps
+from .templates import template_of
+from .verdict import Verdict
+
+
+class Scene:
+    def __init__(self, document: Json, state: State, policy: Policy) -> None:
+        self.document, self.state, self.policy = document, state, policy
+        self.verdict = Verdict()
+        self.groups = find_groups(state, policy)
+        self.group_of = {node.name: group for group in self.groups.values() for node in group.members}
+        templates = {name: template_of(group, state, policy) for name, group in self.groups.items()}
+        self.templates = {name: template for name, template in templates.items() if template}
+        self.cluster = Cluster(state, policy, (pod for each in self.templates.values() for pod in each.pods))
+        self.steps = Steps(self.cluster, DrainRules(state, policy), self.verdict)
+        self.sizes = Sizes(document, state, policy, self.groups, self.templates)
+
+    def announce_new_nodes(self) -> None:
+        self.sizes.check(self.verdict)
+        for index, entry in enumerate(self.document.get("newNodes") or []):
+            step, name, group = f"newNodes[{index}]", entry["name"], entry["group"]
+            if name in self.state.nodes or name in self.steps.announced:
+                self.verdict.fault(step, f"the name {name} is taken")
+            elif group not in self.templates:
+                self.verdict.fault(step, f"{group} is not a group with a template")
+            else:
+                self.steps.announced[name] = self.templates[group]
+                if not entry["upcoming"]:
+                    self.verdict.added += 1
+                    self.verdict.added_cost += self.groups[group].price or 0
+
+    def remove(self, step: str, entry: Json) -> None:
+        """Replays one scaleDown entry, whose node is in the cluster."""
+        name = entry["node"]
+        group = self.group_of.get(name)
+        if entry["group"] != (group and group.name):
+            self.verdict.fault(step, f"{name} belongs to {group and group.name}, not {entry['group']}")
+        vanishing = self.steps.rules.judge(self.cluster.pods_on[name]).vanishing
+        daemons = sorted(pod.name for pod in vanishing if pod.daemon)
+        if entry.get("daemonPods", daemons) != daemons:
+            self.verdict.refute(step, f"its daemon pods are {daemons}, not {entry['daemonPods']}")
+        self.steps.remove(step, entry)
+        self.verdict.removed += 1
+        self.verdict.removed_cost += (group.price or 0) if group else 0
+
+    def require_each_node_once(self, names: set[str]) -> None:
+        listed = (entry["node"] for entry in self.document["scaleDown"] + self.document["unremovable"])
+        self.verdict.require_each_once("scaleDown and unremovable", names, listed)
+
+    def moves(self) -> list[Json]:
+        return [move for entry in self.document["scaleDown"] for move in entry["moves"]]

@@ -1,0 +1,59 @@
+"""Whether the pods that a plan gives up on really have no place, and for the reasons that it gives."""
+
+from .documents import Json
+from .filters import Refusal, node_resources_fit, refusal
+from .fit import diagnose
+from .groups import Group
+from .pods import Identity, Needs, Pod
+from .scene import Scene
+
+
+def refusal_of_fresh_node(scene: Scene, pod: Pod, group: Group) -> Refusal | None:
+    node, pods = scene.templates[group.name].instance(f"a fresh node of {group.name}")
+    scene.cluster.add_node(node, pods)
+    refused = refusal(scene.cluster, pod, node)
+    scene.cluster.remove_node(node)
+    return refused
+
+
+def check_group(scene: Scene, step: str, pod: Pod, group: Group, given: str | None) -> None:
+    if group.name in scene.templates:
+        on_its_way = scene.sizes.upcoming[group.name] < group.upcoming
+        true_reasons = set() if on_its_way else scene.sizes.limits_to_growth(group)
+        if refused := refusal_of_fresh_node(scene, pod, group):
+            true_reasons.add(refused.reason)
+        if not true_reasons and (on_its_way or not pod.daemon):
+            scene.verdict.refute(step, f"{pod.name} would fit a fresh node of {group.name}")
+    else:
+        true_reasons = {"no node template"} | (
+            {"max node group size reached"} if group.size >= group.max_size else set()
+        )
+    if true_reasons and sorted((given or "").split(", ")) not in [sorted(each.split(", ")) for each in true_reasons]:
+        scene.verdict.refute(step, f"{group.name} refuses {pod.name} with {sorted(true_reasons)}, not {given!r}")
+
+
+def check_pod(scene: Scene, step: str, pod: Pod, entry: Json) -> None:
+    cluster = scene.cluster
+    # Most nodes are full, and that one filter is much quicker than all of them.
+    roomy = (node for node in cluster.nodes.values() if not node_resources_fit(cluster, pod, node))
+    if host := next((node.name for node in roomy if not refusal(cluster, pod, node)), None):
+        scene.verdict.fault(step, f"{pod.name} would fit {host}")
+    for group in scene.groups.values():
+        check_group(scene, step, pod, group, entry["groups"].get(group.name))
+    message = diagnose(cluster, pod, cluster.nodes.values()).get("message", entry["message"])
+    if entry["message"] != message:
+        scene.verdict.refute(step, f"the message should be {message!r}, not {entry['message']!r}")
+
+
+def check_unschedulable(scene: Scene, homeless: dict[str, Pod]) -> None:
+    tried: set[tuple[Identity, Needs, bool]] = set()  # pods alike are tried once
+    for index, entry in enumerate(scene.document["unschedulable"]):
+        step, pod = f"unschedulable[{index}]", homeless.get(entry["pod"])
+        if pod is None or pod in scene.steps.landed:
+            continue
+        if scene.policy.is_expendable(pod):
+            if entry["message"] != "pod is expendable":
+                scene.verdict.refute(step, f"{pod.name} is expendable")
+        elif (alike := (pod.identity, pod.needs, pod.daemon)) not in tried:
+            tried.add(alike)
+            check_pod(scene, step, pod, entry)

@@ -1,0 +1,52 @@
+"""The source of chance, and the words that all the objects of a cluster draw on."""
+
+import random
+
+from checker.units import format_time, seconds_at
+from support import HOST, NOW, ZONE
+
+ZONES = ("z1", "z2", "z3")
+APPS = ("web", "db", "cache")
+NAMESPACES = ("default", "shop", "kube-system")
+AUTOSCALER = "cluster-autoscaler.kubernetes.io/"
+GPU = "nvidia.com/gpu"
+TOPOLOGY_KEYS = (HOST, HOST, ZONE, ZONE, "rack")
+FEATURES = (
+    "affinity", "anti-affinity", "blockers", "budgets", "daemons", "disks", "evictions", "gpus", "lifecycle", "limits",
+    "node-choice", "ports", "priorities", "requests", "spread", "taints", "unhealthy", "volumes",
+)  # fmt: skip
+
+
+class Dice(random.Random):
+    """Each cluster has its own mix of features: with all of them in every cluster, hardly a pod would fit anywhere."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        share = self.choice((0.15, 0.3, 0.5, 1))
+        self.features = {feature for feature in FEATURES if self.chance(share)}
+        self.intensity = 0.5 if share == 1 else 1
+
+    def chance(self, probability):
+        return self.random() < probability
+
+    def uses(self, feature, probability):
+        return feature in self.features and self.chance(probability * self.intensity)
+
+    def one(self, *choices):
+        return self.choice(choices)
+
+    def some(self, choices, least=1, most=2):
+        return self.sample(list(choices), self.randint(least, min(most, len(choices))))
+
+    def times(self, make, least=1, most=2):
+        return [make() for _ in range(self.randint(least, most))]
+
+    def maybe(self, probability, **fields):
+        """Each of these fields, or not."""
+        return {key: value for key, value in fields.items() if self.chance(probability)}
+
+    def ago(self, *seconds):
+        return format_time(seconds_at(NOW) - self.choice(seconds))
+
+    def namespace(self):
+        return self.choices(NAMESPACES, (6, 3, 1))[0]

@@ -1,0 +1,115 @@
+"""A seed's cluster, and the questions to put about it."""
+
+import json
+
+from checker.cases import Case
+from support import HOST, NOW, ZONE, claim
+
+from .applications import make_applications, make_workload
+from .dice import Dice
+from .machines import PRICES, make_machines
+from .storage import Storage
+
+DRAIN_RULE_FLAGS = (
+    "--skip-nodes-with-system-pods=false",
+    "--skip-nodes-with-local-storage=false",
+    "--skip-nodes-with-custom-controller-pods=false",
+    "--min-replica-count=2",
+    "--expendable-pods-priority-cutoff=1",
+)
+TEMPLATE_FLAGS = ("--force-ds", "--scale-from-unschedulable", "--startup-taint=booting", "--status-taint=dedicated")
+PLAN_FLAGS = (
+    "--ignore-daemonsets-utilization",
+    "--ignore-mirror-pods-utilization",
+    "--scale-down-unready-enabled=false",
+    "--scale-down-gpu-utilization-threshold=1",
+    "--balance-similar-node-groups",
+    "--enforce-node-group-min-size",
+    "--force-delete-unregistered-nodes",
+)
+EXPANDERS = ("least-waste", "most-pods", "least-nodes", "priority", "price", "random")
+
+
+def switches(dice, flags, probability=0.12):
+    return [flag for flag in flags if dice.chance(probability)]
+
+
+def limit_flags(dice, node_count):
+    def bounds(each):
+        least = dice.randint(0, each * node_count)
+        return f"{least}:{max(least, dice.randint(each * node_count // 2, each * (node_count + 3)))}"
+
+    flags = [f"--max-nodes-total={node_count + dice.randint(0, 2)}", f"--cores-total={bounds(5)}"]
+    flags += [f"--memory-total={bounds(10)}", f"--gpu-total=t4:{bounds(1)}"]
+    return switches(dice, flags, 0.3 if "limits" in dice.features else 0)
+
+
+def plan_flags(dice):
+    flags = switches(dice, PLAN_FLAGS) + switches(dice, ["--scale-down-enabled=false"], 0.03)
+    flags += switches(dice, ["--consolidate", f"--scale-down-utilization-threshold={dice.one(0.25, 0.75, 1)}"], 0.3)
+    flags += switches(dice, [f"--max-moves={dice.randrange(4)}", f"--min-savings={dice.one(10, 40)}"])
+    return flags + switches(dice, ["--expander=" + ",".join(dice.some(EXPANDERS))], 0.25)
+
+
+def drain_flags(dice, node_names):
+    named = [f"--node={name}" for name in dice.some(node_names, 1, 3)]
+    which = dice.one(["--each"], ["--each"], ["--each", *named], named, named, ["-l", f"{HOST} notin (n1,n2),!absent"])
+    return which + switches(dice, ["--rules=kubectl", "--replace"], 0.35)
+
+
+def manifests(dice, workloads):
+    replaced = dice.choice(workloads) if workloads and dice.chance(0.4) else None
+    kind = replaced["kind"] if replaced else dice.one("Deployment", "StatefulSet", "Job", "DaemonSet")
+    name = "{namespace}/{name}".format(**replaced["metadata"]) if replaced else "shop/release"
+    workload = make_workload(dice, kind, name)
+    if kind == "StatefulSet" and "volumes" in dice.features:
+        workload["spec"]["volumeClaimTemplates"] = [claim("data", "1Gi", dice.one(None, "local"))]
+    if dice.chance(0.3):
+        workload["spec"]["template"]["spec"]["priorityClassName"] = "spare"
+    spare = {
+        "apiVersion": "scheduling.k8s.io/v1",
+        "kind": "PriorityClass",
+        "metadata": {"name": "spare"},
+        "value": dice.one(-100, 100),
+    }
+    return json.dumps({"apiVersion": "v1", "kind": "List", "items": [workload, spare]})
+
+
+def what_if(dice, objects, nodes, may_lose):
+    """The flags, and the files that they name."""
+    flags, files = [], {}
+    workloads = [each for each in objects if each["kind"] in ("ReplicaSet", "StatefulSet", "Job", "DaemonSet")]
+    if dice.chance(0.4):
+        flags += ["--add", "manifests.json"]
+        files["manifests.json"] = manifests(dice, workloads)
+    if (scalable := [each for each in workloads if each["kind"] != "DaemonSet"]) and dice.chance(0.4):
+        scaled = dice.choice(scalable)
+        flags.append("--scale={}/{namespace}/{name}={}".format(scaled["kind"], dice.randrange(7), **scaled["metadata"]))
+    labels = dice.choice(nodes)["metadata"]["labels"]
+    if dice.chance(0.4):
+        flags.append(f"--taint={labels[HOST]}:maintenance{dice.one('', '=x')}:{dice.one('NoExecute', 'NoSchedule')}")
+    if may_lose and dice.chance(0.4):
+        key = ZONE if ZONE in labels and dice.chance(0.5) else HOST
+        flags.append(f"--lose={key}={labels[key]}")
+    return flags, files
+
+
+def cases_of(seed):
+    """A `fit`, a `plan` and a `drain` of one cluster. The checker alone says what to expect."""
+    dice = Dice(seed)
+    nodes, groups = make_machines(dice)
+    node_names = [each["metadata"]["name"] for each in nodes]
+    storage = Storage(dice, node_names)
+    objects = nodes + groups + make_applications(dice, node_names, storage) + storage.objects
+
+    common = switches(dice, DRAIN_RULE_FLAGS + TEMPLATE_FLAGS) + limit_flags(dice, len(nodes))
+    for command, flags in (
+        ("fit", []),
+        ("plan", common + plan_flags(dice)),
+        ("drain", common + drain_flags(dice, node_names)),
+    ):
+        may_lose = command != "drain" or (flags.count("--each") and not any("--node=" in flag for flag in flags))
+        supposed, files = what_if(dice, objects, nodes, may_lose) if dice.chance(0.25) else ([], {})
+        if not groups and dice.chance(0.7):
+            supposed, files = [*supposed, "--prices", "prices.csv"], files | {"prices.csv": PRICES}
+        yield Case(f"seed-{seed}/{command}", command, flags + supposed, NOW, objects, {}, files)
