@@ -1,0 +1,1 @@
+"""The benchmark clusters, as streams of Kubernetes objects."""
