@@ -7,6 +7,7 @@ from typing import Any
 
 Object = dict[str, Any]
 
+NOW = "2026-01-01T00:00:00Z"
 CREATED = "2025-12-01T00:00:00Z"
 HOST = "kubernetes.io/hostname"
 ZONE = "topology.kubernetes.io/zone"

@@ -1,0 +1,49 @@
+"""The jobs' input files, each made once."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from .jobs import Job
+
+WORKLOAD = Path(__file__).resolve().parent.parent / "workload.py"
+
+
+class Inputs(NamedTuple):
+    directory: Path
+    stowage: str
+    seed: int
+    trace: Path | None
+
+    def file(self, job: Job, form: str) -> Path:
+        """`form` is a Job's, or `lines`: what peers and the checker read."""
+        path = self.directory / f"{job.workload}-{job.nodes}-{self.seed}.{form}"
+        if not path.exists():
+            self.directory.mkdir(parents=True, exist_ok=True)
+            unfinished = path.with_suffix(".part")
+            with unfinished.open("wb") as output:
+                self._write(job, form, output)
+            unfinished.rename(path)
+        return path
+
+    def _write(self, job: Job, form: str, output: IO[bytes]) -> None:
+        flags = {"kubectl": ["--kubectl"], "json": ["--served"], "msgpack": ["--served"]}.get(form, [])
+        flags += ["--trace", str(self.trace)] if self.trace else []
+        command = [sys.executable, str(WORKLOAD), job.workload, f"--nodes={job.nodes}", f"--seed={self.seed}", *flags]
+        convert = {"packed": self._pack, "msgpack": to_msgpack}.get(form)
+        with subprocess.Popen(command, stdout=subprocess.PIPE if convert else output) as maker:
+            if convert and maker.stdout:
+                convert(maker.stdout, output)
+        if maker.returncode != 0:
+            raise subprocess.CalledProcessError(maker.returncode, command)
+
+    def _pack(self, lines: IO[bytes], output: IO[bytes]) -> None:
+        subprocess.run([self.stowage, "pack"], stdin=lines, stdout=output, check=True)
+
+
+def to_msgpack(lines: IO[bytes], output: IO[bytes]) -> None:
+    import msgpack  # type: ignore[import]  # only this form needs it
+
+    output.writelines(msgpack.packb(json.loads(line)) for line in lines)

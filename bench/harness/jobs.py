@@ -1,0 +1,62 @@
+"""What is measured."""
+
+from typing import NamedTuple
+
+SCENARIOS = ("burst", "second-burst", "hopeless", "empty", "underused", "host-ports")
+HURTFUL = (
+    "distinct-shrink",
+    "one-owner",
+    "anti-affinity",
+    "host-spread",
+    "budgets",
+    "many-groups",
+    "nothing-fits",
+    "local-volumes",
+)
+NO_LIMITS = ("--cores-total=0:100000000", "--memory-total=0:1000000000")
+LARGEST_WITHIN_LIMITS = 5000
+
+
+class Job(NamedTuple):
+    workload: str
+    nodes: int
+    question: str = "plan"  # the command and its flags
+    form: str = "packed"  # of the input: packed, kubectl, json or msgpack
+
+    @property
+    def title(self) -> str:
+        return (
+            self.workload + self.question.removeprefix("plan") if self.is_plan else f"{self.workload}: {self.question}"
+        )
+
+    @property
+    def is_plan(self) -> bool:
+        return self.question.startswith("plan")
+
+    @property
+    def is_for_peers(self) -> bool:
+        return (self.question, self.form) == ("plan", "packed")
+
+    @property
+    def flags(self) -> list[str]:
+        return [*self.question.split()[1:], *(NO_LIMITS if self.nodes > LARGEST_WITHIN_LIMITS else ())]
+
+    @property
+    def command(self) -> str:
+        return self.question.split()[0]
+
+
+def suites(nodes: int, sizes: list[int]) -> dict[str, list[Job]]:
+    return {
+        "main": [
+            *(Job(name, nodes) for name in (*SCENARIOS, "grow", "trace", "distinct", "shrink")),
+            Job("shrink", nodes, "plan --consolidate"),
+        ],
+        "hurtful": [Job(name, size) for name in HURTFUL for size in (nodes // 2, nodes * 5)],
+        "parallel": [
+            *(Job("shrink", nodes * 5, form=form) for form in ("kubectl", "json", "msgpack")),
+            Job("shrink", nodes * 5, "drain --each"),
+            Job("distinct", nodes, "fit"),
+        ],
+        "sizes": [Job(name, size) for name in ("grow", "shrink") for size in sizes],
+    }

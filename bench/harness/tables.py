@@ -1,0 +1,65 @@
+"""Results as Markdown."""
+
+import re
+from pathlib import Path
+
+from .measure import Result
+
+ESTIMATED_CORES = 16
+
+
+def figure(value: float) -> str:
+    """Three significant digits, or a whole number."""
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def parallel_share(gain: float, threads: int) -> float:
+    """Amdahl's law, solved for the share."""
+    return min(max((1 - 1 / gain) / (1 - 1 / threads), 0), 1)
+
+
+def cells(result: Result, threads: int, peers: list[str]) -> dict[str, str]:
+    job = result.job
+    row = {
+        "workload": f"`{job.title}`" + ("" if job.form == "packed" else f" from {job.form}"),
+        "nodes": "" if job.workload == "trace" else f"{job.nodes:,}",
+        "process, ms": figure(result.seconds * 1000),
+        "`readMs`": figure(result.read_ms),
+        "`planMs`": figure(result.plan_ms),
+        "MiB": figure(result.peak_mib),
+    }
+    if threads > 1:
+        share = parallel_share(result.thread_gain, threads)
+        row[f"gain on {threads} threads"] = f"{result.thread_gain:.2f}x"
+        row["parallel"] = f"{share:.0%}"
+        row[f"estimate on {ESTIMATED_CORES}"] = f"{1 / (1 - share + share / ESTIMATED_CORES):.1f}x"
+    row["answer"] = "NOT LEGAL" if result.violations else result.outcome
+    row |= {f"{name}, s": figure(result.peers[name]) if name in result.peers else "" for name in peers}
+    if peers:
+        row["fastest peer / `planMs`"] = (
+            f"{figure(min(result.peers.values()) * 1000 / result.plan_ms)}x" if result.peers else ""
+        )
+    return row
+
+
+def table(results: list[Result], threads: int) -> str:
+    peers = sorted({name for result in results for name in result.peers})
+    rows = [cells(result, threads, peers) for result in results]
+    widths = {heading: max(len(heading), *(len(row[heading]) for row in rows)) for heading in rows[0]}
+    lines = [
+        {heading: heading for heading in widths},
+        {heading: "-" * width for heading, width in widths.items()},
+        *rows,
+    ]
+    return "".join(
+        "| " + " | ".join(line[key].ljust(width) for key, width in widths.items()) + " |\n" for line in lines
+    )
+
+
+def replace_section(page: Path, name: str, text: str) -> None:
+    """Replaces what stands between <!-- bench NAME --> and the next <!-- end -->."""
+    pattern = re.compile(f"(<!-- bench {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    changed, count = pattern.subn(lambda match: f"{match[1]}\n{text}\n{match[2]}", page.read_text())
+    if count != 1:
+        raise ValueError(f"{page} must have one section <!-- bench {name} -->")
+    page.write_text(changed)

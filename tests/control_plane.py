@@ -1,0 +1,125 @@
+"""A real Kubernetes control plane on loopback, with no kubelet, for as long as a `with` block lasts."""
+
+import http.client
+import json
+import os
+import re
+import shutil
+import ssl
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+Json = dict[str, Any]
+Result = TypeVar("Result")
+
+SCRIPT = Path(__file__).resolve().parent / "control-plane.sh"
+PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl", "openssl", "curl", "ps")
+
+
+def missing_programs() -> list[str]:
+    return [name for name in PROGRAMS if not shutil.which(name)]
+
+
+def wait_for(what: str, attempt: Callable[[], Result], seconds: float = 120) -> Result:
+    deadline = time.monotonic() + seconds
+    while not (result := attempt()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {seconds:g} s for {what}")
+        time.sleep(0.2)
+    return result
+
+
+def collection_of(obj: Json) -> str:
+    kind, version, namespace = obj["kind"].lower(), obj["apiVersion"], obj["metadata"].get("namespace")
+    scope = f"/namespaces/{namespace}" if namespace else ""
+    return f"/{'apis' if '/' in version else 'api'}/{version}{scope}/{kind}{'es' if kind.endswith('s') else 's'}"
+
+
+def path_of(obj: Json) -> str:
+    return f"{collection_of(obj)}/{obj['metadata']['name']}"
+
+
+class Refused(Exception):
+    def __init__(self, status: int, text: str) -> None:
+        super().__init__(f"{status}: {text}")
+        self.status = status
+
+
+class ControlPlane:
+    def __init__(self, directory: Path) -> None:
+        self.directory = directory
+        self.kubeconfig = directory / "kubeconfig"
+        self._ports = {name: int(port) for name, port in re.findall(r"(\w+)=(\d+)", (directory / "ports").read_text())}
+        self._token = (directory / "tokens.csv").read_text().split(",")[0]
+        self._connections = threading.local()
+        # Whatever runs in this environment knows of this cluster and of no other.
+        inherited = {key: value for key, value in os.environ.items() if not re.match("KUBE|.*_proxy$", key, re.I)}
+        self.environment = inherited | {"KUBECONFIG": str(self.kubeconfig), "HOME": str(directory)}
+
+    def request(self, method: str, path: str, body: Json | None = None) -> Json:
+        if not hasattr(self._connections, "api"):
+            self._connections.api = self._connect("api", "apiserver.crt")
+        content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
+        self._connections.api.request(method, path, body and json.dumps(body), headers)
+        response = self._connections.api.getresponse()
+        text = response.read().decode()
+        if response.status >= 300:
+            raise Refused(response.status, text)
+        return dict(json.loads(text))
+
+    def items(self, path: str) -> list[Json]:
+        return list(self.request("GET", path)["items"])
+
+    def create(self, obj: Json) -> None:
+        """Does the kubelet's part too: a Node loses the taint that admission gives it."""
+        self.request("POST", collection_of(obj), obj)
+        if obj["kind"] == "Node":
+            self.request("PATCH", path_of(obj), {"spec": {"taints": obj["spec"].get("taints")}})
+
+    def create_all(self, objects: Iterable[Json]) -> None:
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(self.create, objects))
+
+    def create_namespaces(self, names: Iterable[str]) -> None:
+        """Returns when they take pods."""
+        new = set(names) - {each["metadata"]["name"] for each in self.items("/api/v1/namespaces")}
+        self.create_all({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}} for name in new)
+        for name in new:
+            wait_for(f"the service account of {name}", lambda: self.items(f"/api/v1/namespaces/{name}/serviceaccounts"))
+
+    def kubectl(self, *arguments: str, check: bool = True) -> subprocess.CompletedProcess[str]:
+        command = ["kubectl", *arguments]
+        process = subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, timeout=300, check=False
+        )
+        if check and process.returncode != 0:
+            raise RuntimeError(f"{' '.join(command)}: exit status {process.returncode}\n{process.stderr}")
+        return process
+
+    def scheduler_metrics(self) -> str:
+        connection = self._connect("scheduler", "kube-scheduler.crt")
+        connection.request("GET", "/metrics")
+        return connection.getresponse().read().decode()
+
+    def _connect(self, component: str, certificate: str) -> http.client.HTTPSConnection:
+        authority = self.directory / "pki" / certificate
+        context = ssl.create_default_context(cafile=authority)
+        return http.client.HTTPSConnection("127.0.0.1", self._ports[component], timeout=300, context=context)
+
+
+@contextmanager
+def control_plane() -> Iterator[ControlPlane]:
+    with TemporaryDirectory() as directory:
+        try:
+            subprocess.run([SCRIPT, "up", directory], stdout=subprocess.DEVNULL, check=True)
+            yield ControlPlane(Path(directory).resolve())
+        finally:
+            subprocess.run([SCRIPT, "down", directory], check=True)
