@@ -46,11 +46,11 @@ def grid(across: Axis, up: Axis) -> Iterator[str]:
 
 
 def line(points: list[tuple[float, float]], colour: str, is_hollow: bool) -> Iterator[str]:
-    dashes = ' stroke-dasharray="5 4"' if is_hollow else ""
+    dashes, fill = (' stroke-dasharray="5 4"', "white") if is_hollow else ("", colour)
     path = " ".join(f"{x},{y}" for x, y in points)
     yield f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"{dashes}/>'
     for x, y in points:
-        yield f'<circle cx="{x}" cy="{y}" r="4" fill="{"white" if is_hollow else colour}" stroke="{colour}" stroke-width="2"/>'
+        yield f'<circle cx="{x}" cy="{y}" r="4" fill="{fill}" stroke="{colour}" stroke-width="2"/>'
 
 
 def chart(results: list[Result]) -> str:

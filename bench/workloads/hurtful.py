@@ -97,7 +97,7 @@ def nothing_fits(nodes: int, seed: int) -> Iterator[Object]:
 def local_volumes(nodes: int, seed: int) -> Iterator[Object]:
     """Four free local volumes on each node, and three pending pods a node whose claims wait for them."""
     rng, app = random.Random(seed), App("store", 500, 2000, kind="StatefulSet")
-    terms = {"accessModes": ["ReadWriteOnce"], "storageClassName": "local"}
+    terms: Object = {"accessModes": ["ReadWriteOnce"], "storageClassName": "local"}
     binding = {"provisioner": "kubernetes.io/no-provisioner", "volumeBindingMode": "WaitForFirstConsumer"}
     yield from plain_cluster(nodes, nodes)
     yield {"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": meta("local"), **binding}

@@ -169,17 +169,17 @@ class App:
 
     def disk(self, index: int, zone: str) -> Iterator[Object]:
         claim, volume = f"data-{self.name}-{index}", f"pv-{self.name}-{index}"
-        common = {"accessModes": ["ReadWriteOnce"], "storageClassName": "zonal", "volumeMode": "Filesystem"}
+        common: Object = {"accessModes": ["ReadWriteOnce"], "storageClassName": "zonal", "volumeMode": "Filesystem"}
         term = {"matchExpressions": [{"key": ZONE, "operator": "In", "values": [zone]}]}
         claim_meta = meta(claim, self.namespace, "PVC", annotations={"pv.kubernetes.io/bind-completed": "yes"})
-        volume_spec = {
+        volume_spec: Object = {
             **common,
             "capacity": {"storage": "100Gi"},
             "csi": {"driver": "disk.example.com", "volumeHandle": volume},
         }
         volume_spec["nodeAffinity"] = {"required": {"nodeSelectorTerms": [term]}}
         volume_spec["claimRef"] = {key: claim_meta[key] for key in ("name", "namespace", "uid")}
-        claim_spec = {**common, "resources": {"requests": {"storage": "100Gi"}}, "volumeName": volume}
+        claim_spec: Object = {**common, "resources": {"requests": {"storage": "100Gi"}}, "volumeName": volume}
         bound = {"apiVersion": "v1", "status": {"phase": "Bound"}}
         yield {**bound, "kind": "PersistentVolume", "metadata": meta(volume), "spec": volume_spec}
         yield {**bound, "kind": "PersistentVolumeClaim", "metadata": claim_meta, "spec": claim_spec}
