@@ -15,14 +15,15 @@ typedef struct {
 static void take_flag(parser *words, const char *name, const char *value)
 {
     stw_flag flag = stw_flag_named(words->arena, name);
-    const char *following = words->next < words->end ? *words->next : NULL;
+    bool is_last = words->next == words->end;
+    const char *following = is_last ? "" : *words->next;
 
     if (!value && flag.takes_value) {
-        if (!following || stw_starts_with(following, "--"))
+        if (is_last || strncmp(following, "--", 2) == 0)
             stw_fail("--%s needs a value", flag.name);
         value = *words->next++;
     }
-    if (!value && following && (strcmp(following, "true") == 0 || strcmp(following, "false") == 0))
+    if (!value && (strcmp(following, "true") == 0 || strcmp(following, "false") == 0))
         stw_fail("a boolean takes a value only after \"=\": write --%s=%s", flag.name, following);
     stw_set_flag(words->arena, words->settings, &flag, value ? value : "true");
     STW_PUSH(words->arena, words->given, flag);

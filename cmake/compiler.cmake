@@ -14,6 +14,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Fused multiply-adds would make a plan depend on the processor.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
 
+add_link_options(LINKER:--as-needed)
+
 if(STOWAGE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -34,3 +34,7 @@ stowage_require(zlib zlib1g-dev zlib.h z)
 
 set(stowage_dependencies
     simdjson::simdjson external::msgpack external::xxhash external::yaml external::zlib OpenMP::OpenMP_C Threads::Threads m)
+
+get_filename_component(msgpack_name ${msgpack_LIBRARY} NAME_WE)
+string(REGEX REPLACE "^lib" "" msgpack_name ${msgpack_name})
+set(stowage_link_flags -lsimdjson -l${msgpack_name} -lyaml -lz ${OpenMP_C_FLAGS} -pthread -lstdc++ -lm)
