@@ -1,8 +1,10 @@
 #include "kernel/base/parallel.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "kernel/base/failure.h"
 
@@ -19,9 +21,36 @@ static void run_call(void *context)
     each->task(each->context, each->index, omp_get_thread_num());
 }
 
+static void *do_nothing(void *context)
+{
+    return context;
+}
+
+/* OpenMP ends the process when it cannot start a thread, so we try first. It keeps a caller's threads from one loop to
+ * the next as long as their number stays the same, which is why even a short loop takes them all. */
+static bool can_have_team(int threads)
+{
+    static _Thread_local int team_size;
+
+    if (threads == team_size)
+        return true;
+
+    pthread_t *trials = calloc((size_t)threads, sizeof *trials);
+    int started = 1;
+
+    while (trials && started < threads && pthread_create(&trials[started], NULL, do_nothing, NULL) == 0)
+        started++;
+    if (started == threads)
+        team_size = threads;
+    while (--started > 0)
+        pthread_join(trials[started], NULL);
+    free(trials);
+    return threads == team_size;
+}
+
 void stw_parallel_for(int threads, size_t count, stw_task *task, void *context)
 {
-    if (threads <= 1 || count <= 1) {
+    if (threads <= 1 || count <= 1 || omp_in_parallel() || !can_have_team(threads)) {
         for (size_t index = 0; index < count; index++)
             task(context, index, 0);
         return;
@@ -30,7 +59,7 @@ void stw_parallel_for(int threads, size_t count, stw_task *task, void *context)
     stw_failure first;
     atomic_size_t first_index = SIZE_MAX;
 
-#pragma omp parallel for schedule(dynamic) num_threads(count < (size_t)threads ? (int)count : threads)
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (size_t index = 0; index < count; index++) {
         stw_failure failure;
 
