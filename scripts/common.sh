@@ -18,3 +18,8 @@ install_packages() {
   "${as_root[@]}" apt-get -qq update || echo "Some package lists could not be fetched; going on with the others." >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
+
+install_test_packages() {
+  install_packages dpkg-dev file jq libcmocka-dev parallel pkg-config python3 python3-jsonschema python3-msgpack \
+    python3-yaml
+}

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages libcmocka-dev python3 python3-jsonschema python3-msgpack python3-yaml dpkg-dev file jq parallel pkg-config
+install_test_packages
 scripts/demo.sh
 cmake -S . -B build --log-level=WARNING -DSTOWAGE_TESTS=ON
 cmake --build build --parallel "$(nproc)"
