@@ -154,3 +154,13 @@ void stw_arena_release(stw_arena *arena)
     }
     *arena = (stw_arena){.sibling = arena->sibling};
 }
+
+void stw_with_scratch(stw_arena *scratch, void (*work)(void *context), void *context)
+{
+    stw_failure failure;
+    bool succeeded = stw_try(&failure, work, context);
+
+    stw_arena_release(scratch);
+    if (!succeeded)
+        stw_fail_again(&failure);
+}

@@ -22,6 +22,9 @@ void stw_arena_release(stw_arena *arena);
 /* An arena that is released with its parent at the latest: for another thread, or for scratch work. */
 stw_arena *stw_arena_child(stw_arena *parent);
 
+/* Runs the work and then releases the arena, whether the work failed or not. */
+void stw_with_scratch(stw_arena *scratch, void (*work)(void *context), void *context);
+
 /* Zeroed memory for `count` items, aligned to 16 bytes. Never null. */
 void *stw_allocate(stw_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 

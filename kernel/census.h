@@ -1,0 +1,42 @@
+/* Which nodes and pods count, and where each pod is. Ids are ranks by name, so they may break ties. */
+#pragma once
+
+#include "kernel/base/list.h"
+#include "kernel/state/state.h"
+
+typedef uint32_t stw_node_id;
+typedef uint32_t stw_pod_id;
+
+#define STW_NONE UINT32_MAX /* no node, no pod, no domain */
+
+typedef STW_LIST(stw_node_id) stw_node_ids;
+typedef STW_LIST(stw_pod_id) stw_pod_ids;
+
+typedef struct {
+    const stw_state *state;
+    size_t node_count, pod_count;
+    const stw_node **nodes;
+    const stw_pod **pods;       /* those on a node of the state, nominated ones included, and the pending ones */
+    stw_node_id *homes;         /* by pod; STW_NONE for a pending one */
+    stw_pod_id *first_resident; /* by node */
+    stw_pod_id *next_resident;  /* by pod: the next on its node, by name */
+    stw_pod_ids pending;
+    size_t unfinished_pods; /* all but the terminal ones, whether they count or not */
+    stw_map node_ids;
+} stw_census;
+
+const stw_census *stw_census_take(stw_arena *arena, const stw_state *state);
+
+/* STW_NONE for a name that does not count. Names are interned. */
+stw_node_id stw_node_named(const stw_census *census, stw_str name);
+stw_pod_id stw_pod_named(const stw_census *census, stw_str key);
+
+/* Runs with `pod` as each pod on a node of a census or a simulation. */
+#define STW_EACH_POD_ON(pod, where, node) \
+    for (stw_pod_id pod = (where)->first_resident[node]; pod != STW_NONE; pod = (where)->next_resident[pod])
+
+/* An array of ids, each STW_NONE. */
+uint32_t *stw_new_ids(stw_arena *arena, size_t count);
+
+/* For sorting ids. */
+int stw_by_id(const void *one, const void *other);

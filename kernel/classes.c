@@ -1,0 +1,178 @@
+/* Sorts pods into classes. A pod's shape and details are interned already, so a class is a pair of pointers. */
+#include "kernel/builder.h"
+#include "kernel/state/matching.h"
+
+typedef struct {
+    stw_builder *builder;
+    stw_map classes, demands, resources, named_labels;
+    bool knows_named_labels;
+} sorter;
+
+static void note_named_labels(sorter *sort, const stw_requirement *selector)
+{
+    STW_EACH_OF (requirement, selector)
+        if (stw_is_replica_label(requirement->key))
+            STW_MAP_AT(sort->builder->arena, &sort->named_labels, requirement->key, 0)->number = true;
+}
+
+static void note_shape(sorter *sort, const stw_shape *shape)
+{
+    STW_EACH_OF (spread, shape->spreads)
+        note_named_labels(sort, spread->selector);
+    STW_EACH_OF (term, shape->affinity)
+        note_named_labels(sort, term->selector);
+    STW_EACH_OF (term, shape->anti_affinity)
+        note_named_labels(sort, term->selector);
+}
+
+static void find_named_labels(sorter *sort)
+{
+    const stw_snapshot *snapshot = sort->builder->snapshot;
+    const stw_census *census = snapshot->census;
+
+    for (size_t pod = 0; pod < census->pod_count; pod++)
+        if (!pod || census->pods[pod]->shape != census->pods[pod - 1]->shape)
+            note_shape(sort, census->pods[pod]->shape);
+    STW_EACH (template, snapshot->templates)
+        STW_EACH (pod, template->pods)
+            note_shape(sort, pod->shape);
+    STW_EACH_ROW (stw_budget, budget, census->state, STW_BUDGETS)
+        note_named_labels(sort, budget->selector);
+    sort->knows_named_labels = true;
+}
+
+/* Leaves out the replica labels that no selector names, so that they split no class. */
+static const stw_pod_details *telling_details(sorter *sort, const stw_pod_details *details)
+{
+    if (!details->replica_labels)
+        return details;
+    if (!sort->knows_named_labels)
+        find_named_labels(sort);
+
+    stw_pool *pool = sort->builder->state->pool;
+    stw_pod_details telling = *details;
+    STW_LIST(stw_label) named = {0};
+
+    STW_EACH_OF (label, details->replica_labels)
+        if (STW_MAP_GET(&sort->named_labels, label->key, 0).number)
+            STW_PUSH(sort->builder->arena, named, *label);
+    telling.replica_labels = STW_INTERN_LIST(pool, named.items, named.count);
+    return stw_intern(pool, &telling, sizeof telling);
+}
+
+static uint32_t column_of(sorter *sort, stw_str resource)
+{
+    stw_snapshot *snapshot = sort->builder->snapshot;
+    stw_map_value *known = STW_MAP_AT(sort->builder->arena, &sort->resources, resource, 0);
+
+    if (!known->number) {
+        STW_PUSH(sort->builder->arena, snapshot->resources, resource);
+        known->number = snapshot->resources.count;
+    }
+    return (uint32_t)known->number - 1;
+}
+
+static const stw_demand *demand_of(sorter *sort, const stw_amount *amounts)
+{
+    stw_arena *arena = sort->builder->arena;
+    stw_map_value *known = STW_MAP_AT(arena, &sort->demands, amounts, 0);
+
+    if (known->pointer)
+        return known->pointer;
+
+    stw_demand *demand = known->pointer = STW_NEW(arena, stw_demand, 1);
+
+    STW_EACH_OF (each, amounts)
+        if (sort->builder->snapshot->options.checks_tpus || !stw_starts_with(each->resource, "cloud-tpus.google.com/"))
+            STW_PUSH(arena, demand->needs, (stw_need){column_of(sort, each->resource), each->amount});
+    STW_PUSH(arena, demand->needs, (stw_need){STW_POD_SLOTS, 1});
+    demand->cpu = stw_demand_for(demand, STW_CPU);
+    demand->memory = stw_demand_for(demand, STW_MEMORY);
+    return demand;
+}
+
+static stw_class_id class_of(sorter *sort, const stw_pod *pod, stw_str pin, stw_pod_id id)
+{
+    stw_builder *builder = sort->builder;
+    const stw_pod_details *details = telling_details(sort, pod->details);
+    uintptr_t rest = pin ? STW_TOKEN(builder, details, pin) : (uintptr_t)details;
+    stw_map_value *known = STW_MAP_AT(builder->arena, &sort->classes, pod->shape, rest);
+
+    if (!known->number) {
+        stw_class class = {.shape = pod->shape, .details = details, .pin = pin, .first_pod = id};
+
+        class.labels =
+            stw_merge_labels(builder->state->pool, builder->arena, pod->shape->labels, details->replica_labels);
+        class.asks = demand_of(sort, pod->shape->requests);
+        class.holds = stw_pod_has(pod, STW_POD_RESIZING) ? demand_of(sort, details->held) : class.asks;
+        STW_PUSH(builder->arena, builder->snapshot->classes, class);
+        known->number = builder->snapshot->classes.count;
+    }
+    return (stw_class_id)known->number - 1;
+}
+
+static bool *find_evicting_nodes(stw_arena *arena, const stw_census *census)
+{
+    bool *evicts = STW_NEW(arena, bool, census->node_count);
+
+    for (size_t node = 0; node < census->node_count; node++)
+        STW_EACH_OF (taint, census->nodes[node]->taints)
+            evicts[node] |= taint->effect == STW_NO_EXECUTE;
+    return evicts;
+}
+
+static bool of_daemon_set(const stw_pod *pod)
+{
+    return stw_pod_has(pod, STW_POD_DAEMON) && pod->shape->owner && stw_is(pod->shape->owner->kind, "DaemonSet");
+}
+
+static void sort_census(sorter *sort)
+{
+    stw_snapshot *snapshot = sort->builder->snapshot;
+    const stw_census *census = snapshot->census;
+    const bool *evicts = find_evicting_nodes(sort->builder->arena, census);
+    stw_pod last = {0}; /* replicas are neighbours by name, so most pods need no lookup */
+    stw_class_id class = 0;
+
+    snapshot->class_ids = STW_NEW(sort->builder->arena, stw_class_id, census->pod_count);
+    for (stw_pod_id id = 0; id < census->pod_count; id++) {
+        const stw_pod *pod = census->pods[id];
+        stw_node_id home = census->homes[id];
+        bool may_leave = home == STW_NONE || ((snapshot->options.moves_pods || evicts[home]) && !of_daemon_set(pod));
+        stw_str pin = may_leave ? pod->pin : NULL;
+
+        if (pod->shape != last.shape || pod->details != last.details || pin != last.pin) {
+            class = class_of(sort, pod, pin, id);
+            last = (stw_pod){.shape = pod->shape, .details = pod->details, .pin = pin};
+        }
+        snapshot->class_ids[id] = class;
+        snapshot->classes.items[class].is_placeable |= may_leave;
+    }
+}
+
+static void sort_templates(sorter *sort)
+{
+    stw_snapshot *snapshot = sort->builder->snapshot;
+
+    snapshot->template_class_ids = STW_NEW(sort->builder->arena, stw_class_id *, snapshot->templates.count);
+    for (size_t index = 0; index < snapshot->templates.count; index++) {
+        const stw_template *template = &snapshot->templates.items[index];
+        stw_class_id *ids = snapshot->template_class_ids[index] =
+            STW_NEW(sort->builder->arena, stw_class_id, template->pods.count);
+
+        STW_EACH (pod, template->pods)
+            *ids++ = class_of(sort, pod, NULL, STW_NONE);
+    }
+}
+
+void stw_sort_into_classes(stw_builder *builder)
+{
+    sorter sort = {.builder = builder};
+    stw_pool *pool = builder->state->pool;
+
+    column_of(&sort, stw_intern_text(pool, "cpu"));
+    column_of(&sort, stw_intern_text(pool, "memory"));
+    STW_PUSH(builder->arena, builder->snapshot->resources, stw_intern_text(pool, "pods"));
+    sort_census(&sort);
+    sort_templates(&sort);
+}

@@ -1,0 +1,111 @@
+/* Required pod affinity and anti-affinity. A term has a counter of the pods that it takes and, if it is an
+ * anti-affinity term that takes a placeable pod, one of the pods that hold it. */
+#include "kernel/filters/filter.h"
+
+static const char companions, shunned, holders;
+
+static uintptr_t term_key(stw_builder *builder, const stw_affinity_term *term)
+{
+    return STW_TOKEN(
+        builder, term->selector,
+        STW_TOKEN(builder, term->topology_key, STW_TOKEN(builder, term->namespaces, term->namespace_selector)));
+}
+
+void stw_note_anti_affinity(stw_builder *builder, const stw_class *class)
+{
+    STW_EACH_OF (term, class->shape->anti_affinity) {
+        stw_map_value *known = STW_MEMO(builder, &holders, term_key(builder, term));
+
+        if (!known->number) {
+            stw_add_query(builder, &builder->shunned, (stw_query){term, 1, .counter = STW_NONE});
+            known->number = builder->shunned.queries.count;
+        }
+    }
+}
+
+/* The counter of the pods that the query takes, by the domains of a key. */
+static stw_counter_id counter_of(stw_builder *builder, stw_map_value *known, stw_query query, stw_str key)
+{
+    if (!known->number) {
+        query.counter = stw_add_counter(builder, stw_label_column(&builder->index, key), NULL);
+        stw_add_query(builder, &builder->counted, query);
+        known->number = query.counter + 1;
+    }
+    return (stw_counter_id)known->number - 1;
+}
+
+static void prepare_affinity(stw_builder *builder, stw_class *class)
+{
+    const stw_affinity_term *terms = class->shape->affinity;
+    stw_query query = {terms, STW_LENGTH(terms), .is_incoming = true};
+    stw_ties *ties = stw_ties_of(builder, class);
+
+    STW_EACH_OF (term, terms) {
+        stw_map_value *known = STW_MEMO(builder, &companions, STW_TOKEN(builder, terms, term->topology_key));
+
+        STW_PUSH(builder->arena, ties->companions, counter_of(builder, known, query, term->topology_key));
+    }
+    ties->is_own_companion = stw_query_takes(builder, &query, class);
+}
+
+static void forbid(stw_builder *builder, stw_class *class, stw_counter_id counter, stw_refusal refusal)
+{
+    stw_ties *ties = stw_ties_of(builder, class);
+
+    STW_PUSH(builder->arena, ties->taboos, (stw_taboo){counter, refusal});
+}
+
+static bool prepare(stw_builder *builder, stw_class *class)
+{
+    if (class->shape->affinity)
+        prepare_affinity(builder, class);
+    STW_EACH_OF (term, class->shape->anti_affinity) {
+        stw_map_value *known = STW_MEMO(builder, &shunned, term_key(builder, term));
+
+        forbid(builder, class,
+               counter_of(builder, known, (stw_query){term, 1, .is_incoming = true}, term->topology_key),
+               STW_SHUNS_NEIGHBOUR);
+    }
+    stw_find_queries(builder, &builder->shunned, class);
+    STW_EACH (number, builder->found) {
+        stw_query *query = &builder->shunned.queries.items[*number];
+
+        if (query->counter == STW_NONE)
+            query->counter =
+                stw_add_counter(builder, stw_label_column(&builder->index, query->terms->topology_key), NULL);
+        forbid(builder, class, query->counter, STW_SHUNNED_BY_NEIGHBOUR);
+    }
+    return class->shape->affinity || class->shape->anti_affinity || builder->found.count;
+}
+
+static void enlist(stw_builder *builder, stw_class *class)
+{
+    STW_EACH_OF (term, class->shape->anti_affinity) {
+        size_t known = STW_MEMO(builder, &holders, term_key(builder, term))->number;
+        stw_counter_id counter = builder->shunned.queries.items[known - 1].counter;
+
+        if (counter != STW_NONE)
+            STW_PUSH(builder->arena, class->counted_in, counter);
+    }
+}
+
+static bool has_companions(const stw_simulation *sim, const stw_ties *ties, stw_node_id node)
+{
+    bool in_every_domain = true, first_of_its_kind = ties->is_own_companion;
+
+    STW_EACH (counter, ties->companions) {
+        if (stw_domain_of(sim, sim->snapshot->counters.items[*counter].column, node) == STW_NONE)
+            return false;
+        in_every_domain &= stw_count_at(sim, *counter, node) > 0;
+        first_of_its_kind &= sim->counts.occupied[*counter] == 0;
+    }
+    return in_every_domain || first_of_its_kind;
+}
+
+static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
+{
+    return has_companions(sim, class->ties, node) ? stw_broken_taboo(sim, class, node, STW_POD_AFFINITY)
+                                                  : STW_NO_COMPANION;
+}
+
+const stw_filter stw_pod_affinity = {"InterPodAffinity", .prepare = prepare, .enlist = enlist, .test = test};

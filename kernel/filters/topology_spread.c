@@ -1,0 +1,98 @@
+/* DoNotSchedule topology spread constraints. Each has a counter of the selected pods, and one of the nodes. */
+#include "kernel/filters/filter.h"
+#include "kernel/state/matching.h"
+
+static const stw_node_set *scope_of(stw_builder *builder, const stw_class *class, const stw_spread *spread)
+{
+    stw_set_maker *sets = &builder->index.sets;
+    const stw_node_set *scope = sets->all;
+
+    STW_EACH_OF (other, class->shape->spreads)
+        if (other->topology_key != spread->topology_key)
+            scope = stw_intersect(
+                sets, scope,
+                stw_nodes_meeting(&builder->index, &(stw_requirement){other->topology_key, NULL, STW_EXISTS}));
+    if (!spread->ignores_node_affinity)
+        scope = stw_intersect(sets, scope, class->admission->by_filter[STW_NODE_AFFINITY]);
+    if (spread->honors_taints)
+        scope = stw_intersect(sets, scope, class->admission->by_filter[STW_TAINT_TOLERATION]);
+    return scope;
+}
+
+static stw_counter_id node_counter(stw_builder *builder, const stw_column *column, const stw_node_set *scope)
+{
+    stw_snapshot *snapshot = builder->snapshot;
+    stw_map_value *known = STW_MEMO(builder, column, scope);
+
+    if (!known->number) {
+        stw_counter_id id = stw_add_counter(builder, column, scope);
+
+        if (column->is_hostname && !column->is_shared)
+            snapshot->counters.items[id].counting = STW_COUNTED_IN_TOTAL;
+        STW_PUSH(builder->arena, snapshot->node_counters, id);
+        known->number = id + 1;
+    }
+    return (stw_counter_id)known->number - 1;
+}
+
+static stw_counter_id pod_counter(stw_builder *builder, stw_str namespace_name, const stw_requirement *selector,
+                                  stw_counter_id nodes)
+{
+    uintptr_t key = STW_TOKEN(builder, STW_TOKEN(builder, namespace_name, selector), nodes);
+    stw_map_value *known = STW_MEMO(builder, &stw_topology_spread, key);
+
+    if (!known->number) {
+        stw_counter like = builder->snapshot->counters.items[nodes];
+        stw_counter_id id = stw_add_counter(builder, like.column, like.scope);
+        stw_affinity_term term = {.selector = selector};
+
+        builder->snapshot->counters.items[id].keeps_levels = like.counting != STW_COUNTED_DENSELY;
+        if (stw_size(selector)) /* an empty selector counts no pod, although it takes the incoming one */
+            stw_add_query(builder, &builder->counted,
+                          (stw_query){STW_COPY(builder->arena, &term, 1), 1, namespace_name, .skips_terminating = true,
+                                      .counter = id});
+        known->number = id + 1;
+    }
+    return (stw_counter_id)known->number - 1;
+}
+
+static bool prepare(stw_builder *builder, stw_class *class)
+{
+    STW_EACH_OF (spread, class->shape->spreads) {
+        const stw_column *column = stw_label_column(&builder->index, spread->topology_key);
+        stw_counter_id nodes = node_counter(builder, column, scope_of(builder, class, spread));
+        stw_counter_id pods = pod_counter(builder, class->shape->namespace_name, spread->selector, nodes);
+        stw_ties *ties = stw_ties_of(builder, class);
+
+        STW_PUSH(builder->arena, ties->spreads,
+                 (stw_spread_rule){pods, nodes, spread->max_skew, spread->min_domains,
+                                   stw_selects(spread->selector, class->labels)});
+    }
+    return class->shape->spreads != NULL;
+}
+
+bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, uint32_t domain)
+{
+    const stw_counts *counts = &sim->counts;
+    uint32_t domains = counts->occupied[rule->nodes];
+    int64_t skew = (int64_t)stw_count_in_domain(counts, sim->snapshot, rule->pods, domain) + rule->counts_itself;
+
+    if (skew > rule->max_skew && counts->occupied[rule->pods] == domains && domains >= (uint32_t)rule->min_domains)
+        skew -= stw_lowest_count(counts, sim->snapshot, rule->pods);
+    return skew > rule->max_skew;
+}
+
+static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
+{
+    STW_EACH (rule, class->ties->spreads) {
+        uint32_t domain = stw_domain_of(sim, sim->snapshot->counters.items[rule->pods].column, node);
+
+        if (domain == STW_NONE)
+            return STW_NO_SPREAD_LABEL;
+        if (stw_is_too_skewed(sim, rule, domain))
+            return STW_TOO_SKEWED;
+    }
+    return STW_FITS;
+}
+
+const stw_filter stw_topology_spread = {"PodTopologySpread", .prepare = prepare, .test = test};

@@ -1,0 +1,23 @@
+/* Choosing volumes for a pod's waiting claims. */
+#pragma once
+
+#include "kernel/simulation.h"
+
+typedef struct {
+    const stw_claim_record *claim;
+    const stw_volume_record *volume; /* null: one is to be provisioned */
+} stw_volume_choice;
+
+typedef STW_LIST(stw_volume_choice) stw_volume_choices;
+
+/* What placing a pod of the class on a node that takes it would bind: each claim once, in the order of choosing. */
+void stw_choose_volumes(stw_arena *arena, const stw_simulation *sim, const stw_class *class, stw_node_id node,
+                        stw_volume_choices *choices);
+
+/* 0 to 100: how tightly the claims fit the volumes that they chose. */
+int stw_capacity_score(const stw_volume_choices *choices);
+
+/* For a choice that someone else made: why the waiting claim cannot have the volume of this name (null: a new one) on
+ * this node, or STW_FITS and the volume. */
+stw_refusal stw_judge_volume(const stw_simulation *sim, const stw_claim_record *claim, stw_str name, stw_node_id node,
+                             const stw_volume_record **volume);

@@ -1,0 +1,67 @@
+/* Inline disks that two pods of a node cannot share, and ReadWriteOncePod claims, which no two pods can. */
+#include "kernel/filters/filter.h"
+
+static const char any_user, writer, claim_user;
+
+static bool is_restricted(const stw_disk *disk)
+{
+    return disk->source == STW_AWS_EBS || disk->source == STW_GCE_PD || disk->source == STW_ISCSI ||
+           disk->source == STW_RBD;
+}
+
+static bool wants_it_alone(const stw_disk *disk)
+{
+    return disk->source == STW_AWS_EBS || !disk->read_only;
+}
+
+static uintptr_t disk_key(stw_builder *builder, const stw_disk *disk)
+{
+    return STW_TOKEN(builder, disk->name, disk->source);
+}
+
+static bool is_exclusive(const stw_class *class, const stw_claim_use *use)
+{
+    const stw_claim_record *record = class->ties->claims.items[use - class->details->claims];
+
+    return !use->owner_uid && record && record->claim->terms.access_modes & STW_READ_WRITE_ONCE_POD;
+}
+
+static bool prepare(stw_builder *builder, stw_class *class)
+{
+    bool restricted = false;
+
+    STW_EACH_OF (disk, class->shape->disks) {
+        if (is_restricted(disk)) {
+            stw_add_taboo(builder, class, wants_it_alone(disk) ? &any_user : &writer, disk_key(builder, disk), NULL,
+                          STW_DISK_IN_USE);
+            restricted = true;
+        }
+    }
+    STW_EACH_OF (use, class->details->claims) {
+        if (is_exclusive(class, use)) {
+            stw_add_taboo(builder, class, &claim_user, (uintptr_t)use->claim, stw_cluster_column(&builder->index),
+                          STW_CLAIM_IN_USE);
+            restricted = true;
+        }
+    }
+    return restricted;
+}
+
+static void enlist(stw_builder *builder, stw_class *class)
+{
+    STW_EACH_OF (disk, class->shape->disks) {
+        stw_count_in(builder, class, &any_user, disk_key(builder, disk));
+        if (wants_it_alone(disk))
+            stw_count_in(builder, class, &writer, disk_key(builder, disk));
+    }
+    STW_EACH_OF (use, class->details->claims)
+        if (is_exclusive(class, use))
+            stw_count_in(builder, class, &claim_user, (uintptr_t)use->claim);
+}
+
+static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
+{
+    return stw_broken_taboo(sim, class, node, STW_VOLUME_RESTRICTIONS);
+}
+
+const stw_filter stw_volume_restrictions = {"VolumeRestrictions", .prepare = prepare, .enlist = enlist, .test = test};

@@ -1,0 +1,219 @@
+#include "kernel/search.h"
+
+#include "kernel/filters/filter.h"
+
+/* Below this many candidates in a word, testing each beats a vector scan. */
+#define FEW_CANDIDATES 6
+
+static bool passes_dynamic_filters(const stw_simulation *sim, const stw_class *class, stw_node_id node)
+{
+    STW_EACH_BIT (filter, class->filters, 0)
+        if (stw_filters[filter]->test(sim, class, node))
+            return false;
+    return true;
+}
+
+bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id node)
+{
+    return stw_is_present(sim, node) && stw_set_has(class->reach, sim->models[node]) &&
+           stw_has_room(sim, class->asks, node) && passes_dynamic_filters(sim, class, node);
+}
+
+static bool must_test(const stw_class *class, stw_filter_id filter)
+{
+    return filter == STW_NODE_RESOURCES || class->filters & 1U << filter;
+}
+
+stw_refusal stw_first_refusal(const stw_simulation *sim, const stw_class *class, stw_node_id node)
+{
+    for (stw_filter_id filter = 0; filter < STW_FILTER_COUNT; filter++) {
+        const stw_node_set *admitted = class->admission->by_filter[filter];
+        stw_refusal refusal = must_test(class, filter) ? stw_filters[filter]->test(sim, class, node) : STW_FITS;
+
+        if (admitted && !stw_set_has(admitted, sim->models[node]))
+            return stw_filters[filter]->refusal;
+        if (refusal)
+            return refusal;
+    }
+    return STW_FITS;
+}
+
+/* Those of a word's nodes whose model is in the set. A node of the census is its own model. */
+static inline uint64_t within(const stw_simulation *sim, const stw_node_set *set, size_t word, uint64_t nodes)
+{
+    if (64 * (word + 1) <= sim->snapshot->node_count)
+        return nodes & stw_set_word(set, word);
+    STW_EACH_BIT (node, nodes, 64 * word)
+        if (!stw_set_has(set, sim->models[node]))
+            nodes &= ~stw_bit(node);
+    return nodes;
+}
+
+static uint64_t with_enough(const stw_simulation *sim, const stw_need *need, size_t word)
+{
+    return sim->snapshot->options.vectors->at_least(&sim->free[need->resource][64 * word], need->amount);
+}
+
+static uint64_t with_room(const stw_simulation *sim, const stw_demand *demand, size_t word, uint64_t nodes)
+{
+    STW_EACH (need, demand->needs) {
+        if (stw_count_bits(nodes) >= FEW_CANDIDATES) {
+            nodes &= with_enough(sim, need, word);
+            continue;
+        }
+        STW_EACH_BIT (node, nodes, 64 * word)
+            if (need->amount > sim->free[need->resource][node])
+                nodes &= ~stw_bit(node);
+    }
+    return nodes;
+}
+
+static uint64_t survey_room(const stw_simulation *sim, const stw_class *class, size_t word, uint64_t nodes,
+                            stw_survey *survey)
+{
+    uint64_t passing = nodes;
+
+    STW_EACH (need, class->asks->needs) {
+        uint64_t enough = with_enough(sim, need, word);
+
+        survey->lacking[need->resource] += stw_count_bits(nodes & ~enough);
+        passing &= enough;
+    }
+    survey->refused[STW_INSUFFICIENT] += stw_count_bits(nodes & ~passing);
+    return passing;
+}
+
+/* Returns the nodes that pass one filter. */
+static uint64_t survey_filter(const stw_simulation *sim, const stw_class *class, stw_filter_id filter, size_t word,
+                              uint64_t nodes, stw_survey *survey)
+{
+    if (class->admission->by_filter[filter]) {
+        uint64_t passing = within(sim, class->admission->by_filter[filter], word, nodes);
+
+        survey->refused[stw_filters[filter]->refusal] += stw_count_bits(nodes & ~passing);
+        return passing;
+    }
+    if (filter == STW_NODE_RESOURCES)
+        return survey_room(sim, class, word, nodes, survey);
+    STW_EACH_BIT (node, must_test(class, filter) ? nodes : 0, 64 * word) {
+        stw_refusal refusal = stw_filters[filter]->test(sim, class, (stw_node_id)node);
+
+        if (refusal) {
+            survey->refused[refusal]++;
+            nodes &= ~stw_bit(node);
+        }
+    }
+    return nodes;
+}
+
+void stw_survey_nodes(const stw_simulation *sim, const stw_class *class, stw_survey *survey)
+{
+    *survey = (stw_survey){.lacking = survey->lacking, .fits = survey->fits};
+    memset(survey->lacking, 0, sim->snapshot->resources.count * sizeof *survey->lacking);
+    for (size_t word = 0; word < stw_words_for(sim->node_count); word++) {
+        uint64_t nodes = class->ties->outright ? 0 : sim->present[word];
+
+        survey->present += stw_count_bits(sim->present[word]);
+        for (stw_filter_id filter = 0; nodes && filter < STW_FILTER_COUNT; filter++)
+            nodes = survey_filter(sim, class, filter, word, nodes, survey);
+        survey->fits[word] = nodes;
+        survey->fitting += stw_count_bits(nodes);
+    }
+}
+
+static void bar(stw_search *search, const stw_node_set *zone)
+{
+    if (search->barred_count < STW_MOST_BARRED)
+        search->barred[search->barred_count++] = zone;
+}
+
+static void bar_zones(stw_search *search)
+{
+    const stw_simulation *sim = search->sim;
+    const stw_counter *counters = sim->snapshot->counters.items;
+
+    STW_EACH (rule, search->class->ties->spreads) {
+        const stw_column *column = counters[rule->pods].column;
+
+        for (uint32_t domain = 0; column->sets && domain < column->domain_count; domain++)
+            if (stw_is_too_skewed(sim, rule, domain))
+                bar(search, column->sets[domain]);
+    }
+    STW_EACH (taboo, search->class->ties->taboos) {
+        const stw_column *column = counters[taboo->counter].column;
+
+        for (uint32_t domain = 0; column && column->sets && domain < column->domain_count; domain++)
+            if (stw_count_in_domain(&sim->counts, sim->snapshot, taboo->counter, domain))
+                bar(search, column->sets[domain]);
+    }
+}
+
+void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_class *class, const uint64_t *among,
+                      stw_node_id first, stw_node_id end)
+{
+    search->sim = sim;
+    search->class = class;
+    search->among = among;
+    search->next = first;
+    search->end = end;
+    search->roomy = 0;
+    search->barred_count = 0;
+    if (first < end)
+        bar_zones(search);
+}
+
+/* Skips the nodes of the census that lie outside the class's reach. */
+static void skip_unreachable(stw_search *search)
+{
+    const stw_node_set *reach = search->class->reach;
+    stw_node_id first_added = (stw_node_id)search->sim->snapshot->node_count;
+
+    if (search->next < first_added)
+        search->next = search->next / 64 >= reach->end ? first_added
+                                                       : STW_MAX(search->next, STW_MIN(64 * reach->first, first_added));
+}
+
+static uint64_t roomy_in_next_word(stw_search *search)
+{
+    const stw_simulation *sim = search->sim;
+    size_t word = search->next / 64;
+    uint64_t nodes = sim->present[word] & ~(stw_bit(search->next) - 1);
+    bool of_census = 64 * (word + 1) <= sim->snapshot->node_count;
+
+    if (word == search->end / 64)
+        nodes &= stw_bit(search->end) - 1;
+    if (search->among)
+        nodes &= search->among[word];
+    search->next = (stw_node_id)(64 * (word + 1));
+    /* Sets are quick on the census's nodes and slow on added ones, so there the room goes first. */
+    if (!of_census)
+        nodes = with_room(sim, search->class->asks, word, nodes);
+    nodes = within(sim, search->class->reach, word, nodes);
+    for (size_t index = 0; index < search->barred_count; index++)
+        nodes &= ~within(sim, search->barred[index], word, nodes);
+    return of_census && nodes ? with_room(sim, search->class->asks, word, nodes) : nodes;
+}
+
+stw_node_id stw_search_next(stw_search *search)
+{
+    for (;;) {
+        STW_EACH_BIT (node, search->roomy, search->next - 64) {
+            search->roomy &= ~stw_bit(node);
+            if (passes_dynamic_filters(search->sim, search->class, (stw_node_id)node))
+                return (stw_node_id)node;
+        }
+        skip_unreachable(search);
+        if (search->next >= search->end)
+            return STW_NONE;
+        search->roomy = roomy_in_next_word(search);
+    }
+}
+
+stw_node_id stw_first_fit(const stw_simulation *sim, const stw_class *class, const uint64_t *among, stw_node_id first,
+                          stw_node_id end)
+{
+    stw_search search;
+
+    stw_search_start(&search, sim, class, among, first, end);
+    return stw_search_next(&search);
+}

@@ -1,0 +1,55 @@
+/* Running the filters: on one node, on all of them to count the refusals, or until some node takes the pod. Only a
+ * placeable class may be asked about. */
+#pragma once
+
+#include "kernel/simulation.h"
+
+static inline bool stw_has_room(const stw_simulation *sim, const stw_demand *demand, stw_node_id node)
+{
+    STW_EACH (need, demand->needs)
+        if (need->amount > sim->free[need->resource][node])
+            return false;
+    return true;
+}
+
+/* Whether the node is present, and takes a pod of the class. */
+bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id node);
+
+/* The first refusal in kube-scheduler's order, for a class that is not refused outright. */
+stw_refusal stw_first_refusal(const stw_simulation *sim, const stw_class *class, stw_node_id node);
+
+typedef struct {
+    size_t present, fitting;
+    size_t refused[STW_REFUSAL_COUNT]; /* each node under its first refusal */
+    size_t *lacking;                   /* by resource: the nodes under STW_INSUFFICIENT that lack it */
+    uint64_t *fits;                    /* a bit for each node */
+} stw_survey;
+
+/* Tries every node. The caller gives `lacking` and `fits` their room. */
+void stw_survey_nodes(const stw_simulation *sim, const stw_class *class, stw_survey *survey);
+
+enum {
+    STW_MOST_BARRED = 16
+};
+
+/* A walk over the nodes that take a pod. The simulation must not change during it. */
+typedef struct {
+    const stw_simulation *sim;
+    const stw_class *class;
+    const uint64_t *among;
+    stw_node_id next, end;
+    uint64_t roomy; /* what is left of the word before `next` */
+    size_t barred_count;
+    const stw_node_set *barred[STW_MOST_BARRED]; /* zones that spread or anti-affinity rule out */
+} stw_search;
+
+/* Starts on the nodes from `first` and before `end`. If `among` is not null, it has a bit for each of them. */
+void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_class *class, const uint64_t *among,
+                      stw_node_id first, stw_node_id end);
+
+/* The next node that takes the pod, or STW_NONE. */
+stw_node_id stw_search_next(stw_search *search);
+
+/* The first node of such a search. */
+stw_node_id stw_first_fit(const stw_simulation *sim, const stw_class *class, const uint64_t *among, stw_node_id first,
+                          stw_node_id end);
