@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 EXAMPLES = ROOT / "examples"
 STOWAGE = os.environ.get("STOWAGE", str(ROOT / "build" / "stowage"))
+SANITIZED = bool(os.environ.get("STOWAGE_SANITIZE"))
 
 NOW = "2026-01-01T00:00:00Z"
 LONG_AGO = "2025-12-01T00:00:00Z"
