@@ -12,6 +12,9 @@ enum {
     STW_LARGEST_OBJECT = 16 << 20
 };
 
+#define STW_TOO_DEEP "the nesting is deeper than the limit of 256"
+#define STW_TOO_LARGE "an object is larger than the limit of 16 MiB"
+
 typedef enum {
     STW_TAG_ROOT = 'r', /* word 0, which stands for every absent value */
     STW_TAG_NULL = 'n',
@@ -40,7 +43,11 @@ typedef struct {
     const char *strings;
     const char *json; /* the text that was parsed, if it was JSON */
     size_t json_size;
-    const char *name; /* starts each failure's message, unless null */
+
+    /* For failures. */
+    const char *name;    /* starts the message, unless null */
+    uint32_t path_start; /* the position of the value that paths start from; 0 for the whole document */
+    uint32_t rejected;   /* the position of the value that was at fault */
 } stw_tape;
 
 static inline uint64_t stw_word(stw_tag tag, uint64_t payload)

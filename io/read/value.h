@@ -5,22 +5,15 @@
 #pragma once
 
 #include "io/read/tape.h"
+#include "io/read/text.h"
 #include "kernel/base/pool.h"
 #include "kernel/base/time.h"
 
-#define STW_INLINE static inline __attribute__((always_inline))
-
 typedef struct {
-    const stw_tape *tape;
+    stw_tape *tape;
     uint32_t at;
     uint32_t lacks; /* for a map, bits of stw_key_bit that none of its keys has: see stw_indexed */
 } stw_value;
-
-/* Bytes that need not end in a zero. `bytes` is null for an absent value. */
-typedef struct {
-    const char *bytes;
-    size_t size;
-} stw_text;
 
 /* Fails with the value's path, then the message. */
 _Noreturn void stw_reject(stw_value value, const char *format, ...) STW_PRINTF(2);
@@ -28,9 +21,14 @@ _Noreturn void stw_reject(stw_value value, const char *format, ...) STW_PRINTF(2
 /* Fails with "expected <wanted>, found ...". */
 _Noreturn void stw_reject_type(stw_value value, const char *wanted);
 
-STW_INLINE stw_value stw_root(const stw_tape *tape)
+STW_INLINE stw_value stw_root(stw_tape *tape)
 {
     return (stw_value){tape, 1, 0};
+}
+
+STW_INLINE stw_value stw_absent(stw_tape *tape)
+{
+    return (stw_value){tape, 0, UINT32_MAX};
 }
 
 STW_INLINE stw_tag stw_tag_of(stw_value value)
@@ -41,6 +39,13 @@ STW_INLINE stw_tag stw_tag_of(stw_value value)
 STW_INLINE bool stw_present(stw_value value)
 {
     return value.at && stw_tag_of(value) != STW_TAG_NULL;
+}
+
+STW_INLINE bool stw_is_string(stw_value value)
+{
+    stw_tag tag = stw_tag_of(value);
+
+    return tag == STW_TAG_STRING || tag == STW_TAG_SLICE || tag == STW_TAG_PLAIN;
 }
 
 STW_INLINE stw_text stw_text_of(stw_value value)
@@ -60,11 +65,6 @@ STW_INLINE stw_text stw_text_of(stw_value value)
     if (stw_present(value))
         stw_reject_type(value, "a string");
     return (stw_text){0};
-}
-
-STW_INLINE bool stw_text_is(stw_text text, const char *literal)
-{
-    return text.size == strlen(literal) && text.bytes && memcmp(text.bytes, literal, strlen(literal)) == 0;
 }
 
 /* Whether the value is present and is this string. */
@@ -124,7 +124,7 @@ STW_INLINE stw_value stw_indexed(stw_value map)
 /* A map's field, which may be absent. */
 STW_INLINE stw_value stw_get(stw_value map, const char *name)
 {
-    stw_value found = {map.tape, 0, UINT32_MAX};
+    stw_value found = stw_absent(map.tape);
 
     if (map.lacks & stw_key_bit((stw_text){name, strlen(name)}))
         return found;
@@ -158,10 +158,7 @@ STW_INLINE bool stw_has_keys(stw_value map)
 size_t stw_count_items(stw_value list);
 size_t stw_count_keys(stw_value map);
 
-/* Whether the bytes are UTF-8 with no zero, as every string of a state is. */
-bool stw_is_clean_text(stw_text text);
-
-/* A string that is fit to keep. */
+/* A string that is fit to keep: see stw_is_clean_text. */
 stw_text stw_clean_text_of(stw_value value);
 
 /* Null when absent. */
@@ -177,10 +174,6 @@ double stw_number_of(stw_value value, double when_absent);
 
 /* STW_NO_TIME when absent or empty. */
 stw_time stw_time_of(stw_value value);
-
-typedef struct {
-    char bytes[32];
-} stw_spelling;
 
 /* A string, or a number or boolean as it was written. The text may lie in `room`. */
 stw_text stw_scalar_of(stw_value value, stw_spelling *room);

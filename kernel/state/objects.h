@@ -229,6 +229,7 @@ typedef struct {
 
 #define STW_UNLIMITED INT32_MAX
 #define STW_NO_PRICE (-1.0)
+#define STW_GREATEST_PRICE 1e12
 
 typedef struct {
     stw_str key;

@@ -1,0 +1,143 @@
+#include "io/objects/constraints.h"
+
+#include <stdlib.h>
+
+#include "io/objects/selectors.h"
+
+#define REQUIRED "requiredDuringSchedulingIgnoredDuringExecution"
+
+static bool has_requirement(const stw_selector_draft *selector, size_t among, stw_str key, stw_operator operation)
+{
+    for (size_t index = 0; index < among; index++)
+        if (selector->items[index].key == key && selector->items[index].operation == operation)
+            return true;
+    return false;
+}
+
+/* Requires the pod's own value of each key, unless one of the first `written` requirements has seen to that. */
+static void add_own_values(stw_decoder *decoder, stw_selector_draft *selector, size_t written, stw_value keys,
+                           stw_operator operation, stw_label_set labels)
+{
+    STW_EACH_ITEM (item, keys) {
+        stw_str key = stw_string_of(decoder->pool, item);
+        const stw_label *own = bsearch(&key, labels.items, labels.count, sizeof *own, stw_by_name);
+
+        if (own && !has_requirement(selector, written, key, operation))
+            selector->items[selector->count++] = stw_require_label(decoder, *own, operation);
+    }
+}
+
+static stw_affinity_term affinity_term(stw_decoder *decoder, stw_value term, stw_label_set labels,
+                                       stw_str own_namespace)
+{
+    stw_value match = stw_get(term, "matchLabelKeys"), mismatch = stw_get(term, "mismatchLabelKeys");
+    size_t more = stw_count_searched(match) + stw_count_searched(mismatch);
+    stw_selector_draft selector = stw_draft_selector(decoder, stw_get(term, "labelSelector"), more);
+    size_t written = selector.count;
+
+    add_own_values(decoder, &selector, written, match, STW_IN, labels);
+    add_own_values(decoder, &selector, written, mismatch, STW_NOT_IN, labels);
+
+    stw_affinity_term result = {.selector = stw_finish_selector(decoder, selector)};
+
+    result.namespaces = stw_decode_strings(decoder, stw_get(term, "namespaces"));
+    result.namespace_selector = stw_decode_selector(decoder, stw_get(term, "namespaceSelector"));
+    result.topology_key = stw_string_or(decoder, stw_get(term, "topologyKey"), "");
+    if (!result.namespaces && !result.namespace_selector)
+        result.namespaces = stw_intern(decoder->pool, &own_namespace, sizeof own_namespace);
+    return result;
+}
+
+static const stw_affinity_term *affinity_terms(stw_decoder *decoder, stw_value affinity, stw_label_set labels,
+                                               stw_str own_namespace)
+{
+    stw_value list = stw_get(affinity, REQUIRED);
+    stw_affinity_term *terms = STW_SCRATCH(decoder, stw_affinity_term, stw_count_items(list));
+    size_t count = 0;
+
+    STW_EACH_ITEM (term, list)
+        terms[count++] = affinity_term(decoder, term, labels, own_namespace);
+    return STW_INTERN_LIST(decoder->pool, terms, count);
+}
+
+static const stw_spread *hard_spreads(stw_decoder *decoder, stw_value list, stw_label_set labels)
+{
+    stw_spread *spreads = STW_SCRATCH(decoder, stw_spread, stw_count_items(list));
+    size_t count = 0;
+
+    STW_EACH_ITEM (constraint, list) {
+        if (!stw_equals(stw_get(constraint, "whenUnsatisfiable"), "DoNotSchedule"))
+            continue;
+
+        stw_value keys = stw_get(constraint, "matchLabelKeys");
+        stw_selector_draft selector =
+            stw_draft_selector(decoder, stw_get(constraint, "labelSelector"), stw_count_searched(keys));
+        int32_t min_domains = stw_count_of(stw_get(constraint, "minDomains"), 1);
+        stw_spread *spread = &spreads[count++];
+
+        add_own_values(decoder, &selector, 0, keys, STW_IN, labels);
+        spread->selector = stw_finish_selector(decoder, selector);
+        spread->topology_key = stw_string_of(decoder->pool, stw_need(constraint, "topologyKey"));
+        spread->max_skew = stw_count_of(stw_need(constraint, "maxSkew"), 0);
+        spread->min_domains = STW_MAX(min_domains, 1);
+        spread->ignores_node_affinity = stw_equals(stw_get(constraint, "nodeAffinityPolicy"), "Ignore");
+        spread->honors_taints = stw_equals(stw_get(constraint, "nodeTaintsPolicy"), "Honor");
+    }
+    return STW_INTERN_LIST(decoder->pool, spreads, count);
+}
+
+static stw_operator toleration_operator(stw_text name)
+{
+    if (stw_text_is(name, "Exists"))
+        return STW_EXISTS;
+    return !name.size || stw_text_is(name, "Equal") ? STW_EQUAL : STW_OTHER_OPERATOR;
+}
+
+static const stw_toleration *decode_tolerations(stw_decoder *decoder, stw_value list)
+{
+    stw_toleration *tolerations = STW_SCRATCH(decoder, stw_toleration, stw_count_items(list));
+    size_t count = 0;
+
+    STW_EACH_ITEM (item, list) {
+        stw_toleration *toleration = &tolerations[count++];
+        stw_str value = stw_label_text_of(decoder, stw_get(item, "value"));
+
+        toleration->key = stw_string_or(decoder, stw_get(item, "key"), NULL);
+        toleration->value = stw_size(value) ? value : NULL;
+        toleration->seconds = stw_integer_of(stw_get(item, "tolerationSeconds"), STW_FOREVER, INT64_MIN, INT64_MAX);
+        toleration->operation = toleration_operator(stw_text_of(stw_get(item, "operator")));
+        toleration->effect = stw_effect_of(stw_get(item, "effect"));
+    }
+    return STW_INTERN_LIST(decoder->pool, tolerations, count);
+}
+
+static stw_str pin_of(const stw_node_term *terms)
+{
+    if (STW_LENGTH(terms) != 1 || terms->labels || STW_LENGTH(terms->fields) != 1)
+        return NULL;
+
+    const stw_requirement *field = terms->fields;
+    bool pins = field->operation == STW_IN && stw_is(field->key, "metadata.name") && STW_LENGTH(field->values) == 1;
+
+    return pins ? field->values[0] : NULL;
+}
+
+stw_str stw_decode_constraints(stw_decoder *decoder, stw_value spec, stw_label_set labels, stw_shape *shape)
+{
+    stw_value affinity = stw_get(spec, "affinity");
+
+    shape->node_selector = stw_decode_required_labels(decoder, stw_get(spec, "nodeSelector"));
+    shape->tolerations = decode_tolerations(decoder, stw_get(spec, "tolerations"));
+    shape->spreads = hard_spreads(decoder, stw_get(spec, "topologySpreadConstraints"), labels);
+    if (!stw_present(affinity))
+        return NULL;
+    shape->affinity = affinity_terms(decoder, stw_get(affinity, "podAffinity"), labels, shape->namespace_name);
+    shape->anti_affinity = affinity_terms(decoder, stw_get(affinity, "podAntiAffinity"), labels, shape->namespace_name);
+
+    const stw_node_term *terms =
+        stw_decode_node_selector(decoder, stw_get(stw_get(affinity, "nodeAffinity"), REQUIRED));
+    stw_str pin = pin_of(terms);
+
+    shape->node_affinity = pin ? NULL : terms;
+    return pin;
+}

@@ -1,0 +1,138 @@
+#include "io/objects/decode.h"
+
+#include "io/objects/kinds.h"
+
+enum {
+    LONGEST_NAME = 4096
+};
+
+static const struct {
+    const char *api_group;
+    bool namespaced;
+} kinds[STW_KIND_COUNT] = {
+    [STW_NODES] = {"", false},
+    [STW_PODS] = {"", true},
+    [STW_NAMESPACES] = {"", false},
+    [STW_NODE_GROUPS] = {"stowage", false},
+    [STW_BUDGETS] = {"policy", true},
+    [STW_PRIORITY_CLASSES] = {"scheduling.k8s.io", false},
+    [STW_CLAIMS] = {"", true},
+    [STW_VOLUMES] = {"", false},
+    [STW_STORAGE_CLASSES] = {"storage.k8s.io", false},
+    [STW_CSI_NODES] = {"storage.k8s.io", false},
+    [STW_CSI_DRIVERS] = {"storage.k8s.io", false},
+    [STW_STORAGE_CAPACITIES] = {"storage.k8s.io", true},
+    [STW_VOLUME_ATTACHMENTS] = {"storage.k8s.io", false},
+    [STW_DEPLOYMENTS] = {"apps", true},
+    [STW_REPLICA_SETS] = {"apps", true},
+    [STW_REPLICATION_CONTROLLERS] = {"", true},
+    [STW_STATEFUL_SETS] = {"apps", true},
+    [STW_DAEMON_SETS] = {"apps", true},
+    [STW_JOBS] = {"batch", true},
+    [STW_CRON_JOBS] = {"batch", true},
+};
+
+stw_kind stw_kind_in_api(stw_text api_version, stw_text name)
+{
+    stw_kind kind = stw_kind_named(name.bytes, name.size);
+    stw_text group = stw_api_group_of(api_version);
+
+    /* With no group named, or the one that workloads once had, no other kind can be meant. */
+    if (kind == STW_KIND_COUNT || !group.size || stw_text_is(group, "extensions"))
+        return kind;
+    return stw_text_is(group, kinds[kind].api_group) ? kind : STW_KIND_COUNT;
+}
+
+bool stw_is_namespaced(stw_kind kind)
+{
+    return kinds[kind].namespaced;
+}
+
+static stw_text name_text(stw_value name)
+{
+    stw_text text = stw_clean_text_of(name);
+
+    if (text.size > LONGEST_NAME)
+        stw_reject(name, "it is longer than the limit of %d bytes", LONGEST_NAME);
+    return text;
+}
+
+static stw_object open_with_key(stw_decoder *decoder, stw_kind kind, stw_value whole)
+{
+    stw_object object = stw_open_object(whole);
+    stw_text name = name_text(stw_get(object.metadata, "name"));
+
+    decoder->scratch_used = 0;
+    if (!name.size) /* a manifest may leave the rest of its name to the API server */
+        name = name_text(stw_get(object.metadata, "generateName"));
+    if (!name.size)
+        stw_reject(whole, "\"metadata.name\" is missing");
+    if (!kinds[kind].namespaced) {
+        object.key = stw_intern(decoder->pool, name.bytes, name.size);
+        return object;
+    }
+
+    stw_text namespace_name = name_text(stw_get(object.metadata, "namespace"));
+
+    if (!namespace_name.size)
+        namespace_name = stw_literal("default");
+    object.namespace_name = stw_intern(decoder->pool, namespace_name.bytes, namespace_name.size);
+    object.key = stw_join(decoder, namespace_name, '/', name);
+    return object;
+}
+
+stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_value object)
+{
+    return open_with_key(decoder, kind, object).key;
+}
+
+void stw_decode_row(stw_decoder *decoder, stw_kind kind, stw_value object, stw_row *row)
+{
+    void *fields = memset(row, 0, stw_row_size(kind));
+    stw_object parts = open_with_key(decoder, kind, object);
+
+    row->key = parts.key;
+    switch (kind) {
+    case STW_NODES:
+        stw_decode_node(decoder, &parts, fields);
+        break;
+    case STW_PODS:
+        stw_decode_pod(decoder, &parts, fields);
+        break;
+    case STW_NAMESPACES:
+        stw_decode_namespace(decoder, &parts, fields);
+        break;
+    case STW_NODE_GROUPS:
+        stw_decode_node_group(decoder, &parts, fields);
+        break;
+    case STW_BUDGETS:
+        stw_decode_budget(decoder, &parts, fields);
+        break;
+    case STW_PRIORITY_CLASSES:
+        stw_decode_priority_class(&parts, fields);
+        break;
+    case STW_CLAIMS:
+        stw_decode_claim(decoder, &parts, fields);
+        break;
+    case STW_VOLUMES:
+        stw_decode_volume(decoder, &parts, fields);
+        break;
+    case STW_STORAGE_CLASSES:
+        stw_decode_storage_class(decoder, &parts, fields);
+        break;
+    case STW_CSI_NODES:
+        stw_decode_csi_node(decoder, &parts, fields);
+        break;
+    case STW_CSI_DRIVERS:
+        stw_decode_csi_driver(&parts, fields);
+        break;
+    case STW_STORAGE_CAPACITIES:
+        stw_decode_storage_capacity(decoder, &parts, fields);
+        break;
+    case STW_VOLUME_ATTACHMENTS:
+        stw_decode_volume_attachment(decoder, &parts, fields);
+        break;
+    default:
+        stw_decode_workload(decoder, &parts, kind, fields);
+    }
+}

@@ -1,0 +1,23 @@
+/* From one Kubernetes object to its row, whatever the format. */
+#pragma once
+
+#include "io/objects/decoder.h"
+#include "kernel/state/state.h"
+
+/* Room for a row of any kind. */
+#define STW_ROW_MEMBER(constant, name, row) row of_##constant;
+typedef union {
+    stw_str key;
+    STW_KINDS(STW_ROW_MEMBER)
+} stw_row;
+
+/* STW_KIND_COUNT for a kind that we don't use, such as another API group's of the same name. */
+stw_kind stw_kind_in_api(stw_text api_version, stw_text name);
+
+bool stw_is_namespaced(stw_kind kind);
+
+/* Gives only the key, which is enough to delete by. */
+stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_value object);
+
+/* The key is set first, so it is there even if the rest fails. */
+void stw_decode_row(stw_decoder *decoder, stw_kind kind, stw_value object, stw_row *row);

@@ -1,0 +1,150 @@
+#include "io/objects/decoder.h"
+
+void stw_decoder_grow(stw_decoder *decoder, size_t bytes)
+{
+    /* The old block is still in use. Doubling keeps all the old ones smaller than the new. */
+    size_t size = 2 * (decoder->scratch_size + bytes) + (8 << 10);
+
+    decoder->scratch = stw_allocate(decoder->arena, size, 1);
+    decoder->scratch_size = size;
+    decoder->scratch_used = 0;
+}
+
+void *stw_scratch_grow(stw_decoder *decoder, const void *items, size_t *capacity, size_t size)
+{
+    size_t old_bytes = *capacity * size;
+
+    *capacity = 2 * *capacity + 4;
+
+    void *larger = stw_scratch(decoder, *capacity * size);
+
+    return old_bytes ? memcpy(larger, items, old_bytes) : larger;
+}
+
+stw_object stw_open_object(stw_value whole)
+{
+    return (stw_object){.whole = whole,
+                        .metadata = stw_indexed(stw_get(whole, "metadata")),
+                        .spec = stw_indexed(stw_get(whole, "spec")),
+                        .status = stw_indexed(stw_get(whole, "status"))};
+}
+
+size_t stw_count_searched(stw_value list)
+{
+    size_t count = stw_count_items(list);
+
+    if (count > STW_LONGEST_SEARCHED_LIST)
+        stw_reject(list, "%zu items are over the limit of %d", count, STW_LONGEST_SEARCHED_LIST);
+    return count;
+}
+
+stw_str stw_join(stw_decoder *decoder, stw_text first, char separator, stw_text second)
+{
+    size_t size = first.size + 1 + second.size;
+    char *joined = STW_SCRATCH(decoder, char, size);
+
+    if (first.size)
+        memcpy(joined, first.bytes, first.size);
+    joined[first.size] = separator;
+    if (second.size)
+        memcpy(joined + first.size + 1, second.bytes, second.size);
+    return stw_intern(decoder->pool, joined, size);
+}
+
+stw_str stw_string_or(stw_decoder *decoder, stw_value value, const char *fallback)
+{
+    if (stw_text_of(value).size)
+        return stw_string_of(decoder->pool, value);
+    return fallback ? stw_intern_text(decoder->pool, fallback) : NULL;
+}
+
+stw_str stw_label_text_of(stw_decoder *decoder, stw_value value)
+{
+    stw_spelling room;
+
+    if (!stw_present(value) || stw_is_string(value))
+        return stw_string_of(decoder->pool, value);
+
+    stw_text text = stw_scalar_of(value, &room);
+
+    return stw_intern(decoder->pool, text.bytes, text.size);
+}
+
+bool stw_annotation_is(stw_value annotation, const char *text)
+{
+    stw_spelling room;
+
+    return stw_present(annotation) && stw_text_is(stw_scalar_of(annotation, &room), text);
+}
+
+const stw_str *stw_decode_strings(stw_decoder *decoder, stw_value list)
+{
+    stw_str *strings = STW_SCRATCH(decoder, stw_str, stw_count_items(list));
+    size_t count = 0;
+
+    STW_EACH_ITEM (item, list)
+        strings[count++] = stw_present(item) ? stw_label_text_of(decoder, item) : stw_intern_text(decoder->pool, "");
+    return STW_INTERN_LIST(decoder->pool, strings, count);
+}
+
+typedef struct {
+    stw_str key;
+    stw_value value;
+} written_label;
+
+static int by_key_then_place(const void *one_label, const void *other_label)
+{
+    const written_label *one = one_label, *other = other_label;
+
+    return one->key == other->key ? STW_ORDER(one->value.at, other->value.at) : stw_compare_text(one->key, other->key);
+}
+
+stw_label_set stw_collect_labels(stw_decoder *decoder, stw_value map)
+{
+    size_t most = stw_count_keys(map), count = 0;
+    written_label *written = STW_SCRATCH(decoder, written_label, most);
+    stw_label_set labels = {STW_SCRATCH(decoder, stw_label, most), 0};
+
+    STW_EACH_KEY (key, map)
+        if (stw_present(key))
+            written[count++] = (written_label){stw_string_of(decoder->pool, key), stw_value_at(key)};
+    stw_sort(written, count, sizeof *written, by_key_then_place);
+    for (const written_label *each = written; each < written + count; each++) {
+        bool is_written_again = each + 1 < written + count && each[1].key == each->key;
+
+        if (!is_written_again && stw_present(each->value))
+            labels.items[labels.count++] = (stw_label){each->key, stw_label_text_of(decoder, each->value)};
+    }
+    return labels;
+}
+
+const stw_label *stw_decode_labels(stw_decoder *decoder, stw_value map)
+{
+    stw_label_set labels = stw_collect_labels(decoder, map);
+
+    return STW_INTERN_LIST(decoder->pool, labels.items, labels.count);
+}
+
+stw_text stw_api_group_of(stw_text api_version)
+{
+    const char *slash = api_version.size ? memchr(api_version.bytes, '/', api_version.size) : NULL;
+
+    return slash ? (stw_text){api_version.bytes, (size_t)(slash - api_version.bytes)} : stw_literal("");
+}
+
+const stw_owner *stw_decode_controller(stw_decoder *decoder, stw_value metadata)
+{
+    STW_EACH_ITEM (reference, stw_get(metadata, "ownerReferences")) {
+        if (!stw_boolean_of(stw_get(reference, "controller")))
+            continue;
+
+        stw_text group = stw_api_group_of(stw_clean_text_of(stw_get(reference, "apiVersion")));
+        stw_owner owner = {.api_group = stw_intern(decoder->pool, group.bytes, group.size)};
+
+        owner.kind = stw_string_or(decoder, stw_get(reference, "kind"), "");
+        owner.name = stw_string_or(decoder, stw_get(reference, "name"), "");
+        owner.uid = stw_string_or(decoder, stw_get(reference, "uid"), "");
+        return stw_intern(decoder->pool, &owner, sizeof owner);
+    }
+    return NULL;
+}

@@ -1,0 +1,89 @@
+#include "io/objects/amounts.h"
+#include "io/objects/kinds.h"
+#include "io/objects/selectors.h"
+
+static void read_taints(stw_decoder *decoder, stw_value list, stw_node *node)
+{
+    stw_taint *taints = STW_SCRATCH(decoder, stw_taint, stw_count_items(list));
+    size_t count = 0;
+
+    STW_EACH_ITEM (item, list) {
+        stw_taint *taint = &taints[count++];
+        stw_str value = stw_label_text_of(decoder, stw_get(item, "value"));
+
+        taint->key = stw_string_of(decoder->pool, stw_need(item, "key"));
+        taint->value = stw_size(value) ? value : NULL;
+        taint->added = stw_time_of(stw_get(item, "timeAdded"));
+        taint->effect = stw_effect_of(stw_need(item, "effect"));
+        node->newest = stw_later(node->newest, taint->added);
+    }
+    node->taints = STW_INTERN_LIST(decoder->pool, taints, count);
+}
+
+static void read_conditions(stw_value list, stw_node *node)
+{
+    bool has_ready = false, is_troubled = false;
+
+    node->readiness_changed = STW_NO_TIME;
+    STW_EACH_ITEM (condition, list) {
+        stw_text type = stw_text_of(stw_get(condition, "type"));
+        stw_time changed = stw_time_of(stw_get(condition, "lastTransitionTime"));
+
+        node->newest = stw_later(node->newest, changed);
+        if (stw_text_is(type, "Ready")) {
+            has_ready = true;
+            is_troubled |= stw_condition_is(condition, "False") || stw_condition_is(condition, "Unknown");
+        } else if (stw_text_is(type, "DiskPressure") || stw_text_is(type, "NetworkUnavailable")) {
+            is_troubled |= stw_condition_is(condition, "True");
+        } else {
+            continue;
+        }
+        node->readiness_changed = stw_later(node->readiness_changed, changed);
+    }
+    if (has_ready && !is_troubled)
+        node->flags |= STW_NODE_CONDITIONS_READY;
+}
+
+static void read_room(stw_decoder *decoder, stw_value status, stw_node *node)
+{
+    stw_value allocatable = stw_get(status, "allocatable"), capacity = stw_get(status, "capacity");
+
+    node->allocatable = stw_decode_amounts(decoder, stw_has_keys(allocatable) ? allocatable : capacity);
+    node->capacity = stw_has_keys(capacity) ? stw_decode_amounts(decoder, capacity) : node->allocatable;
+}
+
+static stw_str annotated_pool(stw_decoder *decoder, stw_value annotations)
+{
+    stw_str owner = stw_string_or(decoder, stw_get(annotations, "cluster.x-k8s.io/owner-name"), NULL);
+    stw_str machine = stw_string_or(decoder, stw_get(annotations, "machine.openshift.io/machine"), NULL);
+
+    if (owner || !machine)
+        return owner;
+
+    const char *slash = strrchr(machine, '/'), *name = slash ? slash + 1 : machine, *dash = strrchr(name, '-');
+
+    return dash && dash > name ? stw_intern(decoder->pool, name, (size_t)(dash - name)) : NULL;
+}
+
+void stw_decode_node(stw_decoder *decoder, const stw_object *object, stw_node *node)
+{
+    stw_value annotations = stw_get(object->metadata, "annotations");
+
+    node->labels = stw_decode_labels(decoder, stw_get(object->metadata, "labels"));
+    node->annotated_pool = annotated_pool(decoder, annotations);
+    node->newest = node->created = stw_time_of(stw_get(object->metadata, "creationTimestamp"));
+    read_taints(decoder, stw_get(object->spec, "taints"), node);
+    read_conditions(stw_get(object->status, "conditions"), node);
+    read_room(decoder, object->status, node);
+    if (stw_boolean_of(stw_get(object->spec, "unschedulable")))
+        node->flags |= STW_NODE_CORDONED;
+    if (stw_annotation_is(stw_get(annotations, STW_AUTOSCALER "scale-down-disabled"), "true") ||
+        stw_annotation_is(stw_get(annotations, "karpenter.sh/do-not-disrupt"), "true"))
+        node->flags |= STW_NODE_SCALE_DOWN_DISABLED;
+    STW_EACH_ITEM (feature, stw_get(object->status, "declaredFeatures")) {
+        if (stw_equals(feature, "RestartAllContainersOnContainerExits"))
+            node->features |= STW_RESTART_ALL_CONTAINERS;
+        if (stw_equals(feature, "UserNamespacesHostNetworkSupport"))
+            node->features |= STW_HOST_NETWORK_USER_NAMESPACES;
+    }
+}

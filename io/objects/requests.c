@@ -1,0 +1,171 @@
+#include "io/objects/requests.h"
+
+#include "io/objects/amounts.h"
+
+/* A container's status that tells what it was granted. */
+typedef struct {
+    stw_text name;
+    stw_value status;
+} grant;
+
+typedef struct {
+    stw_tally running, startup;
+} total;
+
+typedef struct {
+    stw_decoder *decoder;
+    grant *grants;
+    size_t grant_count;
+    bool infeasible;
+    bool may_hold_other; /* else `held` is left empty */
+    total asked, held;
+} reckoning;
+
+static bool tells_grant(stw_value status)
+{
+    return stw_present(stw_get(status, "resources"));
+}
+
+static void collect_grants(reckoning *sums, stw_value pod_status)
+{
+    stw_value lists[] = {stw_get(pod_status, "containerStatuses"), stw_get(pod_status, "initContainerStatuses")};
+
+    sums->grants = STW_SCRATCH(sums->decoder, grant, stw_count_searched(lists[0]) + stw_count_searched(lists[1]));
+    for (size_t index = 0; index < STW_COUNT_OF(lists); index++) {
+        STW_EACH_ITEM (status, lists[index])
+            if (tells_grant(status))
+                sums->grants[sums->grant_count++] = (grant){stw_text_of(stw_get(status, "name")), status};
+    }
+    sums->may_hold_other = sums->grant_count || tells_grant(pod_status);
+}
+
+static stw_tally after_resize(const reckoning *sums, const stw_tally *written, stw_value status)
+{
+    stw_tally granted = {0}, allocated = {0};
+
+    stw_tally_read(sums->decoder, &granted, stw_get(stw_get(status, "resources"), "requests"));
+    stw_tally_read(sums->decoder, &allocated, stw_get(status, "allocatedResources"));
+    stw_tally_raise(sums->decoder, &granted, &allocated);
+    if (!sums->infeasible)
+        stw_tally_raise(sums->decoder, &granted, written);
+    return granted;
+}
+
+static stw_tally held_by(const reckoning *sums, stw_value container, const stw_tally *written)
+{
+    stw_text name = stw_text_of(stw_get(container, "name"));
+
+    for (size_t index = sums->grant_count; index--;)
+        if (stw_same_text(sums->grants[index].name, name))
+            return after_resize(sums, written, sums->grants[index].status);
+    return *written;
+}
+
+static stw_tally written_request(stw_decoder *decoder, stw_value container)
+{
+    stw_value resources = stw_get(container, "resources");
+    stw_tally written = {0};
+
+    stw_tally_read(decoder, &written, stw_get(resources, "limits"));
+    stw_tally_read(decoder, &written, stw_get(resources, "requests"));
+    return written;
+}
+
+static void add_running(reckoning *sums, stw_value container)
+{
+    stw_tally written = written_request(sums->decoder, container);
+
+    stw_tally_add(sums->decoder, &sums->asked.running, &written);
+    if (sums->may_hold_other) {
+        stw_tally held = held_by(sums, container, &written);
+
+        stw_tally_add(sums->decoder, &sums->held.running, &held);
+    }
+}
+
+static void raise_startup(stw_decoder *decoder, total *so_far, const stw_tally *written)
+{
+    stw_tally with_sidecars = {0};
+
+    stw_tally_add(decoder, &with_sidecars, written);
+    stw_tally_add(decoder, &with_sidecars, &so_far->running);
+    stw_tally_raise(decoder, &so_far->startup, &with_sidecars);
+}
+
+/* Leaves the containers' totals in `running`. */
+static void add_containers(reckoning *sums, stw_value spec)
+{
+    stw_value init_containers = stw_get(spec, "initContainers"), containers = stw_get(spec, "containers");
+
+    stw_count_searched(init_containers);
+    stw_count_searched(containers);
+    STW_EACH_ITEM (container, init_containers) {
+        if (stw_is_sidecar(container)) {
+            add_running(sums, container);
+            continue;
+        }
+
+        stw_tally written = written_request(sums->decoder, container);
+
+        raise_startup(sums->decoder, &sums->asked, &written);
+        if (sums->may_hold_other)
+            raise_startup(sums->decoder, &sums->held, &written);
+    }
+    STW_EACH_ITEM (container, containers)
+        add_running(sums, container);
+    stw_tally_raise(sums->decoder, &sums->asked.running, &sums->asked.startup);
+    stw_tally_raise(sums->decoder, &sums->held.running, &sums->held.startup);
+}
+
+static bool is_cpu_or_memory(stw_text resource)
+{
+    return stw_text_is(resource, "cpu") || stw_text_is(resource, "memory");
+}
+
+static bool is_settable_on_pod(stw_text resource)
+{
+    return is_cpu_or_memory(resource) || stw_text_starts(resource, "hugepages-");
+}
+
+static void apply_pod_level(reckoning *sums, stw_value resources, stw_value status)
+{
+    stw_tally written = {0};
+
+    stw_tally_read(sums->decoder, &written, stw_get(resources, "limits"));
+    STW_EACH (limit, written) {
+        const stw_tally_entry *in_containers = stw_tally_find(&sums->asked.running, limit->resource);
+
+        if (in_containers && is_cpu_or_memory(limit->resource))
+            limit->quantity = in_containers->quantity;
+    }
+    stw_tally_read(sums->decoder, &written, stw_get(resources, "requests"));
+
+    stw_tally held = written.count && tells_grant(status) ? after_resize(sums, &written, status) : written;
+
+    STW_EACH (entry, written) {
+        const stw_tally_entry *holding = stw_tally_find(&held, entry->resource);
+
+        if (is_settable_on_pod(entry->resource)) {
+            stw_tally_set(sums->decoder, &sums->asked.running, entry->resource, entry->quantity);
+            stw_tally_set(sums->decoder, &sums->held.running, entry->resource, holding ? holding->quantity : 0);
+        }
+    }
+}
+
+stw_requests stw_decode_requests(stw_decoder *decoder, const stw_object *pod, bool resize_is_infeasible)
+{
+    reckoning sums = {.decoder = decoder, .infeasible = resize_is_infeasible};
+    stw_tally overhead = {0};
+
+    collect_grants(&sums, pod->status);
+    add_containers(&sums, pod->spec);
+    apply_pod_level(&sums, stw_get(pod->spec, "resources"), pod->status);
+    stw_tally_read(decoder, &overhead, stw_get(pod->spec, "overhead"));
+    stw_tally_add(decoder, &sums.asked.running, &overhead);
+    stw_tally_add(decoder, &sums.held.running, &overhead);
+
+    const stw_amount *asked = stw_tally_amounts(decoder, &sums.asked.running, pod->spec);
+
+    return (stw_requests){asked,
+                          sums.may_hold_other ? stw_tally_amounts(decoder, &sums.held.running, pod->status) : asked};
+}

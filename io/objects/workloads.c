@@ -1,0 +1,50 @@
+#include "io/objects/kinds.h"
+
+static const stw_claim_template *claim_templates(stw_decoder *decoder, stw_value of_set, stw_value volumes)
+{
+    STW_LIST(stw_claim_template) templates = {0};
+
+    STW_EACH_ITEM (claim, of_set) {
+        stw_claim_template each = stw_decode_claim_template(decoder, claim);
+
+        each.name = stw_string_or(decoder, stw_get(stw_get(claim, "metadata"), "name"), "");
+        STW_SCRATCH_PUSH(decoder, templates, each);
+    }
+    STW_EACH_ITEM (volume, volumes) {
+        stw_value ephemeral = stw_get(volume, "ephemeral");
+
+        if (!stw_present(ephemeral))
+            continue;
+
+        stw_claim_template each = stw_decode_claim_template(decoder, stw_get(ephemeral, "volumeClaimTemplate"));
+
+        each.name = stw_string_of(decoder->pool, stw_need(volume, "name"));
+        each.ephemeral = true;
+        STW_SCRATCH_PUSH(decoder, templates, each);
+    }
+    return STW_INTERN_LIST(decoder->pool, templates.items, templates.count);
+}
+
+void stw_decode_workload(stw_decoder *decoder, const stw_object *object, stw_kind kind, stw_workload *workload)
+{
+    stw_value spec = kind == STW_CRON_JOBS ? stw_get(stw_get(object->spec, "jobTemplate"), "spec") : object->spec;
+    stw_value of_set = kind == STW_STATEFUL_SETS ? spec : stw_absent(spec.tape);
+    stw_object pod_template = stw_open_object(stw_get(spec, "template"));
+    bool is_job = kind == STW_JOBS || kind == STW_CRON_JOBS;
+    stw_pod pod = {0};
+
+    pod_template.namespace_name = object->namespace_name;
+    pod_template.status = stw_absent(spec.tape);
+    stw_decode_pod(decoder, &pod_template, &pod);
+    workload->shape = pod.shape;
+    workload->details = pod.details;
+    workload->node = pod.node;
+    workload->pin = pod.pin;
+    workload->namespace_name = object->namespace_name;
+    workload->uid = stw_string_or(decoder, stw_get(object->metadata, "uid"), "");
+    workload->owner = stw_decode_controller(decoder, object->metadata);
+    workload->claim_templates =
+        claim_templates(decoder, stw_get(of_set, "volumeClaimTemplates"), stw_get(pod_template.spec, "volumes"));
+    workload->replicas = stw_count_of(is_job ? stw_get(spec, "parallelism") : stw_get(spec, "replicas"), 1);
+    workload->first_ordinal = stw_count_of(stw_get(stw_get(of_set, "ordinals"), "start"), 0);
+}

@@ -1,0 +1,350 @@
+#include "io/packed/schema.h"
+
+#define COLUMN(label, row, member, ...)                                                                               \
+    {                                                                                                                 \
+        .name = (label), .offset = offsetof(row, member), .size = sizeof(__typeof__(((row *)0)->member)), __VA_ARGS__ \
+    }
+
+#define KEY(row) COLUMN("key", row, key, .type = STW_KEY_COLUMN)
+#define REFERENCE(label, row, member, table, ...) \
+    COLUMN(label, row, member, .type = STW_REFERENCE_COLUMN, .target = STW_TABLE_##table, __VA_ARGS__)
+#define OPTIONAL(label, row, member, table) REFERENCE(label, row, member, table, .is_required = false)
+#define REQUIRED(label, row, member, table) REFERENCE(label, row, member, table, .is_required = true)
+#define MAYBE_EMPTY(label, row, member, table) REFERENCE(label, row, member, table, .may_be_empty = true)
+#define INTEGER(label, row, member, from, to) \
+    COLUMN(label, row, member, .type = STW_INTEGER_COLUMN, .least = (from), .most = (to))
+#define BOOLEAN(label, row, member) INTEGER(label, row, member, 0, 1)
+#define FLAGS(label, row, member, last) INTEGER(label, row, member, 0, 2 * (last)-1)
+#define INT32(label, row, member) INTEGER(label, row, member, INT32_MIN, INT32_MAX)
+#define COUNT(label, row, member) INTEGER(label, row, member, 0, INT32_MAX)
+
+/* The years 1 to 9999, with room for any offset. */
+#define TIME(label, row, member)                                                            \
+    COLUMN(label, row, member, .type = STW_TIME_COLUMN, .least = -62135700000 * STW_SECOND, \
+           .most = 253402400000 * STW_SECOND)
+
+#define STORAGE_TERMS(row)                                                 \
+    OPTIONAL("storageClass", row, terms.storage_class, STRINGS),           \
+        REQUIRED("volumeMode", row, terms.volume_mode, STRINGS),           \
+        OPTIONAL("attributesClass", row, terms.attributes_class, STRINGS), \
+        INTEGER("size", row, terms.size, 0, STW_GREATEST_AMOUNT),          \
+        FLAGS("accessModes", row, terms.access_modes, STW_OTHER_ACCESS)
+
+typedef struct {
+    stw_str value;
+} listed_string;
+
+static const stw_column string_lists[] = {REQUIRED("value", listed_string, value, STRINGS)};
+
+static const stw_column labels[] = {
+    REQUIRED("key", stw_label, key, STRINGS),
+    REQUIRED("value", stw_label, value, STRINGS),
+};
+
+static const stw_column amounts[] = {
+    REQUIRED("resource", stw_amount, resource, STRINGS),
+    INTEGER("amount", stw_amount, amount, 1, STW_GREATEST_AMOUNT),
+};
+
+static const stw_column selectors[] = {
+    REQUIRED("key", stw_requirement, key, STRINGS),
+    OPTIONAL("values", stw_requirement, values, STRING_LISTS),
+    INTEGER("operator", stw_requirement, operation, STW_IN, STW_OTHER_OPERATOR),
+};
+
+static const stw_column node_selectors[] = {
+    OPTIONAL("labels", stw_node_term, labels, SELECTORS),
+    OPTIONAL("fields", stw_node_term, fields, SELECTORS),
+};
+
+static const stw_column taints[] = {
+    REQUIRED("key", stw_taint, key, STRINGS),
+    OPTIONAL("value", stw_taint, value, STRINGS),
+    TIME("added", stw_taint, added),
+    INTEGER("effect", stw_taint, effect, STW_ANY_EFFECT, STW_OTHER_EFFECT),
+};
+
+static const stw_column tolerations[] = {
+    OPTIONAL("key", stw_toleration, key, STRINGS),
+    OPTIONAL("value", stw_toleration, value, STRINGS),
+    INTEGER("seconds", stw_toleration, seconds, INT64_MIN, STW_FOREVER),
+    INTEGER("operator", stw_toleration, operation, STW_EXISTS, STW_OTHER_OPERATOR),
+    INTEGER("effect", stw_toleration, effect, STW_ANY_EFFECT, STW_OTHER_EFFECT),
+};
+
+static const stw_column ports[] = {
+    OPTIONAL("address", stw_host_port, address, STRINGS),
+    REQUIRED("protocol", stw_host_port, protocol, STRINGS),
+    INTEGER("port", stw_host_port, port, 1, INT32_MAX),
+};
+
+static const stw_column disks[] = {
+    REQUIRED("name", stw_disk, name, STRINGS),
+    INTEGER("source", stw_disk, source, STW_AWS_EBS, STW_RBD),
+    BOOLEAN("readOnly", stw_disk, read_only),
+};
+
+static const stw_column spreads[] = {
+    MAYBE_EMPTY("selector", stw_spread, selector, SELECTORS),
+    REQUIRED("topologyKey", stw_spread, topology_key, STRINGS),
+    COUNT("maxSkew", stw_spread, max_skew),
+    INTEGER("minDomains", stw_spread, min_domains, 1, INT32_MAX),
+    BOOLEAN("ignoresNodeAffinity", stw_spread, ignores_node_affinity),
+    BOOLEAN("honorsTaints", stw_spread, honors_taints),
+};
+
+static const stw_column affinities[] = {
+    MAYBE_EMPTY("selector", stw_affinity_term, selector, SELECTORS),
+    OPTIONAL("namespaces", stw_affinity_term, namespaces, STRING_LISTS),
+    MAYBE_EMPTY("namespaceSelector", stw_affinity_term, namespace_selector, SELECTORS),
+    REQUIRED("topologyKey", stw_affinity_term, topology_key, STRINGS),
+};
+
+static const stw_column claim_uses[] = {
+    REQUIRED("claim", stw_claim_use, claim, STRINGS),
+    OPTIONAL("ownerUID", stw_claim_use, owner_uid, STRINGS),
+};
+
+static const stw_column attach_limits[] = {
+    REQUIRED("driver", stw_attach_limit, driver, STRINGS),
+    COUNT("count", stw_attach_limit, count),
+};
+
+static const stw_column claim_templates[] = {
+    REQUIRED("name", stw_claim_template, name, STRINGS),
+    STORAGE_TERMS(stw_claim_template),
+    OPTIONAL("selector", stw_claim_template, selector, SELECTORS),
+    BOOLEAN("ephemeral", stw_claim_template, ephemeral),
+};
+
+static const stw_column instances[] = {
+    REQUIRED("name", stw_instance, name, STRINGS),
+    TIME("since", stw_instance, since),
+};
+
+static const stw_column owners[] = {
+    REQUIRED("apiGroup", stw_owner, api_group, STRINGS),
+    REQUIRED("kind", stw_owner, kind, STRINGS),
+    REQUIRED("name", stw_owner, name, STRINGS),
+    REQUIRED("uid", stw_owner, uid, STRINGS),
+};
+
+static const stw_column shapes[] = {
+    OPTIONAL("owner", stw_shape, owner, OWNERS),
+    REQUIRED("namespace", stw_shape, namespace_name, STRINGS),
+    OPTIONAL("labels", stw_shape, labels, LABELS),
+    OPTIONAL("requests", stw_shape, requests, AMOUNTS),
+    OPTIONAL("nodeSelector", stw_shape, node_selector, SELECTORS),
+    MAYBE_EMPTY("nodeAffinity", stw_shape, node_affinity, NODE_SELECTORS),
+    OPTIONAL("tolerations", stw_shape, tolerations, TOLERATIONS),
+    OPTIONAL("ports", stw_shape, ports, PORTS),
+    OPTIONAL("disks", stw_shape, disks, DISKS),
+    OPTIONAL("spreads", stw_shape, spreads, SPREADS),
+    OPTIONAL("affinity", stw_shape, affinity, AFFINITIES),
+    OPTIONAL("antiAffinity", stw_shape, anti_affinity, AFFINITIES),
+    INT32("priority", stw_shape, priority),
+    FLAGS("features", stw_shape, features, STW_HOST_NETWORK_USER_NAMESPACES),
+    BOOLEAN("hasResourceClaims", stw_shape, has_resource_claims),
+};
+
+static const stw_column details[] = {
+    OPTIONAL("replicaLabels", stw_pod_details, replica_labels, LABELS),
+    OPTIONAL("claims", stw_pod_details, claims, CLAIM_USES),
+    OPTIONAL("held", stw_pod_details, held, AMOUNTS),
+    OPTIONAL("nominatedNode", stw_pod_details, nominated_node, STRINGS),
+    OPTIONAL("priorityClass", stw_pod_details, priority_class, STRINGS),
+    TIME("deleted", stw_pod_details, deleted),
+    INTEGER("grace", stw_pod_details, grace, -(STW_LONGEST_SECONDS *STW_SECOND), (STW_LONGEST_SECONDS * STW_SECOND)),
+    FLAGS("flags", stw_pod_details, flags, STW_POD_OTHER_SCHEDULER),
+};
+
+/* A group's template has all but the first. */
+static const stw_column nodes[] = {
+    KEY(stw_node),
+    OPTIONAL("labels", stw_node, labels, LABELS),
+    OPTIONAL("taints", stw_node, taints, TAINTS),
+    OPTIONAL("allocatable", stw_node, allocatable, AMOUNTS),
+    OPTIONAL("capacity", stw_node, capacity, AMOUNTS),
+    OPTIONAL("annotatedPool", stw_node, annotated_pool, STRINGS),
+    TIME("created", stw_node, created),
+    TIME("readinessChanged", stw_node, readiness_changed),
+    TIME("newest", stw_node, newest),
+    FLAGS("features", stw_node, features, STW_HOST_NETWORK_USER_NAMESPACES),
+    FLAGS("flags", stw_node, flags, STW_NODE_SCALE_DOWN_DISABLED),
+};
+
+static const stw_column pods[] = {
+    KEY(stw_pod),
+    REQUIRED("shape", stw_pod, shape, SHAPES),
+    REQUIRED("details", stw_pod, details, DETAILS),
+    OPTIONAL("node", stw_pod, node, STRINGS),
+    OPTIONAL("pin", stw_pod, pin, STRINGS),
+    TIME("created", stw_pod, created),
+    TIME("started", stw_pod, started),
+    TIME("newest", stw_pod, newest),
+};
+
+static const stw_column namespaces[] = {
+    KEY(stw_namespace),
+    REQUIRED("labels", stw_namespace, labels, LABELS),
+};
+
+static const stw_column node_groups[] = {
+    KEY(stw_node_group),
+    OPTIONAL("nodeSelector", stw_node_group, node_selector, LABELS),
+    OPTIONAL("template", stw_node_group, template_node, NODE_TEMPLATES),
+    OPTIONAL("unregistered", stw_node_group, unregistered, INSTANCES),
+    OPTIONAL("unknownFields", stw_node_group, unknown_fields, STRING_LISTS),
+    TIME("mismatchSince", stw_node_group, mismatch_since),
+    COLUMN("price", stw_node_group, price, .type = STW_PRICE_COLUMN),
+    COUNT("minSize", stw_node_group, min_size),
+    COUNT("maxSize", stw_node_group, max_size),
+    INT32("priority", stw_node_group, priority),
+    INTEGER("targetSize", stw_node_group, target_size, -1, INT32_MAX),
+};
+
+static const stw_column budgets[] = {
+    KEY(stw_budget),
+    REQUIRED("namespace", stw_budget, namespace_name, STRINGS),
+    MAYBE_EMPTY("selector", stw_budget, selector, SELECTORS),
+    INT32("disruptionsAllowed", stw_budget, disruptions_allowed),
+    INT32("currentHealthy", stw_budget, current_healthy),
+    INT32("desiredHealthy", stw_budget, desired_healthy),
+    BOOLEAN("hasStatus", stw_budget, has_status),
+    BOOLEAN("alwaysEvictsUnhealthy", stw_budget, always_evicts_unhealthy),
+};
+
+static const stw_column priority_classes[] = {
+    KEY(stw_priority_class),
+    INT32("value", stw_priority_class, value),
+    BOOLEAN("isDefault", stw_priority_class, is_default),
+    BOOLEAN("neverPreempts", stw_priority_class, never_preempts),
+};
+
+static const stw_column claims[] = {
+    KEY(stw_claim),
+    REQUIRED("uid", stw_claim, uid, STRINGS),
+    OPTIONAL("ownerUID", stw_claim, owner_uid, STRINGS),
+    STORAGE_TERMS(stw_claim),
+    OPTIONAL("selector", stw_claim, selector, SELECTORS),
+    OPTIONAL("volume", stw_claim, volume, STRINGS),
+    OPTIONAL("selectedNode", stw_claim, selected_node, STRINGS),
+    FLAGS("flags", stw_claim, flags, STW_CLAIM_TERMINATING),
+};
+
+static const stw_column volumes[] = {
+    KEY(stw_volume),
+    OPTIONAL("labels", stw_volume, labels, LABELS),
+    STORAGE_TERMS(stw_volume),
+    MAYBE_EMPTY("nodeAffinity", stw_volume, node_affinity, NODE_SELECTORS),
+    OPTIONAL("claim", stw_volume, claim, STRINGS),
+    OPTIONAL("claimUID", stw_volume, claim_uid, STRINGS),
+    OPTIONAL("csiDriver", stw_volume, csi_driver, STRINGS),
+    OPTIONAL("handle", stw_volume, handle, STRINGS),
+    OPTIONAL("disks", stw_volume, disks, DISKS),
+    FLAGS("flags", stw_volume, flags, STW_VOLUME_TERMINATING),
+};
+
+static const stw_column storage_classes[] = {
+    KEY(stw_storage_class),
+    OPTIONAL("provisioner", stw_storage_class, provisioner, STRINGS),
+    OPTIONAL("allowedTopologies", stw_storage_class, allowed_topologies, NODE_SELECTORS),
+    TIME("created", stw_storage_class, created),
+    BOOLEAN("waitsForConsumer", stw_storage_class, waits_for_consumer),
+    BOOLEAN("isDefault", stw_storage_class, is_default),
+};
+
+static const stw_column csi_nodes[] = {
+    KEY(stw_csi_node),
+    OPTIONAL("limits", stw_csi_node, limits, ATTACH_LIMITS),
+};
+
+static const stw_column csi_drivers[] = {
+    KEY(stw_csi_driver),
+    BOOLEAN("tracksCapacity", stw_csi_driver, tracks_capacity),
+};
+
+static const stw_column storage_capacities[] = {
+    KEY(stw_storage_capacity),
+    OPTIONAL("storageClass", stw_storage_capacity, storage_class, STRINGS),
+    MAYBE_EMPTY("topology", stw_storage_capacity, topology, SELECTORS),
+    INTEGER("largest", stw_storage_capacity, largest, 0, STW_GREATEST_AMOUNT),
+};
+
+static const stw_column volume_attachments[] = {
+    KEY(stw_volume_attachment),
+    REQUIRED("attacher", stw_volume_attachment, attacher, STRINGS),
+    REQUIRED("node", stw_volume_attachment, node, STRINGS),
+    OPTIONAL("volume", stw_volume_attachment, volume, STRINGS),
+};
+
+static const stw_column workloads[] = {
+    KEY(stw_workload),
+    REQUIRED("namespace", stw_workload, namespace_name, STRINGS),
+    REQUIRED("uid", stw_workload, uid, STRINGS),
+    OPTIONAL("owner", stw_workload, owner, OWNERS),
+    REQUIRED("shape", stw_workload, shape, SHAPES),
+    REQUIRED("details", stw_workload, details, DETAILS),
+    OPTIONAL("node", stw_workload, node, STRINGS),
+    OPTIONAL("pin", stw_workload, pin, STRINGS),
+    OPTIONAL("claimTemplates", stw_workload, claim_templates, CLAIM_TEMPLATES),
+    COUNT("replicas", stw_workload, replicas),
+    COUNT("firstOrdinal", stw_workload, first_ordinal),
+};
+
+#define COLUMNS(list) .columns = (list), .column_count = STW_COUNT_OF(list)
+#define LISTS(label, row, list) .name = (label), .row_size = sizeof(row), COLUMNS(list), .holds_lists = true
+
+static const stw_schema value_tables[STW_VALUE_TABLE_COUNT] = {
+    [STW_TABLE_STRINGS] = {.name = "strings"},
+    [STW_TABLE_STRING_LISTS] = {LISTS("stringLists", listed_string, string_lists)},
+    [STW_TABLE_LABELS] = {LISTS("labels", stw_label, labels), .is_sorted = true},
+    [STW_TABLE_AMOUNTS] = {LISTS("amounts", stw_amount, amounts), .is_sorted = true},
+    [STW_TABLE_SELECTORS] = {LISTS("selectors", stw_requirement, selectors)},
+    [STW_TABLE_NODE_SELECTORS] = {LISTS("nodeSelectors", stw_node_term, node_selectors)},
+    [STW_TABLE_TAINTS] = {LISTS("taints", stw_taint, taints)},
+    [STW_TABLE_TOLERATIONS] = {LISTS("tolerations", stw_toleration, tolerations)},
+    [STW_TABLE_PORTS] = {LISTS("ports", stw_host_port, ports)},
+    [STW_TABLE_DISKS] = {LISTS("disks", stw_disk, disks)},
+    [STW_TABLE_SPREADS] = {LISTS("spreads", stw_spread, spreads)},
+    [STW_TABLE_AFFINITIES] = {LISTS("affinities", stw_affinity_term, affinities)},
+    [STW_TABLE_CLAIM_USES] = {LISTS("claimUses", stw_claim_use, claim_uses)},
+    [STW_TABLE_ATTACH_LIMITS] = {LISTS("attachLimits", stw_attach_limit, attach_limits)},
+    [STW_TABLE_CLAIM_TEMPLATES] = {LISTS("claimTemplates", stw_claim_template, claim_templates)},
+    [STW_TABLE_INSTANCES] = {LISTS("instances", stw_instance, instances)},
+    [STW_TABLE_OWNERS] = {"owners", sizeof(stw_owner), COLUMNS(owners)},
+    [STW_TABLE_SHAPES] = {"shapes", sizeof(stw_shape), COLUMNS(shapes)},
+    [STW_TABLE_DETAILS] = {"details", sizeof(stw_pod_details), COLUMNS(details)},
+    [STW_TABLE_NODE_TEMPLATES] = {"nodeTemplates", sizeof(stw_node), .columns = nodes + 1,
+                                  .column_count = STW_COUNT_OF(nodes) - 1},
+};
+
+static const stw_schema object_tables[STW_FIRST_WORKLOAD + 1] = {
+    [STW_NODES] = {COLUMNS(nodes)},
+    [STW_PODS] = {COLUMNS(pods)},
+    [STW_NAMESPACES] = {COLUMNS(namespaces)},
+    [STW_NODE_GROUPS] = {COLUMNS(node_groups)},
+    [STW_BUDGETS] = {COLUMNS(budgets)},
+    [STW_PRIORITY_CLASSES] = {COLUMNS(priority_classes)},
+    [STW_CLAIMS] = {COLUMNS(claims)},
+    [STW_VOLUMES] = {COLUMNS(volumes)},
+    [STW_STORAGE_CLASSES] = {COLUMNS(storage_classes)},
+    [STW_CSI_NODES] = {COLUMNS(csi_nodes)},
+    [STW_CSI_DRIVERS] = {COLUMNS(csi_drivers)},
+    [STW_STORAGE_CAPACITIES] = {COLUMNS(storage_capacities)},
+    [STW_VOLUME_ATTACHMENTS] = {COLUMNS(volume_attachments)},
+    [STW_FIRST_WORKLOAD] = {COLUMNS(workloads)},
+};
+
+stw_schema stw_schema_of(size_t table)
+{
+    if (table < STW_VALUE_TABLE_COUNT)
+        return value_tables[table];
+
+    stw_kind kind = (stw_kind)(table - STW_VALUE_TABLE_COUNT);
+    stw_schema schema = object_tables[STW_MIN(kind, STW_FIRST_WORKLOAD)];
+
+    schema.name = stw_kind_name(kind);
+    schema.row_size = stw_row_size(kind);
+    return schema;
+}

@@ -1,0 +1,394 @@
+/* A checksum guards against damage, not against an exporter's mistakes, so all that planning relies on is checked. */
+#include "io/packed/unpack.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "io/objects/decode.h"
+#include "io/packed/schema.h"
+#include "io/read/msgpack_scan.h"
+
+enum {
+    READ_SIZE = 128 << 10,
+    LARGEST_RECORD = 64 << 20,
+    MOST_PODS_EXPECTED = 1 << 22,
+    /* Constant columns make rows out of no bytes. */
+    FREE_ROWS = 1 << 16,
+    ROWS_PER_BYTE = 16
+};
+
+struct stw_unpacker {
+    XXH3_state_t checksum;
+    stw_reader *reader;
+    stw_window *window;
+    stw_arena arena;
+    STW_LIST(const void *) values[STW_VALUE_TABLE_COUNT]; /* the first of each is null */
+    size_t bytes, rows_read, objects;
+    bool has_ended;
+
+    /* The record in hand, which has been measured, so that no token reaches past it. */
+    const char *next;
+    stw_schema schema;
+    stw_bytes rows;
+    STW_LIST(uint32_t) lengths;
+    STW_LIST(stw_text) keys;
+};
+
+stw_unpacker *stw_unpacker_create(stw_reader *reader, stw_window *window)
+{
+    stw_unpacker *unpacker = aligned_alloc(_Alignof(stw_unpacker), sizeof *unpacker);
+
+    if (!unpacker)
+        stw_fail_out_of_memory();
+    *unpacker = (stw_unpacker){.reader = reader, .window = window};
+    XXH3_64bits_reset(&unpacker->checksum);
+    return unpacker;
+}
+
+void stw_unpacker_destroy(stw_unpacker *unpacker)
+{
+    if (unpacker)
+        stw_arena_release(&unpacker->arena);
+    free(unpacker);
+}
+
+static _Noreturn void refuse(const stw_unpacker *unpacker, const stw_column *column, const char *cause)
+{
+    const char *table = unpacker->schema.name;
+
+    stw_fail_at(unpacker->window->source->name, STW_MSGPACK_SYNTAX, unpacker->window->offset,
+                "the packed stream is damaged: %s%s%s%s%s", table ? table : "", column ? "." : "",
+                column ? column->name : "", table ? ": " : "", cause);
+}
+
+STW_INLINE stw_token take(stw_unpacker *unpacker)
+{
+    stw_token token = stw_msgpack_token(unpacker->next);
+
+    unpacker->next += token.size;
+    return token;
+}
+
+static uint64_t take_typed(stw_unpacker *unpacker, stw_token_type type, const char *complaint)
+{
+    stw_token token = take(unpacker);
+
+    if (token.type == STW_TOKEN_SIGNED && (int64_t)token.value >= 0)
+        token.type = STW_TOKEN_UNSIGNED;
+    if (token.type != type)
+        refuse(unpacker, NULL, complaint);
+    return token.value;
+}
+
+static uint64_t take_count(stw_unpacker *unpacker)
+{
+    return take_typed(unpacker, STW_TOKEN_UNSIGNED, "expected a count");
+}
+
+STW_INLINE stw_text take_text(stw_unpacker *unpacker)
+{
+    stw_token token = take(unpacker);
+    stw_text text = {unpacker->next - (token.type == STW_TOKEN_STRING ? token.value : 0), token.value};
+
+    if (token.type != STW_TOKEN_STRING || !stw_is_clean_text(text))
+        refuse(unpacker, NULL, "expected UTF-8 text");
+    return text;
+}
+
+STW_INLINE const void *take_reference(stw_unpacker *unpacker, const stw_column *column, bool refuses_empty)
+{
+    stw_token token = take(unpacker);
+
+    if (token.type > STW_TOKEN_SIGNED || token.value >= unpacker->values[column->target].count)
+        refuse(unpacker, column, "expected the number of an earlier entry");
+
+    const void *value = unpacker->values[column->target].items[token.value];
+
+    if (value && refuses_empty && !stw_size(value))
+        value = NULL;
+    if (!value && column->is_required)
+        refuse(unpacker, column, "it must be present");
+    return value;
+}
+
+STW_INLINE int64_t take_integer(stw_unpacker *unpacker, const stw_column *column)
+{
+    stw_token token = take(unpacker);
+    int64_t value = (int64_t)token.value;
+
+    if (token.type == STW_TOKEN_NIL && column->type == STW_TIME_COLUMN)
+        return STW_NO_TIME;
+    if ((token.type != STW_TOKEN_SIGNED && (token.type != STW_TOKEN_UNSIGNED || value < 0)) || value < column->least ||
+        value > column->most)
+        refuse(unpacker, column, "expected an integer in its range");
+    return value;
+}
+
+/* Returns its bits. */
+static int64_t take_price(stw_unpacker *unpacker, const stw_column *column)
+{
+    stw_token token = take(unpacker);
+    double price;
+
+    memcpy(&price, &token.value, sizeof price);
+    if (token.type != STW_TOKEN_DOUBLE || !(price == STW_NO_PRICE || (price >= 0 && price <= STW_GREATEST_PRICE)))
+        refuse(unpacker, column, "expected a 64-bit float that is a price, or -1");
+    return price == 0 ? 0 : (int64_t)token.value;
+}
+
+static void read_cells(stw_unpacker *unpacker, const stw_column *column, size_t count)
+{
+    size_t row_size = unpacker->schema.row_size;
+    char *row = unpacker->rows.items, *end = row + count * row_size;
+    bool empty_is_null = stw_schema_of(column->target).holds_lists && !column->may_be_empty;
+
+    if (column->type == STW_KEY_COLUMN) {
+        STW_RESERVE(&unpacker->arena, unpacker->keys, count);
+        for (size_t index = 0; index < count; index++)
+            unpacker->keys.items[index] = take_text(unpacker);
+    } else if (column->type == STW_REFERENCE_COLUMN) {
+        for (; row < end; row += row_size)
+            stw_set_reference(row, column, take_reference(unpacker, column, empty_is_null));
+    } else {
+        for (; row < end; row += row_size)
+            stw_set_integer(row, column,
+                            column->type == STW_PRICE_COLUMN ? take_price(unpacker, column)
+                                                             : take_integer(unpacker, column));
+    }
+}
+
+static void read_column(stw_unpacker *unpacker, const stw_column *column, size_t count)
+{
+    if (stw_msgpack_token(unpacker->next).type == STW_TOKEN_LIST) {
+        if (take(unpacker).value != count)
+            refuse(unpacker, column, "expected one cell for each row");
+        read_cells(unpacker, column, count);
+        return;
+    }
+    if (column->type == STW_KEY_COLUMN)
+        refuse(unpacker, column, "expected a list");
+    read_cells(unpacker, column, 1);
+
+    int64_t value = stw_integer_in(unpacker->rows.items, column);
+
+    for (size_t index = 1; index < count; index++)
+        stw_set_integer(unpacker->rows.items + index * unpacker->schema.row_size, column, value);
+}
+
+static void read_rows(stw_unpacker *unpacker, uint64_t count)
+{
+    const stw_schema *schema = &unpacker->schema;
+    uint64_t seen = 0;
+
+    if (count > FREE_ROWS + ROWS_PER_BYTE * unpacker->bytes - unpacker->rows_read)
+        refuse(unpacker, NULL, "it claims too many rows for its size");
+    unpacker->rows_read += count;
+    STW_RESERVE(&unpacker->arena, unpacker->rows, (count + 1) * schema->row_size);
+    memset(unpacker->rows.items, 0, count * schema->row_size);
+    if (take_typed(unpacker, STW_TOKEN_MAP, "expected a map of columns") != schema->column_count)
+        refuse(unpacker, NULL, "expected each of its columns");
+    for (size_t each = 0; each < schema->column_count; each++) {
+        stw_text name = take_text(unpacker);
+        size_t index = 0;
+
+        while (index < schema->column_count && !stw_text_is(name, schema->columns[index].name))
+            index++;
+        if (index == schema->column_count || seen >> index & 1)
+            refuse(unpacker, NULL, "a column is unknown, or comes twice");
+        seen |= UINT64_C(1) << index;
+        read_column(unpacker, &schema->columns[index], count);
+    }
+}
+
+static void add_value(stw_unpacker *unpacker, stw_value_table table, const void *bytes, size_t size)
+{
+    STW_PUSH(&unpacker->arena, unpacker->values[table], stw_intern(unpacker->reader->state->pool, bytes, size));
+}
+
+static void read_strings(stw_unpacker *unpacker)
+{
+    for (uint64_t count = take_typed(unpacker, STW_TOKEN_LIST, "expected a list"); count; count--) {
+        stw_text text = take_text(unpacker);
+
+        add_value(unpacker, STW_TABLE_STRINGS, text.bytes, text.size);
+    }
+}
+
+static void read_lists(stw_unpacker *unpacker, stw_value_table table)
+{
+    size_t row_size = unpacker->schema.row_size;
+    uint64_t row_count = 0;
+
+    unpacker->lengths.count = 0;
+    for (uint64_t count = take_typed(unpacker, STW_TOKEN_LIST, "expected a list of lengths"); count; count--) {
+        uint64_t length = take_count(unpacker);
+
+        STW_PUSH(&unpacker->arena, unpacker->lengths, (uint32_t)length);
+        row_count += STW_MIN(length, UINT32_MAX);
+    }
+    read_rows(unpacker, row_count);
+
+    const char *rows = unpacker->rows.items;
+
+    STW_EACH (length, unpacker->lengths) {
+        for (size_t index = 1; unpacker->schema.is_sorted && index < *length; index++)
+            if (stw_by_name(rows + (index - 1) * row_size, rows + index * row_size) >= 0)
+                refuse(unpacker, unpacker->schema.columns, "a list is not sorted");
+        add_value(unpacker, table, rows, *length * row_size);
+        rows += *length * row_size;
+    }
+}
+
+static void read_records(stw_unpacker *unpacker, stw_value_table table)
+{
+    uint64_t count = take_count(unpacker);
+
+    read_rows(unpacker, count);
+    for (size_t index = 0; index < count; index++)
+        add_value(unpacker, table, unpacker->rows.items + index * unpacker->schema.row_size, unpacker->schema.row_size);
+}
+
+static bool is_in_namespace(stw_text key, stw_str namespace_name)
+{
+    size_t size = stw_size(namespace_name);
+
+    return key.size > size && key.bytes[size] == '/' && memcmp(key.bytes, namespace_name, size) == 0;
+}
+
+/* Of a pod or a pod template. */
+static bool is_sound_pod(stw_text key, const stw_shape *shape, const stw_pod_details *details)
+{
+    STW_EACH_OF (use, details->claims)
+        if (!is_in_namespace(stw_interned_text(use->claim), shape->namespace_name))
+            return false;
+    return is_in_namespace(key, shape->namespace_name);
+}
+
+static bool has_sound_names(stw_kind kind, stw_text key, const void *row)
+{
+    const stw_pod *pod = row;
+    const stw_workload *workload = row;
+
+    if (kind == STW_PODS)
+        return is_sound_pod(key, pod->shape, pod->details);
+    if (kind >= STW_FIRST_WORKLOAD)
+        return workload->namespace_name == workload->shape->namespace_name &&
+               is_sound_pod(key, workload->shape, workload->details);
+    if (kind == STW_BUDGETS)
+        return is_in_namespace(key, ((const stw_budget *)row)->namespace_name);
+    return stw_is_namespaced(kind) ? memchr(key.bytes, '/', key.size) != NULL : key.size > 0;
+}
+
+static void read_objects(stw_unpacker *unpacker, stw_kind kind)
+{
+    stw_state *state = unpacker->reader->state;
+    uint64_t count = take_count(unpacker);
+
+    read_rows(unpacker, count);
+    for (size_t index = 0; index < count; index++) {
+        void *row = unpacker->rows.items + index * unpacker->schema.row_size;
+        stw_text key = unpacker->keys.items[index];
+
+        if (!has_sound_names(kind, key, row))
+            refuse(unpacker, unpacker->schema.columns, "a name is empty, or is not in the object's namespace");
+        *(stw_str *)row = stw_intern(state->pool, key.bytes, key.size);
+        stw_state_put(state, kind, row);
+    }
+    unpacker->objects += count;
+    unpacker->reader->changes += count;
+}
+
+static void read_header(stw_unpacker *unpacker, uint64_t parts)
+{
+    uint64_t version = parts > 1 ? take_count(unpacker) : 0;
+
+    if (version > STW_PACKED_VERSION)
+        stw_fail("%s: this packed stream has version %" PRIu64 ", and we read up to version %d: upgrade stowage",
+                 unpacker->window->source->name, version, STW_PACKED_VERSION);
+    if (!version || parts != 3)
+        refuse(unpacker, NULL, "the header is malformed");
+
+    uint64_t pods = take_count(unpacker);
+
+    stw_state_reserve(unpacker->reader->state, STW_PODS, STW_MIN(pods, MOST_PODS_EXPECTED));
+    for (size_t table = 0; table < STW_VALUE_TABLE_COUNT; table++)
+        STW_PUSH(&unpacker->arena, unpacker->values[table], NULL);
+}
+
+static void read_end(stw_unpacker *unpacker)
+{
+    uint64_t objects = take_count(unpacker), checksum = take_typed(unpacker, STW_TOKEN_UNSIGNED, "expected a checksum");
+
+    if (checksum != XXH3_64bits_digest(&unpacker->checksum))
+        refuse(unpacker, NULL, "its checksum is wrong");
+    if (objects != unpacker->objects)
+        refuse(unpacker, NULL, "its count of objects is wrong");
+    unpacker->has_ended = true;
+}
+
+static void read_block(stw_unpacker *unpacker, stw_text name, uint64_t parts)
+{
+    size_t table = 0;
+
+    while (table < STW_TABLE_COUNT && !stw_text_is(name, stw_schema_of(table).name))
+        table++;
+    if (table == STW_TABLE_COUNT || parts != (table == STW_TABLE_STRINGS ? 2 : 3))
+        refuse(unpacker, NULL, "a record is of no known table");
+    unpacker->schema = stw_schema_of(table);
+    if (table == STW_TABLE_STRINGS)
+        read_strings(unpacker);
+    else if (table >= STW_VALUE_TABLE_COUNT)
+        read_objects(unpacker, (stw_kind)(table - STW_VALUE_TABLE_COUNT));
+    else if (unpacker->schema.holds_lists)
+        read_lists(unpacker, (stw_value_table)table);
+    else
+        read_records(unpacker, (stw_value_table)table);
+    unpacker->schema = (stw_schema){0};
+}
+
+static void read_record(stw_unpacker *unpacker, stw_text record)
+{
+    bool is_header = !unpacker->bytes;
+
+    unpacker->next = record.bytes;
+    unpacker->bytes += record.size;
+
+    uint64_t parts = take_typed(unpacker, STW_TOKEN_LIST, "expected a record");
+    stw_text name = parts ? take_text(unpacker) : (stw_text){0};
+
+    if (is_header)
+        read_header(unpacker, parts);
+    else if (stw_text_is(name, "end") && parts == 3)
+        read_end(unpacker);
+    else
+        read_block(unpacker, name, parts);
+    XXH3_64bits_update(&unpacker->checksum, record.bytes, record.size);
+}
+
+bool stw_unpack(stw_unpacker *unpacker, stw_bytes *buffer)
+{
+    stw_window *window = unpacker->window;
+
+    for (bool has_filled = false; !unpacker->has_ended;) {
+        size_t size = stw_msgpack_scan(window->text, 1);
+
+        if (size) {
+            read_record(unpacker, (stw_text){window->text.bytes, size});
+            stw_window_drop(window, size, 0);
+        } else if (window->text.size >= LARGEST_RECORD) {
+            refuse(unpacker, NULL, "a record is larger than the limit of 64 MiB");
+        } else if (!has_filled || !window->is_dry) {
+            stw_window_fill(window, buffer, READ_SIZE);
+            has_filled = true;
+        } else if (stw_window_is_last(window)) {
+            stw_fail_at(window->source->name, STW_MSGPACK_SYNTAX, window->offset + window->text.size,
+                        "the packed stream is cut short");
+        } else {
+            return false;
+        }
+    }
+    return true;
+}

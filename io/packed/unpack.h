@@ -1,0 +1,15 @@
+/* Reading the packed stream of docs/packed.md, a record at a time. */
+#pragma once
+
+#include "io/read/read.h"
+#include "io/read/window.h"
+
+typedef struct stw_unpacker stw_unpacker;
+
+/* The window starts with the stream's header. */
+stw_unpacker *stw_unpacker_create(stw_reader *reader, stw_window *window);
+void stw_unpacker_destroy(stw_unpacker *unpacker);
+
+/* Puts objects in the state until the source is dry, or until the stream has ended, for which it returns true. It fills
+ * the window in `buffer`. */
+bool stw_unpack(stw_unpacker *unpacker, stw_bytes *buffer);

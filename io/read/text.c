@@ -1,0 +1,93 @@
+#include "io/read/text.h"
+
+#include <stdint.h>
+
+#include "kernel/base/arena.h"
+
+size_t stw_count_lines(stw_text text)
+{
+    size_t count = 0;
+
+    for (size_t index = 0; index < text.size; index++)
+        count += text.bytes[index] == '\n';
+    return count;
+}
+
+/* The bytes of the first character; 0 if it is zero or is not UTF-8. */
+static size_t character_size(stw_text text)
+{
+    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text.bytes;
+
+    if (bytes[0] < 0x80)
+        return bytes[0] != 0;
+
+    size_t size = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    uint32_t code = bytes[0] & (0xffU >> size);
+
+    if (bytes[0] < 0xc0 || size > text.size)
+        return 0;
+    for (size_t index = 1; index < size; index++) {
+        if ((bytes[index] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[index] & 0x3fU);
+    }
+    return code >= least[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? size : 0;
+}
+
+static uint64_t load(const char *bytes, size_t size)
+{
+    uint64_t word = 0x0101010101010101U;
+
+    memcpy(&word, bytes, size);
+    return word;
+}
+
+/* Sets the top bit of some byte, unless all are from 1 to 127. */
+static uint64_t marks_of(uint64_t word)
+{
+    return word | (word - 0x0101010101010101U);
+}
+
+static bool is_plain_ascii(stw_text text)
+{
+    uint64_t marks = 0;
+
+    if (text.size >= 8) {
+        for (size_t index = 0; index + 8 < text.size; index += 8)
+            marks |= marks_of(load(text.bytes + index, 8));
+        marks |= marks_of(load(text.bytes + text.size - 8, 8));
+    } else {
+        for (size_t index = 0; index < text.size; index++)
+            marks |= marks_of(load(text.bytes + index, 1));
+    }
+    return !(marks & 0x8080808080808080U);
+}
+
+bool stw_is_clean_text(stw_text text)
+{
+    if (is_plain_ascii(text))
+        return true;
+    for (size_t size = 1; text.size && size; text = stw_text_from(text, size))
+        size = character_size(text);
+    return !text.size;
+}
+
+stw_excerpt stw_excerpt_of(stw_text text, size_t longest)
+{
+    stw_excerpt excerpt = {{0}};
+    size_t at = 0;
+
+    while (at < text.size && at < STW_MIN(longest, sizeof excerpt.text - 8)) {
+        size_t size = character_size(stw_text_from(text, at));
+
+        if (size && (unsigned char)text.bytes[at] >= ' ' && text.bytes[at] != '\x7f')
+            memcpy(excerpt.text + at, text.bytes + at, size);
+        else
+            excerpt.text[at] = '?';
+        at += STW_MAX(size, 1);
+    }
+    if (at < text.size)
+        memcpy(excerpt.text + at, "...", sizeof "...");
+    return excerpt;
+}

@@ -1,0 +1,261 @@
+#include "io/read/unwrap.h"
+
+#include <strings.h>
+
+typedef struct {
+    stw_unwrapper *unwrapper;
+    const stw_piece *piece, *end;
+    stw_changes *into;
+    const stw_change *decoding; /* while an object is */
+    stw_item_kind item_kind;    /* of a head */
+} job;
+
+static void unwrap(job *work, stw_value value, stw_item_kind unnamed, stw_action action);
+
+stw_unwrapper stw_make_unwrapper(stw_arena *arena, const char *name)
+{
+    return (stw_unwrapper){.name = name, .parser.arena = arena, .decoder.arena = arena};
+}
+
+/* It counts once the caller has filled it in and called `keep`. */
+static stw_change *prepare(job *work, stw_action action, stw_item_kind kind)
+{
+    STW_RESERVE(work->into->arena, work->into->changes, 1);
+
+    stw_change *change = &work->into->changes.items[work->into->changes.count];
+
+    change->action = action;
+    change->kind = kind;
+    change->row.key = NULL;
+    return change;
+}
+
+static void keep(job *work)
+{
+    work->into->changes.count++;
+}
+
+static void decode(job *work, stw_value object, stw_kind kind, stw_action action)
+{
+    stw_change *change = prepare(work, action, kind);
+
+    work->decoding = change;
+    object.tape->path_start = object.at;
+    if (action == STW_DELETE)
+        change->row.key = stw_decode_key(&work->unwrapper->decoder, kind, object);
+    else
+        stw_decode_row(&work->unwrapper->decoder, kind, object, &change->row);
+    object.tape->path_start = 0;
+    work->decoding = NULL;
+    keep(work);
+}
+
+static void hold(job *work)
+{
+    stw_span span = work->piece->span;
+    char *copy = stw_allocate(&work->into->held_bytes, span.text.size + STW_PADDING, 1);
+
+    span.text.bytes = memcpy(copy, span.text.bytes, span.text.size);
+    prepare(work, STW_HOLD, STW_ITEMS_NOT_YET_TOLD)->held = span;
+    keep(work);
+}
+
+static stw_item_kind item_kind_of(stw_value list, stw_item_kind without_kind)
+{
+    stw_text kind = stw_text_of(stw_get(list, "kind"));
+    size_t suffix = strlen("List");
+
+    if (!kind.size)
+        return without_kind;
+    if (kind.size < suffix || !stw_text_is(stw_text_from(kind, kind.size - suffix), "List"))
+        return STW_ITEMS_UNUSED;
+    if (kind.size == suffix)
+        return STW_ITEMS_NAME_THEIR_KIND;
+    return stw_kind_in_api(stw_text_of(stw_get(list, "apiVersion")), (stw_text){kind.bytes, kind.size - suffix});
+}
+
+static void unwrap_items(job *work, stw_value items, stw_item_kind kind, stw_action action)
+{
+    STW_EACH_ITEM (item, items)
+        unwrap(work, item, kind, action);
+}
+
+static void unwrap_list(job *work, stw_value list, stw_action action)
+{
+    stw_item_kind kind = item_kind_of(list, STW_ITEMS_NAME_THEIR_KIND);
+    stw_value items = stw_get(list, "items");
+
+    if (!stw_present(stw_get(list, "kind")) && stw_present(stw_get(list, "apiVersion")))
+        stw_reject(list, "the list has no \"kind\", which kubectl writes after the items: is the input cut short?");
+    if (kind != STW_ITEMS_UNUSED || stw_tag_of(items) == STW_TAG_LIST)
+        unwrap_items(work, items, kind, action);
+    if (kind != STW_ITEMS_UNUSED) {
+        bool continues = stw_text_of(stw_get(stw_get(list, "metadata"), "continue")).size > 0;
+
+        prepare(work, continues ? STW_CONTINUED_PAGE : STW_LAST_PAGE, STW_MIN(kind, STW_KIND_COUNT));
+        keep(work);
+    }
+}
+
+static _Noreturn void reject_status(stw_value where, const char *what, stw_value status)
+{
+    stw_text message = stw_text_of(stw_get(status, "message")), reason = stw_text_of(stw_get(status, "reason"));
+
+    stw_reject(where, "%s: %s", what, stw_excerpt_of(message.size ? message : reason, 240).text);
+}
+
+static void unwrap_event(job *work, stw_value event)
+{
+    stw_value type = stw_need(event, "type");
+
+    if (stw_equals(type, "ADDED") || stw_equals(type, "MODIFIED"))
+        unwrap(work, stw_need(event, "object"), STW_ITEMS_NAME_THEIR_KIND, STW_PUT);
+    else if (stw_equals(type, "DELETED"))
+        unwrap(work, stw_need(event, "object"), STW_ITEMS_NAME_THEIR_KIND, STW_DELETE);
+    else if (stw_equals(type, "ERROR"))
+        reject_status(event, "the watch ended with an ERROR event", stw_get(event, "object"));
+    else if (!stw_equals(type, "BOOKMARK"))
+        stw_reject_type(type, "ADDED, MODIFIED, DELETED, BOOKMARK or ERROR");
+}
+
+static void check_our_version(stw_value api_version)
+{
+    if (stw_text_starts(stw_text_of(api_version), "stowage/") && !stw_equals(api_version, "stowage/v1"))
+        stw_reject_type(api_version, "stowage/v1");
+}
+
+/* Skips it, unless that would hide a mistake. */
+static void unwrap_other_kind(job *work, stw_value object, stw_value kind, stw_value api_version)
+{
+    stw_text name = stw_text_of(kind), group = stw_api_group_of(stw_text_of(api_version));
+
+    if (stw_text_is(name, "Sync") && (!group.size || stw_text_is(group, "stowage"))) {
+        check_our_version(api_version);
+        prepare(work, STW_SYNC, STW_ITEMS_UNUSED)->now = stw_time_of(stw_get(object, "now"));
+        keep(work);
+    } else if (stw_text_is(name, "WatchEvent")) {
+        unwrap_event(work, object);
+    } else if (stw_text_is(name, "Status") && !group.size && !stw_equals(stw_get(object, "status"), "Success")) {
+        reject_status(object, "the API server answered with an error", object);
+    } else if (stw_text_is(name, "Table") && stw_text_is(group, "meta.k8s.io")) {
+        stw_reject(object, "this is the API server's table, not its objects; ask for application/json");
+    }
+    for (stw_kind each = 0; each < STW_KIND_COUNT; each++) {
+        stw_text ours = stw_literal(stw_kind_name(each));
+
+        if (ours.size == name.size && strncasecmp(ours.bytes, name.bytes, name.size) == 0 &&
+            stw_kind_in_api(stw_text_of(api_version), ours) == each)
+            stw_reject_type(kind, ours.bytes);
+    }
+}
+
+static void unwrap_named(job *work, stw_value object, stw_value name, stw_action action)
+{
+    stw_value api_version = stw_get(object, "apiVersion");
+    stw_kind kind = stw_kind_in_api(stw_text_of(api_version), stw_text_of(name));
+
+    if (kind == STW_NODE_GROUPS)
+        check_our_version(api_version);
+    if (kind < STW_KIND_COUNT)
+        decode(work, object, kind, action);
+    else
+        unwrap_other_kind(work, object, name, api_version);
+}
+
+static void unwrap_unnamed(job *work, stw_value value, stw_item_kind kind, stw_action action)
+{
+    if (kind == STW_ITEMS_NOT_YET_TOLD)
+        hold(work);
+    else if (kind == STW_ITEMS_UNUSED)
+        return;
+    else if (stw_tag_of(value) != STW_TAG_MAP)
+        stw_reject_type(value, "a Kubernetes object");
+    else if (kind < STW_KIND_COUNT)
+        decode(work, value, (stw_kind)kind, action);
+    else if (stw_present(stw_get(value, "type")) && stw_present(stw_get(value, "object")))
+        unwrap_event(work, value);
+    else if (stw_present(stw_get(value, "items")))
+        unwrap_list(work, value, action);
+    else
+        stw_reject(value, "the object has no \"kind\"");
+}
+
+static void unwrap(job *work, stw_value value, stw_item_kind unnamed, stw_action action)
+{
+    if (stw_tag_of(value) != STW_TAG_MAP) {
+        unwrap_unnamed(work, value, unnamed, action);
+        return;
+    }
+
+    stw_value object = stw_indexed(value), kind = stw_get(object, "kind");
+
+    if (!stw_text_of(kind).size) {
+        unwrap_unnamed(work, object, unnamed, action);
+        return;
+    }
+    /* As kubectl has it, whatever has items is a list. */
+    if (stw_get(object, "items").at || item_kind_of(object, STW_ITEMS_UNUSED) != STW_ITEMS_UNUSED)
+        unwrap_list(work, object, action);
+    unwrap_named(work, object, kind, action);
+}
+
+static void unwrap_pieces(void *context)
+{
+    for (job *work = context; work->piece < work->end; work->piece++) {
+        stw_value value = stw_parse(&work->unwrapper->parser, work->piece->span);
+
+        if (stw_tag_of(value) == STW_TAG_LIST && !work->piece->is_item) {
+            unwrap_items(work, value, STW_ITEMS_NAME_THEIR_KIND, STW_PUT);
+            continue;
+        }
+        if (work->piece->ends_list) {
+            prepare(work, STW_END_LIST, item_kind_of(value, STW_ITEMS_NAME_THEIR_KIND));
+            keep(work);
+        }
+        unwrap(work, value, work->piece->item_kind, STW_PUT);
+    }
+}
+
+static void read_head(void *context)
+{
+    job *work = context;
+
+    work->item_kind = item_kind_of(stw_parse(&work->unwrapper->parser, work->piece->span), STW_ITEMS_NOT_YET_TOLD);
+}
+
+/* Puts the place and the object before a failure's message. */
+static void run(job *work, void (*step)(void *))
+{
+    stw_failure failure;
+
+    if (stw_try(&failure, step, work))
+        return;
+    if (failure.out_of_memory)
+        stw_fail_again(&failure);
+
+    const char *name = work->unwrapper->name;
+    stw_span span = work->piece->span;
+    size_t position = stw_failure_position(&work->unwrapper->parser, span);
+
+    if (!work->decoding)
+        stw_fail_at(name, span.syntax, position, "%s", failure.message);
+
+    stw_str key = work->decoding->row.key;
+
+    stw_fail_at(name, span.syntax, position, "%s%s%s: %s", stw_kind_name((stw_kind)work->decoding->kind),
+                key ? " " : "", stw_excerpt_of(stw_interned_text(key), 240).text, failure.message);
+}
+
+void stw_unwrap(stw_unwrapper *unwrapper, const stw_piece *pieces, size_t count, stw_changes *into)
+{
+    if (count)
+        run(&(job){.unwrapper = unwrapper, .piece = pieces, .end = pieces + count, .into = into}, unwrap_pieces);
+}
+
+stw_item_kind stw_item_kind_of(stw_unwrapper *unwrapper, stw_span head)
+{
+    job work = {.unwrapper = unwrapper, .piece = &(stw_piece){.span = head}};
+
+    run(&work, read_head);
+    return work.item_kind;
+}

@@ -1,0 +1,64 @@
+/* From one piece of an input to the changes that it makes: opening Lists and watch events, and decoding objects. Any
+ * thread may do this, since it does not touch the state. */
+#pragma once
+
+#include "io/objects/decode.h"
+#include "io/read/parser.h"
+
+/* What a list says of items that name no kind: a stw_kind, or one of these. */
+typedef int stw_item_kind;
+
+enum {
+    STW_ITEMS_UNUSED = STW_KIND_COUNT, /* of a kind that we skip */
+    STW_ITEMS_NAME_THEIR_KIND,         /* as in a `List`, and outside any */
+    STW_ITEMS_NOT_YET_TOLD             /* the list's kind may come after them */
+};
+
+/* A top-level value. A long List comes as its items, and then as itself without them. */
+typedef struct {
+    stw_span span;
+    stw_item_kind item_kind;
+    bool is_item, ends_list;
+} stw_piece;
+
+typedef enum {
+    STW_PUT,
+    STW_DELETE,
+    STW_SYNC,
+    STW_HOLD,     /* an item that must wait for its list's kind */
+    STW_END_LIST, /* `kind` is that of the items held */
+    STW_LAST_PAGE,
+    STW_CONTINUED_PAGE
+} stw_action;
+
+typedef struct {
+    stw_action action;
+    stw_item_kind kind;
+    union {
+        stw_row row;
+        stw_time now;
+        stw_span held;
+    };
+} stw_change;
+
+/* Set `arena`; the rest starts as zeros. */
+typedef struct {
+    stw_arena *arena;
+    STW_LIST(stw_change) changes;
+    stw_arena held_bytes; /* the owner releases it */
+} stw_changes;
+
+/* Serves one thread. */
+typedef struct {
+    const char *name; /* of the input */
+    stw_parser parser;
+    stw_decoder decoder;
+} stw_unwrapper;
+
+stw_unwrapper stw_make_unwrapper(stw_arena *arena, const char *name);
+
+/* Adds the pieces' changes. After a failure, which names its place, those that came before it are there. */
+void stw_unwrap(stw_unwrapper *unwrapper, const stw_piece *pieces, size_t count, stw_changes *into);
+
+/* `head` is a list as far as its items, and then closed. */
+stw_item_kind stw_item_kind_of(stw_unwrapper *unwrapper, stw_span head);
