@@ -116,8 +116,7 @@ static bool *find_evicting_nodes(stw_arena *arena, const stw_census *census)
     bool *evicts = STW_NEW(arena, bool, census->node_count);
 
     for (size_t node = 0; node < census->node_count; node++)
-        STW_EACH_OF (taint, census->nodes[node]->taints)
-            evicts[node] |= taint->effect == STW_NO_EXECUTE;
+        evicts[node] = stw_evicts(census->nodes[node]);
     return evicts;
 }
 

@@ -88,7 +88,8 @@ void stw_selector_index_find(stw_arena *arena, const stw_selector_index *index, 
     found->count = 0;
     if (!index->shelves.count)
         return;
-    take_shelves(arena, index, namespace_name, labels, found);
+    if (namespace_name)
+        take_shelves(arena, index, namespace_name, labels, found);
     if (index->spans_namespaces)
         take_shelves(arena, index, NULL, labels, found);
     STW_SORT(*found, stw_by_id);

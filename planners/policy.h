@@ -39,7 +39,8 @@ typedef enum {
 
 typedef struct {
     stw_time now;
-    int threads;
+    int threads;         /* at least 1 */
+    const char *vectors; /* the name of a vector variant; null for the fastest */
     int64_t expendable_pods_priority_cutoff;
 
     /* Groups and their templates. */

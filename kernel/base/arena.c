@@ -144,6 +144,15 @@ stw_arena *stw_arena_child(stw_arena *parent)
     return child;
 }
 
+stw_arena **stw_arena_children(stw_arena *parent, size_t count)
+{
+    stw_arena **children = STW_NEW(parent, stw_arena *, count);
+
+    for (size_t index = 0; index < count; index++)
+        children[index] = stw_arena_child(parent);
+    return children;
+}
+
 void stw_arena_release(stw_arena *arena)
 {
     for (stw_arena *child = arena->children; child; child = child->sibling)

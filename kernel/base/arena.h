@@ -22,6 +22,9 @@ void stw_arena_release(stw_arena *arena);
 /* An arena that is released with its parent at the latest: for another thread, or for scratch work. */
 stw_arena *stw_arena_child(stw_arena *parent);
 
+/* One child for each worker or strategy. */
+stw_arena **stw_arena_children(stw_arena *parent, size_t count);
+
 /* Runs the work and then releases the arena, whether the work failed or not. */
 void stw_with_scratch(stw_arena *scratch, void (*work)(void *context), void *context);
 

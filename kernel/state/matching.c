@@ -137,3 +137,11 @@ bool stw_has_taint(const stw_node *node, const char *key)
             return true;
     return false;
 }
+
+bool stw_evicts(const stw_node *node)
+{
+    STW_EACH_OF (taint, node->taints)
+        if (taint->effect == STW_NO_EXECUTE)
+            return true;
+    return false;
+}

@@ -50,3 +50,6 @@ bool stw_tolerates_all(const stw_toleration *tolerations, const stw_taint *taint
 bool stw_pod_selects_node(const stw_pod *pod, const stw_node *node);
 
 bool stw_has_taint(const stw_node *node, const char *key);
+
+/* Whether the node has a NoExecute taint. */
+bool stw_evicts(const stw_node *node);

@@ -1,0 +1,93 @@
+#include "planners/eligibility.h"
+
+#include <math.h>
+
+#include "kernel/state/matching.h"
+#include "planners/drain_rules.h"
+
+/* The column of a resource; STW_NONE if no pod holds any. */
+static uint32_t column_of(const stw_snapshot *snapshot, stw_str resource)
+{
+    for (uint32_t column = 0; column < snapshot->resources.count; column++)
+        if (snapshot->resources.items[column] == resource)
+            return column;
+    return STW_NONE;
+}
+
+static double share_of(const stw_scene *scene, const stw_simulation *sim, stw_node_id node, uint32_t column)
+{
+    const stw_policy *policy = scene->policy;
+    uint64_t ignored = (policy->ignore_daemonsets_utilization ? STW_POD_DAEMON : 0) |
+                       (policy->ignore_mirror_pods_utilization ? STW_POD_MIRROR : 0);
+    int64_t room = scene->snapshot->allocatable[column][sim->models[node]], held = room - sim->free[column][node];
+
+    if (!room)
+        return NAN;
+    if (ignored || scene->has_long_terminating_pods) {
+        STW_EACH_POD_ON (pod, sim, node) {
+            const stw_class *class = stw_class_of(scene->snapshot, pod);
+
+            if (stw_class_has(class, ignored))
+                room -= stw_demand_for(class->holds, column);
+            if (stw_class_has(class, ignored) || stw_is_long_terminating(policy, class->details))
+                held -= stw_demand_for(class->holds, column);
+        }
+    }
+    if (room <= 0)
+        return held ? INFINITY : 0;
+    return (double)held / (double)room;
+}
+
+stw_utilization stw_utilization_of(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
+{
+    const stw_amount *gpus = stw_gpus_of(scene->snapshot->models[sim->models[node]]);
+
+    if (gpus) {
+        uint32_t column = column_of(scene->snapshot, gpus->resource);
+
+        return (stw_utilization){column == STW_NONE ? 0 : share_of(scene, sim, node, column),
+                                 scene->policy->scale_down_gpu_utilization_threshold, gpus->resource};
+    }
+
+    double cpu = share_of(scene, sim, node, STW_CPU), memory = share_of(scene, sim, node, STW_MEMORY);
+    bool by_cpu = isnan(cpu) || cpu >= memory;
+
+    return (stw_utilization){by_cpu ? cpu : memory, scene->policy->scale_down_utilization_threshold,
+                             scene->snapshot->resources.items[by_cpu ? STW_CPU : STW_MEMORY]};
+}
+
+static bool is_being_deleted(const stw_node *node, stw_time now)
+{
+    int64_t since;
+
+    STW_EACH_OF (taint, node->taints)
+        if (stw_is(taint->key, STW_TO_BE_DELETED) && stw_parse_integer(taint->value, &since) &&
+            (__int128)since * STW_SECOND > now - 5 * STW_MINUTE)
+            return true;
+    return false;
+}
+
+stw_node_reason stw_ineligibility(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
+{
+    const stw_policy *policy = scene->policy;
+    const stw_node *row = scene->census->nodes[node];
+
+    if (!stw_group_of(scene, node))
+        return STW_NOT_AUTOSCALED;
+    if (!policy->scale_down_enabled)
+        return STW_OTHER_REASON;
+    if (stw_is_starting(policy, row))
+        return STW_STILL_STARTING;
+    if (is_being_deleted(row, policy->now))
+        return STW_BEING_DELETED;
+    if (row->flags & STW_NODE_SCALE_DOWN_DISABLED)
+        return STW_DISABLED_BY_ANNOTATION;
+
+    stw_utilization utilization = stw_utilization_of(scene, sim, node);
+
+    if (isnan(utilization.share))
+        return STW_NO_ALLOCATABLE;
+    if (!policy->scale_down_unready_enabled && !stw_is_ready(policy, row))
+        return STW_UNREADY_DISABLED;
+    return !policy->consolidate && utilization.share > utilization.threshold ? STW_NOT_UNDERUTILIZED : STW_REMOVABLE;
+}

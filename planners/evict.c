@@ -1,0 +1,63 @@
+#include "planners/evict.h"
+
+#include "kernel/state/matching.h"
+
+#define NEVER INT64_MAX
+
+/* Only the first toleration that matches counts, as in the taint-eviction controller. */
+static stw_time deadline(const stw_pod *pod, const stw_taint *taint, stw_time now)
+{
+    stw_time start = STW_MAX(taint->added == STW_NO_TIME ? now : taint->added, pod->started);
+
+    STW_EACH_OF (toleration, pod->shape->tolerations)
+        if (stw_tolerates(toleration, taint))
+            return toleration->seconds > STW_LONGEST_SECONDS ? NEVER
+                                                             : start + STW_MAX(toleration->seconds, 0) * STW_SECOND;
+    return start;
+}
+
+static stw_eviction eviction_of(stw_arena *arena, const stw_pod *pod, const stw_node *node, stw_time now)
+{
+    stw_eviction eviction = {pod->key, node->key, NULL, NEVER};
+    const stw_taint *cause = NULL;
+
+    STW_EACH_OF (taint, node->taints) {
+        if (taint->effect == STW_NO_EXECUTE && deadline(pod, taint, now) < eviction.at) {
+            eviction.at = deadline(pod, taint, now);
+            cause = taint;
+        }
+    }
+    if (cause)
+        eviction.taint = stw_format(arena, "%s%s%s:NoExecute", cause->key, cause->value ? "=" : "",
+                                    cause->value ? cause->value : "");
+    return eviction;
+}
+
+stw_pod_ids stw_evict(stw_arena *arena, const stw_scene *scene, stw_simulation *sim, stw_plan *plan)
+{
+    const stw_census *census = scene->census;
+    stw_pod_ids homeless = {STW_COPY(arena, census->pending.items, census->pending.count), census->pending.count,
+                            census->pending.count};
+
+    for (stw_node_id node = 0; node < census->node_count; node++) {
+        if (!stw_evicts(census->nodes[node]))
+            continue;
+        STW_EACH_POD_ON (id, census, node) {
+            const stw_pod *pod = census->pods[id];
+            stw_eviction eviction = eviction_of(arena, pod, census->nodes[node], scene->policy->now);
+
+            if (!pod->node || stw_is_terminating(pod) || eviction.at == NEVER)
+                continue;
+            STW_PUSH(arena, plan->evictions, eviction);
+            if (eviction.at > scene->policy->now)
+                continue;
+            if (sim->nodes[id] != STW_NONE)
+                stw_unbind(sim, id);
+            if (pod->shape->owner && !stw_pod_has(pod, STW_POD_DAEMON | STW_POD_MIRROR))
+                STW_PUSH(arena, homeless, id);
+        }
+    }
+    STW_SORT(plan->evictions, stw_by_name);
+    STW_SORT(homeless, stw_by_id);
+    return homeless;
+}

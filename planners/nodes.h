@@ -1,0 +1,31 @@
+/* What the policy makes of a node by itself. */
+#pragma once
+
+#include "kernel/state/state.h"
+#include "planners/policy.h"
+
+#define STW_TO_BE_DELETED "ToBeDeletedByClusterAutoscaler"
+
+bool stw_is_listed(const stw_texts *texts, const char *text);
+
+bool stw_is_startup_taint(const stw_policy *policy, stw_str key);
+bool stw_is_ready(const stw_policy *policy, const stw_node *node);
+bool stw_is_starting(const stw_policy *policy, const stw_node *node);
+
+/* Fit to be copied for a new node. */
+bool stw_is_healthy(const stw_policy *policy, const stw_node *node);
+
+/* The allocatable amount of a GPU node's GPU resource; null for any other node. */
+const stw_amount *stw_gpus_of(const stw_node *node);
+
+/* The amount of a resource that is not interned, or 0. */
+int64_t stw_amount_named(const stw_amount *amounts, const char *resource);
+
+/* A list of label keys, in order of preference. */
+typedef STW_LIST(stw_str) stw_keys;
+
+/* `keys` ends with null. */
+stw_keys stw_intern_keys(stw_arena *arena, stw_pool *pool, const char *const *keys);
+
+/* The value of the first of these labels that the node has and is not empty, or null. */
+stw_str stw_first_label(const stw_node *node, const stw_keys *keys);

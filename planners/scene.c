@@ -1,0 +1,93 @@
+#include "planners/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "planners/drain_rules.h"
+#include "planners/limits.h"
+#include "planners/templates.h"
+#include "planners/warnings.h"
+
+stw_group_id stw_group_named(const stw_scene *scene, stw_str name)
+{
+    const stw_group *groups = scene->groups.list.items;
+    const stw_group *found =
+        groups ? bsearch(&name, groups, scene->groups.list.count, sizeof *groups, stw_by_name) : NULL;
+
+    return found ? (stw_group_id)(found - groups) : STW_NONE;
+}
+
+static stw_scene *start_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy)
+{
+    stw_scene *scene = STW_NEW(arena, stw_scene, 1);
+
+    *scene = (stw_scene){.state = state, .policy = policy, .census = stw_census_take(arena, state)};
+    return scene;
+}
+
+stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const stw_policy *policy,
+                              const stw_new_node *named, size_t count)
+{
+    stw_scene *scene = start_scene(arena, state, policy);
+    stw_snapshot_options options = {
+        /* kubectl evicts a pod of any priority. */
+        .priority_cutoff = policy->rules == STW_KUBECTL_RULES ? INT64_MIN : policy->expendable_pods_priority_cutoff,
+        .moves_pods = true,
+        .vectors = stw_vectors_named(policy->vectors),
+    };
+
+    scene->groups = stw_find_groups(arena, scene->census, policy);
+
+    stw_templates templates = stw_make_templates(arena, scene->census, policy, &scene->groups);
+
+    for (size_t index = 0; index < count; index++) {
+        stw_group_id group = stw_group_named(scene, named[index].group);
+        stw_template template = {0};
+
+        if (group != STW_NONE && scene->groups.list.items[group].has_template)
+            template = stw_name_template(arena, state->pool, &templates.items[group], named[index].name);
+        STW_PUSH(arena, templates, template);
+    }
+    scene->snapshot = stw_snapshot_build(arena, scene->census, templates, options);
+    stw_find_limits(arena, scene);
+    stw_judge_classes(arena, scene);
+    return scene;
+}
+
+stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_outlook outlook)
+{
+    if (outlook == STW_AS_AUTOSCALER)
+        return stw_set_scene_with(arena, state, policy, NULL, 0);
+
+    stw_scene *scene = start_scene(arena, state, policy);
+    stw_snapshot_options options = {
+        .priority_cutoff = INT64_MIN, .checks_tpus = true, .vectors = stw_vectors_named(policy->vectors)};
+
+    scene->snapshot = stw_snapshot_build(arena, scene->census, (stw_templates){0}, options);
+    return scene;
+}
+
+double stw_cost_of(const stw_scene *scene, const int64_t *changes)
+{
+    double cost = 0;
+    bool any_price = false;
+
+    for (stw_group_id id = 0; id < scene->groups.list.count; id++) {
+        const stw_group *group = &scene->groups.list.items[id];
+        int64_t size = group->size + (changes ? changes[id] : 0);
+
+        any_price |= !isnan(group->price);
+        cost += size ? group->price * (double)size : 0;
+    }
+    return any_price ? cost : NAN;
+}
+
+stw_warnings stw_warnings_of(stw_arena *arena, const stw_scene *scene)
+{
+    stw_warnings warnings = {0};
+
+    stw_add_warnings(arena, scene->state, scene->policy, &warnings);
+    STW_EACH (warning, scene->groups.warnings)
+        STW_PUSH(arena, warnings, *warning);
+    return warnings;
+}
