@@ -7,7 +7,6 @@
 typedef struct {
     stw_node_group object; /* as declared, or as it would have to be */
     size_t members;
-    size_t misfiled; /* the nodes that its selector would wrongly take or leave, where labels cannot tell them apart */
 } stw_group_entry;
 
 typedef struct {
