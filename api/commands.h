@@ -13,7 +13,11 @@ typedef void stw_usage_check(const stw_settings *settings);
 stw_answer stw_plan_command;
 stw_answer stw_fit_command;
 stw_answer stw_drain_command;
+stw_answer stw_capacity_command;
+stw_answer stw_explain_command;
+stw_answer stw_groups_command;
 stw_answer stw_pack_command;
+stw_usage_check stw_check_capacity;
 stw_usage_check stw_check_drain;
 
 typedef struct {

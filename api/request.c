@@ -32,6 +32,16 @@ static const stw_state *read_manifests(stw_request *request)
     return &request->added;
 }
 
+stw_state *stw_own_state(stw_request *request)
+{
+    if (request->state != &request->supposed) {
+        request->supposed.pool = request->state->pool;
+        stw_state_merge(&request->supposed, request->state);
+        request->state = &request->supposed;
+    }
+    return &request->supposed;
+}
+
 static void suppose(stw_request *request)
 {
     const stw_settings *settings = request->settings;
@@ -40,12 +50,8 @@ static void suppose(stw_request *request)
                            .taints = settings->taint,
                            .losses = settings->lose};
 
-    if (!stw_supposes_anything(&what_if))
-        return;
-    request->supposed.pool = request->state->pool;
-    stw_state_merge(&request->supposed, request->state);
-    stw_suppose(request->arena, &request->supposed, &request->policy, &what_if, &request->warnings);
-    request->state = &request->supposed;
+    if (stw_supposes_anything(&what_if))
+        stw_suppose(request->arena, stw_own_state(request), &request->policy, &what_if, &request->warnings);
 }
 
 void stw_prepare(stw_request *request)

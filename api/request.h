@@ -27,6 +27,9 @@ typedef struct {
 /* Settles `now`, and applies the what-if flags. */
 void stw_prepare(stw_request *request);
 
+/* Makes `state` a copy of the session's, if it is not one yet, and returns it to be changed. */
+stw_state *stw_own_state(stw_request *request);
+
 /* Call it when the answer is made, before writing. Appends the request's warnings to the answer's, and stops the
  * planning clock. */
 void stw_conclude(stw_request *request, stw_warnings *warnings);

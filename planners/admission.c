@@ -4,6 +4,7 @@
 
 #include "kernel/base/list.h"
 #include "kernel/state/matching.h"
+#include "planners/templates.h"
 #include "planners/workloads.h"
 
 /* Every cluster has these two. */
@@ -127,8 +128,13 @@ stw_replicator stw_start_replicas(const stw_api_server *server, stw_kind kind, c
                                   stw_str controller)
 {
     stw_pool *pool = server->state->pool;
-    stw_shape shape = *workload->shape;
-    stw_pod_details details = *workload->details;
+    stw_pod model = {
+        .shape = workload->shape, .details = workload->details, .node = workload->node, .pin = workload->pin};
+
+    if (kind == STW_DAEMON_SETS)
+        model = stw_daemon_pod(server->scratch, pool, workload);
+
+    stw_shape shape = *model.shape;
 
     shape.owner = stw_reference_to(pool, stw_controller_kind(kind), controller, workload->namespace_name);
     if (stw_controller_kind(kind) == STW_JOBS) {
@@ -138,14 +144,7 @@ stw_replicator stw_start_replicas(const stw_api_server *server, stw_kind kind, c
             stw_merge_labels(pool, server->scratch,
                              two_labels(pool, "batch.kubernetes.io/job-name", job, "job-name", job), shape.labels);
     }
-    if (kind == STW_DAEMON_SETS)
-        details.flags |= STW_POD_DAEMON;
-
-    stw_pod model = {.shape = stw_intern(pool, &shape, sizeof shape),
-                     .details = stw_intern(pool, &details, sizeof details),
-                     .node = workload->node,
-                     .pin = workload->pin};
-
+    model.shape = stw_intern(pool, &shape, sizeof shape);
     return (stw_replicator){.server = server,
                             .kind = kind,
                             .workload = *workload,

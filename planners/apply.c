@@ -5,6 +5,7 @@
 #include "kernel/base/list.h"
 #include "kernel/state/matching.h"
 #include "planners/not_found.h"
+#include "planners/templates.h"
 #include "planners/workloads.h"
 
 /* Many times what the largest cluster holds, so a greater number is a slip. */
@@ -59,7 +60,7 @@ static void add_daemon_pods(stw_replicator *replicator)
     for (size_t index = 0; index < stw_state_count(state, STW_NODES); index++) {
         const stw_node *node = nodes[index];
 
-        if (stw_tolerates_all(wanted.shape->tolerations, node->taints) && stw_pod_selects_node(&wanted, node)) {
+        if (stw_daemon_would_run(&wanted, node)) {
             replicator->model.pin = node->key;
             add_replicas(replicator, 1);
         }
@@ -127,15 +128,18 @@ static void add_kind(const stw_api_server *server, const stw_state *manifests, s
         add_object(server, kind, rows[index]);
 }
 
-void stw_apply_manifests(const stw_api_server *server, const stw_state *manifests)
+void stw_apply_other_objects(const stw_api_server *server, const stw_state *manifests)
 {
-    delete_replaced_pods(server, manifests);
-
-    /* Admission reads the classes and the nodes, so they go first. */
     for (stw_kind kind = 0; kind < STW_FIRST_WORKLOAD; kind++)
         if (kind != STW_PODS && kind != STW_CLAIMS)
             add_kind(server, manifests, kind);
-    add_kind(server, manifests, STW_CLAIMS);
+    add_kind(server, manifests, STW_CLAIMS); /* after the classes, which admission reads */
+}
+
+void stw_apply_manifests(const stw_api_server *server, const stw_state *manifests)
+{
+    delete_replaced_pods(server, manifests);
+    stw_apply_other_objects(server, manifests);
     add_kind(server, manifests, STW_PODS);
     for (stw_kind kind = STW_FIRST_WORKLOAD; kind < STW_KIND_COUNT; kind++)
         add_kind(server, manifests, kind);

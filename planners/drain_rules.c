@@ -40,7 +40,7 @@ static const stw_workload *find_controller(trial *it, stw_kind kind)
 /* Where the input has none of a kind, a controller's absence proves nothing. */
 static bool is_listed(const trial *it, stw_kind kind)
 {
-    return stw_state_count(it->scene->state, kind) > 0;
+    return stw_state_count(it->scene->state, kind) > 0 && !it->scene->policy->unlisted_kinds[kind];
 }
 
 static bool is_controller_checked(const trial *it, stw_kind kind)

@@ -67,27 +67,30 @@ static bool is_being_deleted(const stw_node *node, stw_time now)
     return false;
 }
 
-stw_node_reason stw_ineligibility(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
+static unsigned bit_if(bool applies, stw_node_reason reason)
+{
+    return (unsigned)applies << reason;
+}
+
+unsigned stw_ineligibilities(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
 {
     const stw_policy *policy = scene->policy;
     const stw_node *row = scene->census->nodes[node];
-
-    if (!stw_group_of(scene, node))
-        return STW_NOT_AUTOSCALED;
-    if (!policy->scale_down_enabled)
-        return STW_OTHER_REASON;
-    if (stw_is_starting(policy, row))
-        return STW_STILL_STARTING;
-    if (is_being_deleted(row, policy->now))
-        return STW_BEING_DELETED;
-    if (row->flags & STW_NODE_SCALE_DOWN_DISABLED)
-        return STW_DISABLED_BY_ANNOTATION;
-
     stw_utilization utilization = stw_utilization_of(scene, sim, node);
 
-    if (isnan(utilization.share))
-        return STW_NO_ALLOCATABLE;
-    if (!policy->scale_down_unready_enabled && !stw_is_ready(policy, row))
-        return STW_UNREADY_DISABLED;
-    return !policy->consolidate && utilization.share > utilization.threshold ? STW_NOT_UNDERUTILIZED : STW_REMOVABLE;
+    return bit_if(!stw_group_of(scene, node), STW_NOT_AUTOSCALED) |
+           bit_if(!policy->scale_down_enabled, STW_OTHER_REASON) |
+           bit_if(stw_is_starting(policy, row), STW_STILL_STARTING) |
+           bit_if(is_being_deleted(row, policy->now), STW_BEING_DELETED) |
+           bit_if(row->flags & STW_NODE_SCALE_DOWN_DISABLED, STW_DISABLED_BY_ANNOTATION) |
+           bit_if(isnan(utilization.share), STW_NO_ALLOCATABLE) |
+           bit_if(!policy->scale_down_unready_enabled && !stw_is_ready(policy, row), STW_UNREADY_DISABLED) |
+           bit_if(!policy->consolidate && utilization.share > utilization.threshold, STW_NOT_UNDERUTILIZED);
+}
+
+stw_node_reason stw_ineligibility(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
+{
+    unsigned reasons = stw_ineligibilities(scene, sim, node);
+
+    return reasons ? (stw_node_reason)__builtin_ctz(reasons) : STW_REMOVABLE;
 }

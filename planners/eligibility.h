@@ -14,3 +14,6 @@ stw_utilization stw_utilization_of(const stw_scene *scene, const stw_simulation 
 
 /* The first reason for which a node of the census must stay, or STW_REMOVABLE. Its group's size plays no part. */
 stw_node_reason stw_ineligibility(const stw_scene *scene, const stw_simulation *sim, stw_node_id node);
+
+/* A bit for each such reason that applies. */
+unsigned stw_ineligibilities(const stw_scene *scene, const stw_simulation *sim, stw_node_id node);

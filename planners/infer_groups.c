@@ -166,6 +166,8 @@ void stw_infer_groups(stw_arena *arena, const stw_census *census, const stw_poli
         infer.trait_keys[trait] = stw_intern_keys(arena, strings, trait_labels[trait]);
     for (stw_node_id node = 0; node < census->node_count; node++)
         note_traits(&infer, census->nodes[node]);
+    STW_EACH (node, policy->lost_nodes)
+        note_traits(&infer, node);
     for (stw_node_id node = 0; node < census->node_count; node++) {
         names[node] = group_name(&infer, census->nodes[node]);
         if (names[node] && !STW_MAP_AT(arena, &ids, names[node], 0)->number++)

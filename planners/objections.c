@@ -102,7 +102,8 @@ static const char *spread_rule(const inquiry *about, stw_node_id node)
     STW_EACH (rule, about->class->ties->spreads) {
         uint32_t domain = stw_domain_of(sim, sim->snapshot->counters.items[rule->pods].column, node);
         stw_str key = spread->topology_key;
-        const char *place = stw_is(key, STW_HOSTNAME_LABEL) ? "the node" : stw_label_value(model_of(about, node)->labels, key);
+        const char *place =
+            stw_is(key, STW_HOSTNAME_LABEL) ? "the node" : stw_label_value(model_of(about, node)->labels, key);
 
         if (domain == STW_NONE)
             return stw_format(about->arena, "spreads by %s, a label that the node lacks", key);
@@ -219,6 +220,16 @@ static void add_shortfalls(const inquiry *about, const stw_node_ids *nodes, stw_
     }
 }
 
+/* What is left of a text after the words that it starts with in common with another. */
+static const char *after_common_words(const char *text, const char *other)
+{
+    const char *rest = text;
+
+    for (; *text && *text == *other; text++, other++)
+        rest = *text == ' ' ? text + 1 : rest;
+    return rest;
+}
+
 /* The first few distinct particulars, or where there are none the first node. */
 static const char *summary_of(const inquiry *about, stw_refusal refusal, const stw_node_ids *nodes)
 {
@@ -232,14 +243,15 @@ static const char *summary_of(const inquiry *about, stw_refusal refusal, const s
         for (size_t index = 0; index < count; index++)
             is_new &= strcmp(seen[index], detail) != 0;
         if (is_new && count == STW_COUNT_OF(seen))
-            return joined(about, text, "; ", "and more");
+            return joined(about, text, " ", "and more");
         if (is_new) {
+            text = joined(about, text, ", ", count ? after_common_words(detail, seen[0]) : detail);
             seen[count++] = detail;
-            text = joined(about, text, "; ", detail);
         }
     }
-    return count ? text
-                 : stw_format(about->arena, "%s%s", nodes->count > 1 ? "such as " : "", name_of(about, nodes->items[0]));
+    return count
+               ? text
+               : stw_format(about->arena, "%s%s", nodes->count > 1 ? "such as " : "", name_of(about, nodes->items[0]));
 }
 
 static int commonest_first(const void *one, const void *other)

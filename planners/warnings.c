@@ -167,8 +167,7 @@ typedef struct {
     tally groups;
 } unknown_field;
 
-/* Each field has its own warning, so that one typo cannot hide another. */
-static void warn_of_unknown_fields(stw_arena *arena, const stw_state *state, stw_warnings *warnings)
+void stw_warn_of_unknown_fields(stw_arena *arena, const stw_state *state, stw_warnings *warnings)
 {
     STW_LIST(unknown_field) fields = {0};
     stw_map positions = {0};
@@ -200,7 +199,7 @@ void stw_add_warnings(stw_arena *arena, const stw_state *state, const stw_policy
     survey_pods(&found, policy);
     survey_storage(&found);
     survey_groups_and_budgets(&found);
-    warn_of_unknown_fields(arena, state, warnings);
+    stw_warn_of_unknown_fields(arena, state, warnings);
     for (doubt each = 0; each < DOUBT_COUNT; each++)
         if (found.tallies[each].count)
             STW_PUSH(arena, *warnings,

@@ -4,6 +4,7 @@
 #include "kernel/state/selector_text.h"
 #include "kernel/state/value_text.h"
 #include "planners/apply.h"
+#include "planners/groups.h"
 #include "planners/not_found.h"
 #include "planners/warnings.h"
 
@@ -112,11 +113,34 @@ static void lose_pods(stw_arena *arena, stw_state *state, const stw_map *lost, s
                                   "nothing will replace such a pod"));
 }
 
+/* Lowers the targets, or else the groups would count the lost nodes as being on their way. */
+static void shrink_groups(stw_arena *arena, stw_state *state, stw_policy *policy, const stw_map *lost)
+{
+    const stw_census *census = stw_census_take(arena, state);
+    stw_groups groups = stw_find_groups(arena, census, policy);
+
+    STW_EACH (group, groups.list) {
+        int32_t count = 0;
+
+        STW_EACH (member, group->members)
+            count += STW_MAP_GET(lost, census->nodes[*member]->key, 0).number > 0;
+        if (count)
+            STW_PUSH(arena, policy->lost_groups, group->name);
+        if (group->declared && group->declared->target_size > 0) {
+            stw_node_group lowered = *group->declared;
+
+            lowered.target_size = STW_MAX(lowered.target_size - count, 0);
+            stw_state_put(state, STW_NODE_GROUPS, &lowered);
+        }
+    }
+}
+
 static void lose_nodes(stw_arena *arena, stw_state *state, stw_policy *policy, const stw_texts *selectors,
                        stw_warnings *warnings)
 {
     stw_map lost = select_lost_nodes(arena, state, selectors, policy);
 
+    shrink_groups(arena, state, policy, &lost);
     lose_pods(arena, state, &lost, warnings);
     STW_EACH (node, policy->lost_nodes)
         stw_state_delete(state, STW_NODES, node->key);

@@ -1,4 +1,5 @@
 #include "api/commands.h"
+#include "api/pages.h"
 #include "io/write/plan_document.h"
 #include "planners/answers.h"
 
@@ -20,8 +21,9 @@ bool stw_drain_command(stw_request *request)
     stw_document *document = stw_data_document(request);
 
     stw_conclude(request, &drain->warnings);
-    if (!document)
-        stw_fail("use -o json or -o msgpack");
-    stw_write_drain(document, drain);
+    if (document)
+        stw_write_drain(document, drain);
+    else
+        stw_present_plan(request, drain);
     return drain->each || !drain->unremovable.count;
 }

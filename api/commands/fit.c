@@ -1,4 +1,5 @@
 #include "api/commands.h"
+#include "api/pages.h"
 #include "io/write/fit_document.h"
 #include "planners/answers.h"
 
@@ -10,8 +11,13 @@ bool stw_fit_command(stw_request *request)
     stw_document *document = stw_data_document(request);
 
     stw_conclude(request, &fit->warnings);
-    if (!document)
-        stw_fail("use -o json or -o msgpack");
-    stw_write_fit(document, fit);
+    if (document) {
+        stw_write_fit(document, fit);
+    } else {
+        stw_page page = stw_start_page(request);
+
+        stw_show_fit(&page, fit);
+        stw_finish_page(request, &page, &fit->warnings);
+    }
     return true;
 }

@@ -1,4 +1,5 @@
 #include "api/commands.h"
+#include "api/pages.h"
 #include "io/write/plan_document.h"
 #include "planners/answers.h"
 
@@ -18,8 +19,9 @@ bool stw_plan_command(stw_request *request)
     stw_document *document = stw_data_document(request);
 
     stw_conclude(request, &plan->warnings);
-    if (!document)
-        stw_fail("use -o json or -o msgpack");
-    stw_write_plan(document, plan);
+    if (document)
+        stw_write_plan(document, plan);
+    else
+        stw_present_plan(request, plan);
     return !(conditions_met(plan) & request->settings->fail_on);
 }
