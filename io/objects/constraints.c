@@ -100,13 +100,18 @@ static const stw_toleration *decode_tolerations(stw_decoder *decoder, stw_value 
 
     STW_EACH_ITEM (item, list) {
         stw_toleration *toleration = &tolerations[count++];
-        stw_str value = stw_label_text_of(decoder, stw_get(item, "value"));
+        stw_fields fields;
 
-        toleration->key = stw_string_or(decoder, stw_get(item, "key"), NULL);
+        stw_index_fields(&fields, item);
+
+        stw_str value = stw_label_text_of(decoder, stw_field(&fields, "value"));
+
+        toleration->key = stw_string_or(decoder, stw_field(&fields, "key"), NULL);
         toleration->value = stw_size(value) ? value : NULL;
-        toleration->seconds = stw_integer_of(stw_get(item, "tolerationSeconds"), STW_FOREVER, INT64_MIN, INT64_MAX);
-        toleration->operation = toleration_operator(stw_text_of(stw_get(item, "operator")));
-        toleration->effect = stw_effect_of(stw_get(item, "effect"));
+        toleration->seconds =
+            stw_integer_of(stw_field(&fields, "tolerationSeconds"), STW_FOREVER, INT64_MIN, INT64_MAX);
+        toleration->operation = toleration_operator(stw_text_of(stw_field(&fields, "operator")));
+        toleration->effect = stw_effect_of(stw_field(&fields, "effect"));
     }
     return STW_INTERN_LIST(decoder->pool, tolerations, count);
 }
@@ -122,13 +127,13 @@ static stw_str pin_of(const stw_node_term *terms)
     return pins ? field->values[0] : NULL;
 }
 
-stw_str stw_decode_constraints(stw_decoder *decoder, stw_value spec, stw_label_set labels, stw_shape *shape)
+stw_str stw_decode_constraints(stw_decoder *decoder, const stw_fields *spec, stw_label_set labels, stw_shape *shape)
 {
-    stw_value affinity = stw_get(spec, "affinity");
+    stw_value affinity = stw_field(spec, "affinity");
 
-    shape->node_selector = stw_decode_required_labels(decoder, stw_get(spec, "nodeSelector"));
-    shape->tolerations = decode_tolerations(decoder, stw_get(spec, "tolerations"));
-    shape->spreads = hard_spreads(decoder, stw_get(spec, "topologySpreadConstraints"), labels);
+    shape->node_selector = stw_decode_required_labels(decoder, stw_field(spec, "nodeSelector"));
+    shape->tolerations = decode_tolerations(decoder, stw_field(spec, "tolerations"));
+    shape->spreads = hard_spreads(decoder, stw_field(spec, "topologySpreadConstraints"), labels);
     if (!stw_present(affinity))
         return NULL;
     shape->affinity = affinity_terms(decoder, stw_get(affinity, "podAffinity"), labels, shape->namespace_name);

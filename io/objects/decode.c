@@ -57,82 +57,74 @@ static stw_text name_text(stw_value name)
     return text;
 }
 
-static stw_object open_with_key(stw_decoder *decoder, stw_kind kind, stw_value whole)
+stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_object *object)
 {
-    stw_object object = stw_open_object(whole);
-    stw_text name = name_text(stw_get(object.metadata, "name"));
-
     decoder->scratch_used = 0;
-    if (!name.size) /* a manifest may leave the rest of its name to the API server */
-        name = name_text(stw_get(object.metadata, "generateName"));
-    if (!name.size)
-        stw_reject(whole, "\"metadata.name\" is missing");
-    if (!kinds[kind].namespaced) {
-        object.key = stw_intern(decoder->pool, name.bytes, name.size);
-        return object;
-    }
+    stw_open_parts(object);
 
-    stw_text namespace_name = name_text(stw_get(object.metadata, "namespace"));
+    stw_text name = name_text(stw_field(&object->metadata, "name"));
+
+    if (!name.size) /* a manifest may leave the rest of its name to the API server */
+        name = name_text(stw_field(&object->metadata, "generateName"));
+    if (!name.size)
+        stw_reject(object->whole.map, "\"metadata.name\" is missing");
+    if (!kinds[kind].namespaced)
+        return stw_intern(decoder->pool, name.bytes, name.size);
+
+    stw_text namespace_name = name_text(stw_field(&object->metadata, "namespace"));
 
     if (!namespace_name.size)
         namespace_name = stw_literal("default");
-    object.namespace_name = stw_intern(decoder->pool, namespace_name.bytes, namespace_name.size);
-    object.key = stw_join(decoder, namespace_name, '/', name);
-    return object;
+    object->namespace_name = stw_intern(decoder->pool, namespace_name.bytes, namespace_name.size);
+    return stw_join(decoder, namespace_name, '/', name);
 }
 
-stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_value object)
-{
-    return open_with_key(decoder, kind, object).key;
-}
-
-void stw_decode_row(stw_decoder *decoder, stw_kind kind, stw_value object, stw_row *row)
+void stw_decode_row(stw_decoder *decoder, stw_kind kind, stw_object *object, stw_row *row)
 {
     void *fields = memset(row, 0, stw_row_size(kind));
-    stw_object parts = open_with_key(decoder, kind, object);
 
-    row->key = parts.key;
+    row->key = object->key = stw_decode_key(decoder, kind, object);
     switch (kind) {
     case STW_NODES:
-        stw_decode_node(decoder, &parts, fields);
+        stw_decode_node(decoder, object, fields);
         break;
     case STW_PODS:
-        stw_decode_pod(decoder, &parts, fields);
+        stw_decode_pod(decoder, object, fields);
         break;
     case STW_NAMESPACES:
-        stw_decode_namespace(decoder, &parts, fields);
+        stw_decode_namespace(decoder, object, fields);
         break;
     case STW_NODE_GROUPS:
-        stw_decode_node_group(decoder, &parts, fields);
+        stw_decode_node_group(decoder, object, fields);
         break;
     case STW_BUDGETS:
-        stw_decode_budget(decoder, &parts, fields);
+        stw_decode_budget(decoder, object, fields);
         break;
     case STW_PRIORITY_CLASSES:
-        stw_decode_priority_class(&parts, fields);
+        stw_decode_priority_class(object, fields);
         break;
     case STW_CLAIMS:
-        stw_decode_claim(decoder, &parts, fields);
+        stw_decode_claim(decoder, object, fields);
         break;
     case STW_VOLUMES:
-        stw_decode_volume(decoder, &parts, fields);
+        stw_decode_volume(decoder, object, fields);
         break;
     case STW_STORAGE_CLASSES:
-        stw_decode_storage_class(decoder, &parts, fields);
+        stw_decode_storage_class(decoder, object, fields);
         break;
     case STW_CSI_NODES:
-        stw_decode_csi_node(decoder, &parts, fields);
+        stw_decode_csi_node(decoder, object, fields);
         break;
     case STW_CSI_DRIVERS:
-        stw_decode_csi_driver(&parts, fields);
+        stw_decode_csi_driver(object, fields);
         break;
     case STW_STORAGE_CAPACITIES:
-        stw_decode_storage_capacity(decoder, &parts, fields);
+        stw_decode_storage_capacity(decoder, object, fields);
         break;
     case STW_VOLUME_ATTACHMENTS:
-        stw_decode_volume_attachment(decoder, &parts, fields);
+        stw_decode_volume_attachment(decoder, object, fields);
         break;
     default:
-        stw_decode_workload(decoder, &parts, kind, fields);
+        stw_decode_workload(decoder, object, kind, fields);
     }
 }

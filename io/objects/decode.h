@@ -16,8 +16,8 @@ stw_kind stw_kind_in_api(stw_text api_version, stw_text name);
 
 bool stw_is_namespaced(stw_kind kind);
 
-/* Gives only the key, which is enough to delete by. */
-stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_value object);
+/* Gives only the key, which is enough to delete by. For both of these, only the object's `whole` need be set. */
+stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_object *object);
 
 /* The key is set first, so it is there even if the rest fails. */
-void stw_decode_row(stw_decoder *decoder, stw_kind kind, stw_value object, stw_row *row);
+void stw_decode_row(stw_decoder *decoder, stw_kind kind, stw_object *object, stw_row *row);

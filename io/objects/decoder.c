@@ -21,12 +21,18 @@ void *stw_scratch_grow(stw_decoder *decoder, const void *items, size_t *capacity
     return old_bytes ? memcpy(larger, items, old_bytes) : larger;
 }
 
-stw_object stw_open_object(stw_value whole)
+void stw_open_parts(stw_object *object)
 {
-    return (stw_object){.whole = whole,
-                        .metadata = stw_indexed(stw_get(whole, "metadata")),
-                        .spec = stw_indexed(stw_get(whole, "spec")),
-                        .status = stw_indexed(stw_get(whole, "status"))};
+    stw_index_fields(&object->metadata, stw_field(&object->whole, "metadata"));
+    stw_index_fields(&object->spec, stw_field(&object->whole, "spec"));
+    stw_index_fields(&object->status, stw_field(&object->whole, "status"));
+    object->key = object->namespace_name = NULL;
+}
+
+void stw_open_object(stw_object *object, stw_value whole)
+{
+    stw_index_fields(&object->whole, whole);
+    stw_open_parts(object);
 }
 
 size_t stw_count_searched(stw_value list)
@@ -132,18 +138,21 @@ stw_text stw_api_group_of(stw_text api_version)
     return slash ? (stw_text){api_version.bytes, (size_t)(slash - api_version.bytes)} : stw_literal("");
 }
 
-const stw_owner *stw_decode_controller(stw_decoder *decoder, stw_value metadata)
+const stw_owner *stw_decode_controller(stw_decoder *decoder, const stw_object *object)
 {
-    STW_EACH_ITEM (reference, stw_get(metadata, "ownerReferences")) {
-        if (!stw_boolean_of(stw_get(reference, "controller")))
+    STW_EACH_ITEM (item, stw_field(&object->metadata, "ownerReferences")) {
+        stw_fields reference;
+
+        stw_index_fields(&reference, item);
+        if (!stw_boolean_of(stw_field(&reference, "controller")))
             continue;
 
-        stw_text group = stw_api_group_of(stw_clean_text_of(stw_get(reference, "apiVersion")));
+        stw_text group = stw_api_group_of(stw_clean_text_of(stw_field(&reference, "apiVersion")));
         stw_owner owner = {.api_group = stw_intern(decoder->pool, group.bytes, group.size)};
 
-        owner.kind = stw_string_or(decoder, stw_get(reference, "kind"), "");
-        owner.name = stw_string_or(decoder, stw_get(reference, "name"), "");
-        owner.uid = stw_string_or(decoder, stw_get(reference, "uid"), "");
+        owner.kind = stw_string_or(decoder, stw_field(&reference, "kind"), "");
+        owner.name = stw_string_or(decoder, stw_field(&reference, "name"), "");
+        owner.uid = stw_string_or(decoder, stw_field(&reference, "uid"), "");
         return stw_intern(decoder->pool, &owner, sizeof owner);
     }
     return NULL;

@@ -1,7 +1,7 @@
 /* What the decoders of all kinds share: scratch memory, strings, labels and metadata. */
 #pragma once
 
-#include "io/read/value.h"
+#include "io/read/fields.h"
 #include "kernel/base/list.h"
 #include "kernel/state/objects.h"
 
@@ -43,13 +43,14 @@ void *stw_scratch_grow(stw_decoder *decoder, const void *items, size_t *capacity
 
 /* The parts that most objects have, each looked up once. */
 typedef struct {
-    stw_value whole, metadata, spec, status;
+    stw_fields whole, metadata, spec, status;
     stw_str key;
     stw_str namespace_name; /* null for a kind that has none */
 } stw_object;
 
-/* Leaves the key and the namespace null. */
-stw_object stw_open_object(stw_value whole);
+/* Indexes the parts of an object whose `whole` is indexed, and makes its key and namespace null. */
+void stw_open_parts(stw_object *object);
+void stw_open_object(stw_object *object, stw_value whole);
 
 /* Fails for a list that is longer than STW_LONGEST_SEARCHED_LIST. */
 size_t stw_count_searched(stw_value list);
@@ -89,7 +90,7 @@ stw_label_set stw_collect_labels(stw_decoder *decoder, stw_value map);
 const stw_label *stw_decode_labels(stw_decoder *decoder, stw_value map);
 
 /* Null with no controller. */
-const stw_owner *stw_decode_controller(stw_decoder *decoder, stw_value metadata);
+const stw_owner *stw_decode_controller(stw_decoder *decoder, const stw_object *object);
 
 /* The part of an apiVersion before the slash: empty for the core group. */
 stw_text stw_api_group_of(stw_text api_version);

@@ -35,11 +35,11 @@ static void add_source(stw_decoder *decoder, stw_disk_list *disks, stw_disk_sour
     }
 }
 
-void stw_collect_disks(stw_decoder *decoder, stw_disk_list *disks, stw_value volume)
+void stw_collect_disks(stw_decoder *decoder, stw_disk_list *disks, const stw_fields *volume)
 {
 #pragma GCC unroll 8
     for (size_t source = 0; source < STW_COUNT_OF(sources); source++) {
-        stw_value fields = stw_get(volume, sources[source].field);
+        stw_value fields = stw_field(volume, sources[source].field);
 
         if (stw_has_keys(fields))
             add_source(decoder, disks, (stw_disk_source)source, fields);

@@ -6,4 +6,4 @@
 typedef STW_LIST(stw_disk) stw_disk_list;
 
 /* Adds those that the volume names, in scratch memory. */
-void stw_collect_disks(stw_decoder *decoder, stw_disk_list *disks, stw_value volume);
+void stw_collect_disks(stw_decoder *decoder, stw_disk_list *disks, const stw_fields *volume);

@@ -32,11 +32,11 @@ static const stw_str *unknown_fields(stw_decoder *decoder, const stw_object *obj
     path_list paths = {0};
     size_t distinct = 0;
 
-    note_unknown(decoder, &paths, object->whole, NULL, of_object);
-    note_unknown(decoder, &paths, object->spec, "spec", of_spec);
-    note_unknown(decoder, &paths, stw_get(object->spec, "template"), "spec.template", of_object);
-    note_unknown(decoder, &paths, object->status, "status", of_status);
-    STW_EACH_ITEM (instance, stw_get(object->status, "unregistered"))
+    note_unknown(decoder, &paths, object->whole.map, NULL, of_object);
+    note_unknown(decoder, &paths, object->spec.map, "spec", of_spec);
+    note_unknown(decoder, &paths, stw_field(&object->spec, "template"), "spec.template", of_object);
+    note_unknown(decoder, &paths, object->status.map, "status", of_status);
+    STW_EACH_ITEM (instance, stw_field(&object->status, "unregistered"))
         note_unknown(decoder, &paths, instance, "status.unregistered[]", of_instance);
     STW_SORT(paths, stw_by_name);
     STW_EACH (path, paths)
@@ -50,9 +50,10 @@ static const stw_node *template_node(stw_decoder *decoder, stw_value value)
     if (!stw_present(value))
         return NULL;
 
-    stw_object object = stw_open_object(value);
+    stw_object object;
     stw_node node = {0};
 
+    stw_open_object(&object, value);
     stw_decode_node(decoder, &object, &node);
     return stw_intern(decoder->pool, &node, sizeof node);
 }
@@ -80,14 +81,14 @@ static double price_of(stw_value value)
 
 void stw_decode_node_group(stw_decoder *decoder, const stw_object *object, stw_node_group *group)
 {
-    group->node_selector = stw_decode_labels(decoder, stw_get(object->spec, "nodeSelector"));
-    group->template_node = template_node(decoder, stw_get(object->spec, "template"));
-    group->unregistered = unregistered_instances(decoder, stw_get(object->status, "unregistered"));
+    group->node_selector = stw_decode_labels(decoder, stw_field(&object->spec, "nodeSelector"));
+    group->template_node = template_node(decoder, stw_field(&object->spec, "template"));
+    group->unregistered = unregistered_instances(decoder, stw_field(&object->status, "unregistered"));
     group->unknown_fields = unknown_fields(decoder, object);
-    group->mismatch_since = stw_time_of(stw_get(object->status, "sizeMismatchSince"));
-    group->price = price_of(stw_get(object->spec, "pricePerHour"));
-    group->min_size = stw_count_of(stw_get(object->spec, "minSize"), 0);
-    group->max_size = stw_count_of(stw_get(object->spec, "maxSize"), STW_UNLIMITED);
-    group->priority = stw_int32_of(stw_get(object->spec, "priority"));
-    group->target_size = stw_count_of(stw_get(object->status, "targetSize"), -1);
+    group->mismatch_since = stw_time_of(stw_field(&object->status, "sizeMismatchSince"));
+    group->price = price_of(stw_field(&object->spec, "pricePerHour"));
+    group->min_size = stw_count_of(stw_field(&object->spec, "minSize"), 0);
+    group->max_size = stw_count_of(stw_field(&object->spec, "maxSize"), STW_UNLIMITED);
+    group->priority = stw_int32_of(stw_field(&object->spec, "priority"));
+    group->target_size = stw_count_of(stw_field(&object->status, "targetSize"), -1);
 }

@@ -67,20 +67,20 @@ static stw_str annotated_pool(stw_decoder *decoder, stw_value annotations)
 
 void stw_decode_node(stw_decoder *decoder, const stw_object *object, stw_node *node)
 {
-    stw_value annotations = stw_get(object->metadata, "annotations");
+    stw_value annotations = stw_field(&object->metadata, "annotations");
 
-    node->labels = stw_decode_labels(decoder, stw_get(object->metadata, "labels"));
+    node->labels = stw_decode_labels(decoder, stw_field(&object->metadata, "labels"));
     node->annotated_pool = annotated_pool(decoder, annotations);
-    node->newest = node->created = stw_time_of(stw_get(object->metadata, "creationTimestamp"));
-    read_taints(decoder, stw_get(object->spec, "taints"), node);
-    read_conditions(stw_get(object->status, "conditions"), node);
-    read_room(decoder, object->status, node);
-    if (stw_boolean_of(stw_get(object->spec, "unschedulable")))
+    node->newest = node->created = stw_time_of(stw_field(&object->metadata, "creationTimestamp"));
+    read_taints(decoder, stw_field(&object->spec, "taints"), node);
+    read_conditions(stw_field(&object->status, "conditions"), node);
+    read_room(decoder, object->status.map, node);
+    if (stw_boolean_of(stw_field(&object->spec, "unschedulable")))
         node->flags |= STW_NODE_CORDONED;
     if (stw_annotation_is(stw_get(annotations, STW_AUTOSCALER "scale-down-disabled"), "true") ||
         stw_annotation_is(stw_get(annotations, "karpenter.sh/do-not-disrupt"), "true"))
         node->flags |= STW_NODE_SCALE_DOWN_DISABLED;
-    STW_EACH_ITEM (feature, stw_get(object->status, "declaredFeatures")) {
+    STW_EACH_ITEM (feature, stw_field(&object->status, "declaredFeatures")) {
         if (stw_equals(feature, "RestartAllContainersOnContainerExits"))
             node->features |= STW_RESTART_ALL_CONTAINERS;
         if (stw_equals(feature, "UserNamespacesHostNetworkSupport"))

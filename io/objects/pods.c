@@ -7,7 +7,7 @@
 typedef struct {
     stw_decoder *decoder;
     const stw_object *object;
-    stw_value annotations;
+    const stw_fields *annotations;
     stw_shape shape;
     stw_pod_details details;
     bool resize_is_infeasible;
@@ -29,11 +29,11 @@ static void read_labels(draft *pod, stw_label_set labels)
     pod->details.replica_labels = STW_INTERN_LIST(pod->decoder->pool, own.items, own.count);
 }
 
-static uint64_t eviction_flag(stw_value annotations)
+static uint64_t eviction_flag(const stw_fields *annotations)
 {
-    stw_value safe = stw_get(annotations, STW_AUTOSCALER "safe-to-evict");
+    stw_value safe = stw_field(annotations, STW_AUTOSCALER "safe-to-evict");
 
-    if (stw_annotation_is(stw_get(annotations, "karpenter.sh/do-not-disrupt"), "true") ||
+    if (stw_annotation_is(stw_field(annotations, "karpenter.sh/do-not-disrupt"), "true") ||
         stw_annotation_is(safe, "false"))
         return STW_POD_NOT_SAFE_TO_EVICT;
     if (stw_annotation_is(safe, "true"))
@@ -43,30 +43,29 @@ static uint64_t eviction_flag(stw_value annotations)
 
 static void read_annotations(draft *pod)
 {
-    if (!stw_present(pod->annotations))
-        return;
     pod->details.flags |= eviction_flag(pod->annotations);
-    if (stw_annotation_is(stw_get(pod->annotations, STW_AUTOSCALER "daemonset-pod"), "true"))
+    if (stw_annotation_is(stw_field(pod->annotations, STW_AUTOSCALER "daemonset-pod"), "true"))
         pod->details.flags |= STW_POD_DAEMON;
-    if (stw_present(stw_get(pod->annotations, "kubernetes.io/config.mirror")))
+    if (stw_present(stw_field(pod->annotations, "kubernetes.io/config.mirror")))
         pod->details.flags |= STW_POD_MIRROR;
 }
 
 static void read_scheduling_fields(draft *pod)
 {
-    stw_value spec = pod->object->spec, priority = stw_get(spec, "priority"), host_users = stw_get(spec, "hostUsers");
-    stw_text scheduler = stw_text_of(stw_get(spec, "schedulerName"));
-    bool host_network = stw_boolean_of(stw_get(spec, "hostNetwork"));
+    const stw_fields *spec = &pod->object->spec;
+    stw_value priority = stw_field(spec, "priority"), host_users = stw_field(spec, "hostUsers");
+    stw_text scheduler = stw_text_of(stw_field(spec, "schedulerName"));
+    bool host_network = stw_boolean_of(stw_field(spec, "hostNetwork"));
     uint64_t *flags = &pod->details.flags;
 
     *flags |= stw_flag_if(host_network, STW_POD_HOST_NETWORK);
     *flags |= stw_flag_if(stw_present(priority), STW_POD_HAS_PRIORITY);
-    *flags |= stw_flag_if(stw_has_items(stw_get(spec, "schedulingGates")), STW_POD_GATED);
-    *flags |= stw_flag_if(stw_equals(stw_get(spec, "preemptionPolicy"), "Never"), STW_POD_NEVER_PREEMPTS);
+    *flags |= stw_flag_if(stw_has_items(stw_field(spec, "schedulingGates")), STW_POD_GATED);
+    *flags |= stw_flag_if(stw_equals(stw_field(spec, "preemptionPolicy"), "Never"), STW_POD_NEVER_PREEMPTS);
     *flags |= stw_flag_if(scheduler.size && !stw_text_is(scheduler, "default-scheduler"), STW_POD_OTHER_SCHEDULER);
-    pod->details.priority_class = stw_string_or(pod->decoder, stw_get(spec, "priorityClassName"), NULL);
+    pod->details.priority_class = stw_string_or(pod->decoder, stw_field(spec, "priorityClassName"), NULL);
     pod->shape.priority = stw_int32_of(priority);
-    pod->shape.has_resource_claims = stw_has_items(stw_get(spec, "resourceClaims"));
+    pod->shape.has_resource_claims = stw_has_items(stw_field(spec, "resourceClaims"));
     if (stw_present(host_users) && !stw_boolean_of(host_users) && host_network)
         pod->shape.features |= STW_HOST_NETWORK_USER_NAMESPACES;
 }
@@ -98,12 +97,12 @@ static void read_containers(draft *pod)
 {
     port_list ports = {0};
 
-    STW_EACH_ITEM (container, stw_get(pod->object->spec, "initContainers")) {
+    STW_EACH_ITEM (container, stw_field(&pod->object->spec, "initContainers")) {
         read_restart_rules(pod, container);
         if (stw_is_sidecar(container))
             collect_ports(pod, container, &ports);
     }
-    STW_EACH_ITEM (container, stw_get(pod->object->spec, "containers")) {
+    STW_EACH_ITEM (container, stw_field(&pod->object->spec, "containers")) {
         read_restart_rules(pod, container);
         collect_ports(pod, container, &ports);
     }
@@ -130,56 +129,59 @@ static bool is_in_comma_list(stw_text list, stw_text name)
     return false;
 }
 
-static bool is_unexcused_local_storage(const draft *pod, stw_value volume)
+static bool is_unexcused_local_storage(const draft *pod, const stw_fields *volume)
 {
-    stw_value empty_dir = stw_get(volume, "emptyDir");
+    stw_value empty_dir = stw_field(volume, "emptyDir");
     stw_spelling room;
 
-    if (!stw_present(stw_get(volume, "hostPath")) &&
+    if (!stw_present(stw_field(volume, "hostPath")) &&
         (!stw_present(empty_dir) || stw_equals(stw_get(empty_dir, "medium"), "Memory")))
         return false;
 
-    stw_text excused = stw_scalar_of(stw_get(pod->annotations, STW_AUTOSCALER "safe-to-evict-local-volumes"), &room);
+    stw_text excused = stw_scalar_of(stw_field(pod->annotations, STW_AUTOSCALER "safe-to-evict-local-volumes"), &room);
 
-    return !is_in_comma_list(excused, stw_text_of(stw_get(volume, "name")));
+    return !is_in_comma_list(excused, stw_text_of(stw_field(volume, "name")));
 }
 
 /* Its claim is null for a volume that has none, or has none until a pod is made from the template. */
-static stw_claim_use claim_use_of(const draft *pod, stw_value volume)
+static stw_claim_use claim_use_of(const draft *pod, const stw_fields *volume)
 {
     const stw_object *object = pod->object;
-    stw_value named = stw_get(volume, "persistentVolumeClaim");
+    stw_value named = stw_field(volume, "persistentVolumeClaim");
     stw_claim_use use = {0};
 
     if (stw_present(named)) {
         stw_text name = stw_clean_text_of(stw_need(named, "claimName"));
 
         use.claim = stw_join(pod->decoder, stw_interned_text(object->namespace_name), '/', name);
-    } else if (object->key && stw_present(stw_get(volume, "ephemeral"))) {
-        stw_text name = stw_clean_text_of(stw_need(volume, "name"));
+    } else if (object->key && stw_present(stw_field(volume, "ephemeral"))) {
+        stw_text name = stw_clean_text_of(stw_need(volume->map, "name"));
 
         use.claim = stw_join(pod->decoder, stw_interned_text(object->key), '-', name);
-        use.owner_uid = stw_string_or(pod->decoder, stw_get(object->metadata, "uid"), "");
+        use.owner_uid = stw_string_or(pod->decoder, stw_field(&object->metadata, "uid"), "");
     }
     return use;
 }
 
 static void read_volumes(draft *pod)
 {
-    stw_value volumes = stw_get(pod->object->spec, "volumes");
+    stw_value volumes = stw_field(&pod->object->spec, "volumes");
     STW_LIST(stw_claim_use) claims = {0};
     stw_disk_list disks = {0};
 
     stw_count_searched(volumes);
     STW_EACH_ITEM (item, volumes) {
-        stw_value volume = stw_indexed(item);
-        stw_claim_use use = claim_use_of(pod, volume);
+        stw_fields volume;
+
+        stw_index_fields(&volume, item);
+
+        stw_claim_use use = claim_use_of(pod, &volume);
 
         if (use.claim)
             STW_SCRATCH_PUSH(pod->decoder, claims, use);
-        if (is_unexcused_local_storage(pod, volume))
+        if (is_unexcused_local_storage(pod, &volume))
             pod->details.flags |= STW_POD_LOCAL_STORAGE;
-        stw_collect_disks(pod->decoder, &disks, volume);
+        stw_collect_disks(pod->decoder, &disks, &volume);
     }
     pod->details.claims = STW_INTERN_LIST(pod->decoder->pool, claims.items, claims.count);
     pod->shape.disks = STW_INTERN_LIST(pod->decoder->pool, disks.items, disks.count);
@@ -187,7 +189,7 @@ static void read_volumes(draft *pod)
 
 static void read_conditions(draft *pod, stw_pod *row)
 {
-    STW_EACH_ITEM (condition, stw_get(pod->object->status, "conditions")) {
+    STW_EACH_ITEM (condition, stw_field(&pod->object->status, "conditions")) {
         stw_text type = stw_text_of(stw_get(condition, "type"));
         stw_time changed = stw_time_of(stw_get(condition, "lastTransitionTime"));
 
@@ -201,9 +203,9 @@ static void read_conditions(draft *pod, stw_pod *row)
     }
 }
 
-static stw_duration grace_of(stw_value spec)
+static stw_duration grace_of(const stw_fields *spec)
 {
-    int64_t seconds = stw_integer_of(stw_get(spec, "terminationGracePeriodSeconds"), 30, INT64_MIN, INT64_MAX);
+    int64_t seconds = stw_integer_of(stw_field(spec, "terminationGracePeriodSeconds"), 30, INT64_MIN, INT64_MAX);
 
     return STW_MAX(STW_MIN(seconds, STW_LONGEST_SECONDS), -STW_LONGEST_SECONDS) * STW_SECOND;
 }
@@ -212,20 +214,20 @@ static stw_duration grace_of(stw_value spec)
 static void read_life(draft *pod, stw_pod *row)
 {
     const stw_object *object = pod->object;
-    stw_text phase = stw_text_of(stw_get(object->status, "phase"));
+    stw_text phase = stw_text_of(stw_field(&object->status, "phase"));
 
-    pod->shape.owner = stw_decode_controller(pod->decoder, object->metadata);
+    pod->shape.owner = stw_decode_controller(pod->decoder, object);
     if (pod->shape.owner && stw_is(pod->shape.owner->kind, "DaemonSet"))
         pod->details.flags |= STW_POD_DAEMON;
     pod->details.flags |=
         stw_flag_if(stw_text_is(phase, "Succeeded") || stw_text_is(phase, "Failed"), STW_POD_TERMINAL);
     pod->details.flags |= stw_flag_if(stw_text_is(phase, "Pending"), STW_POD_PHASE_PENDING);
-    pod->details.nominated_node = stw_string_or(pod->decoder, stw_get(object->status, "nominatedNodeName"), NULL);
-    pod->details.deleted = stw_time_of(stw_get(object->metadata, "deletionTimestamp"));
+    pod->details.nominated_node = stw_string_or(pod->decoder, stw_field(&object->status, "nominatedNodeName"), NULL);
+    pod->details.deleted = stw_time_of(stw_field(&object->metadata, "deletionTimestamp"));
     if (pod->details.deleted != STW_NO_TIME)
-        pod->details.grace = grace_of(object->spec);
-    row->newest = row->created = stw_time_of(stw_get(object->metadata, "creationTimestamp"));
-    row->started = stw_time_of(stw_get(object->status, "startTime"));
+        pod->details.grace = grace_of(&object->spec);
+    row->newest = row->created = stw_time_of(stw_field(&object->metadata, "creationTimestamp"));
+    row->started = stw_time_of(stw_field(&object->status, "startTime"));
     read_conditions(pod, row);
     if (row->started == STW_NO_TIME)
         row->started = row->created;
@@ -233,13 +235,15 @@ static void read_life(draft *pod, stw_pod *row)
 
 void stw_decode_pod(stw_decoder *decoder, const stw_object *object, stw_pod *pod)
 {
+    stw_fields annotations;
     draft parts = {.decoder = decoder,
                    .object = object,
-                   .annotations = stw_indexed(stw_get(object->metadata, "annotations")),
+                   .annotations = &annotations,
                    .shape.namespace_name = object->namespace_name,
                    .details.deleted = STW_NO_TIME};
-    stw_label_set labels = stw_collect_labels(decoder, stw_get(object->metadata, "labels"));
+    stw_label_set labels = stw_collect_labels(decoder, stw_field(&object->metadata, "labels"));
 
+    stw_index_fields(&annotations, stw_field(&object->metadata, "annotations"));
     if (object->key)
         read_life(&parts, pod);
     read_labels(&parts, labels);
@@ -247,8 +251,8 @@ void stw_decode_pod(stw_decoder *decoder, const stw_object *object, stw_pod *pod
     read_scheduling_fields(&parts);
     read_containers(&parts);
     read_volumes(&parts);
-    pod->pin = stw_decode_constraints(decoder, object->spec, labels, &parts.shape);
-    pod->node = stw_string_or(decoder, stw_get(object->spec, "nodeName"), NULL);
+    pod->pin = stw_decode_constraints(decoder, &object->spec, labels, &parts.shape);
+    pod->node = stw_string_or(decoder, stw_field(&object->spec, "nodeName"), NULL);
     pod->shape = stw_intern(decoder->pool, &parts.shape, sizeof parts.shape);
     pod->details = stw_intern(decoder->pool, &parts.details, sizeof parts.details);
 }

@@ -4,7 +4,7 @@
 
 void stw_decode_namespace(stw_decoder *decoder, const stw_object *object, stw_namespace *row)
 {
-    stw_label_set written = stw_collect_labels(decoder, stw_get(object->metadata, "labels"));
+    stw_label_set written = stw_collect_labels(decoder, stw_field(&object->metadata, "labels"));
     stw_label name = {stw_intern_text(decoder->pool, "kubernetes.io/metadata.name"), object->key};
     STW_LIST(stw_label) labels = {0};
 
@@ -19,17 +19,17 @@ void stw_decode_namespace(stw_decoder *decoder, const stw_object *object, stw_na
 void stw_decode_budget(stw_decoder *decoder, const stw_object *object, stw_budget *budget)
 {
     budget->namespace_name = object->namespace_name;
-    budget->selector = stw_decode_selector(decoder, stw_get(object->spec, "selector"));
-    budget->disruptions_allowed = stw_int32_of(stw_get(object->status, "disruptionsAllowed"));
-    budget->current_healthy = stw_int32_of(stw_get(object->status, "currentHealthy"));
-    budget->desired_healthy = stw_int32_of(stw_get(object->status, "desiredHealthy"));
-    budget->has_status = stw_has_keys(object->status);
-    budget->always_evicts_unhealthy = stw_equals(stw_get(object->spec, "unhealthyPodEvictionPolicy"), "AlwaysAllow");
+    budget->selector = stw_decode_selector(decoder, stw_field(&object->spec, "selector"));
+    budget->disruptions_allowed = stw_int32_of(stw_field(&object->status, "disruptionsAllowed"));
+    budget->current_healthy = stw_int32_of(stw_field(&object->status, "currentHealthy"));
+    budget->desired_healthy = stw_int32_of(stw_field(&object->status, "desiredHealthy"));
+    budget->has_status = stw_has_keys(object->status.map);
+    budget->always_evicts_unhealthy = stw_equals(stw_field(&object->spec, "unhealthyPodEvictionPolicy"), "AlwaysAllow");
 }
 
 void stw_decode_priority_class(const stw_object *object, stw_priority_class *row)
 {
-    row->value = stw_int32_of(stw_get(object->whole, "value"));
-    row->is_default = stw_boolean_of(stw_get(object->whole, "globalDefault"));
-    row->never_preempts = stw_equals(stw_get(object->whole, "preemptionPolicy"), "Never");
+    row->value = stw_int32_of(stw_field(&object->whole, "value"));
+    row->is_default = stw_boolean_of(stw_field(&object->whole, "globalDefault"));
+    row->never_preempts = stw_equals(stw_field(&object->whole, "preemptionPolicy"), "Never");
 }

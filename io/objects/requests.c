@@ -26,9 +26,9 @@ static bool tells_grant(stw_value status)
     return stw_present(stw_get(status, "resources"));
 }
 
-static void collect_grants(reckoning *sums, stw_value pod_status)
+static void collect_grants(reckoning *sums, const stw_fields *pod_status)
 {
-    stw_value lists[] = {stw_get(pod_status, "containerStatuses"), stw_get(pod_status, "initContainerStatuses")};
+    stw_value lists[] = {stw_field(pod_status, "containerStatuses"), stw_field(pod_status, "initContainerStatuses")};
 
     sums->grants = STW_SCRATCH(sums->decoder, grant, stw_count_searched(lists[0]) + stw_count_searched(lists[1]));
     for (size_t index = 0; index < STW_COUNT_OF(lists); index++) {
@@ -36,7 +36,7 @@ static void collect_grants(reckoning *sums, stw_value pod_status)
             if (tells_grant(status))
                 sums->grants[sums->grant_count++] = (grant){stw_text_of(stw_get(status, "name")), status};
     }
-    sums->may_hold_other = sums->grant_count || tells_grant(pod_status);
+    sums->may_hold_other = sums->grant_count || stw_present(stw_field(pod_status, "resources"));
 }
 
 static stw_tally after_resize(const reckoning *sums, const stw_tally *written, stw_value status)
@@ -93,9 +93,9 @@ static void raise_startup(stw_decoder *decoder, total *so_far, const stw_tally *
 }
 
 /* Leaves the containers' totals in `running`. */
-static void add_containers(reckoning *sums, stw_value spec)
+static void add_containers(reckoning *sums, const stw_fields *spec)
 {
-    stw_value init_containers = stw_get(spec, "initContainers"), containers = stw_get(spec, "containers");
+    stw_value init_containers = stw_field(spec, "initContainers"), containers = stw_field(spec, "containers");
 
     stw_count_searched(init_containers);
     stw_count_searched(containers);
@@ -157,15 +157,15 @@ stw_requests stw_decode_requests(stw_decoder *decoder, const stw_object *pod, bo
     reckoning sums = {.decoder = decoder, .infeasible = resize_is_infeasible};
     stw_tally overhead = {0};
 
-    collect_grants(&sums, pod->status);
-    add_containers(&sums, pod->spec);
-    apply_pod_level(&sums, stw_get(pod->spec, "resources"), pod->status);
-    stw_tally_read(decoder, &overhead, stw_get(pod->spec, "overhead"));
+    collect_grants(&sums, &pod->status);
+    add_containers(&sums, &pod->spec);
+    apply_pod_level(&sums, stw_field(&pod->spec, "resources"), pod->status.map);
+    stw_tally_read(decoder, &overhead, stw_field(&pod->spec, "overhead"));
     stw_tally_add(decoder, &sums.asked.running, &overhead);
     stw_tally_add(decoder, &sums.held.running, &overhead);
 
-    const stw_amount *asked = stw_tally_amounts(decoder, &sums.asked.running, pod->spec);
+    const stw_amount *asked = stw_tally_amounts(decoder, &sums.asked.running, pod->spec.map);
 
-    return (stw_requests){asked,
-                          sums.may_hold_other ? stw_tally_amounts(decoder, &sums.held.running, pod->status) : asked};
+    return (stw_requests){asked, sums.may_hold_other ? stw_tally_amounts(decoder, &sums.held.running, pod->status.map)
+                                                     : asked};
 }

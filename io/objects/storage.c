@@ -34,28 +34,32 @@ static uint64_t access_mode_of(stw_value mode)
 
 static stw_storage_terms terms_of(stw_decoder *decoder, const stw_object *object, int64_t size)
 {
-    stw_value annotated = stw_get(stw_get(object->metadata, "annotations"), "volume.beta.kubernetes.io/storage-class");
+    stw_value annotated =
+        stw_get(stw_field(&object->metadata, "annotations"), "volume.beta.kubernetes.io/storage-class");
     stw_storage_terms terms = {.size = size};
 
     terms.storage_class =
-        stw_string_of(decoder->pool, stw_present(annotated) ? annotated : stw_get(object->spec, "storageClassName"));
-    terms.volume_mode = stw_string_or(decoder, stw_get(object->spec, "volumeMode"), "Filesystem");
-    terms.attributes_class = stw_string_or(decoder, stw_get(object->spec, "volumeAttributesClassName"), NULL);
-    STW_EACH_ITEM (mode, stw_get(object->spec, "accessModes"))
+        stw_string_of(decoder->pool, stw_present(annotated) ? annotated : stw_field(&object->spec, "storageClassName"));
+    terms.volume_mode = stw_string_or(decoder, stw_field(&object->spec, "volumeMode"), "Filesystem");
+    terms.attributes_class = stw_string_or(decoder, stw_field(&object->spec, "volumeAttributesClassName"), NULL);
+    STW_EACH_ITEM (mode, stw_field(&object->spec, "accessModes"))
         terms.access_modes |= access_mode_of(mode);
     return terms;
 }
 
 static bool is_terminating(const stw_object *object)
 {
-    return stw_time_of(stw_get(object->metadata, "deletionTimestamp")) != STW_NO_TIME;
+    return stw_time_of(stw_field(&object->metadata, "deletionTimestamp")) != STW_NO_TIME;
 }
 
 stw_claim_template stw_decode_claim_template(stw_decoder *decoder, stw_value claim)
 {
-    stw_object object = stw_open_object(claim);
-    stw_value size = stw_get(stw_get(stw_get(object.spec, "resources"), "requests"), "storage");
-    const stw_requirement *selector = stw_decode_selector(decoder, stw_get(object.spec, "selector"));
+    stw_object object;
+
+    stw_open_object(&object, claim);
+
+    stw_value size = stw_get(stw_get(stw_field(&object.spec, "resources"), "requests"), "storage");
+    const stw_requirement *selector = stw_decode_selector(decoder, stw_field(&object.spec, "selector"));
 
     return (stw_claim_template){.terms = terms_of(decoder, &object, asked_size(size)),
                                 .selector = STW_LENGTH(selector) ? selector : NULL};
@@ -63,29 +67,29 @@ stw_claim_template stw_decode_claim_template(stw_decoder *decoder, stw_value cla
 
 void stw_decode_claim(stw_decoder *decoder, const stw_object *object, stw_claim *claim)
 {
-    stw_value annotations = stw_get(object->metadata, "annotations");
-    stw_claim_template asked = stw_decode_claim_template(decoder, object->whole);
-    const stw_owner *owner = stw_decode_controller(decoder, object->metadata);
+    stw_value annotations = stw_field(&object->metadata, "annotations");
+    stw_claim_template asked = stw_decode_claim_template(decoder, object->whole.map);
+    const stw_owner *owner = stw_decode_controller(decoder, object);
 
-    claim->uid = stw_string_or(decoder, stw_get(object->metadata, "uid"), "");
+    claim->uid = stw_string_or(decoder, stw_field(&object->metadata, "uid"), "");
     claim->owner_uid = owner ? owner->uid : NULL;
     claim->terms = asked.terms;
     claim->selector = asked.selector;
-    claim->volume = stw_string_or(decoder, stw_get(object->spec, "volumeName"), NULL);
+    claim->volume = stw_string_or(decoder, stw_field(&object->spec, "volumeName"), NULL);
     claim->selected_node = stw_string_of(decoder->pool, stw_get(annotations, "volume.kubernetes.io/selected-node"));
     if (stw_present(stw_get(annotations, "pv.kubernetes.io/bind-completed")))
         claim->flags |= STW_CLAIM_BIND_COMPLETED;
-    claim->flags |= stw_flag_if(stw_equals(stw_get(object->status, "phase"), "Lost"), STW_CLAIM_LOST);
+    claim->flags |= stw_flag_if(stw_equals(stw_field(&object->status, "phase"), "Lost"), STW_CLAIM_LOST);
     claim->flags |= stw_flag_if(is_terminating(object), STW_CLAIM_TERMINATING);
 }
 
 void stw_decode_volume(stw_decoder *decoder, const stw_object *object, stw_volume *volume)
 {
-    stw_value spec = object->spec, reference = stw_get(spec, "claimRef"), csi = stw_get(spec, "csi");
-    stw_text phase = stw_text_of(stw_get(object->status, "phase"));
+    stw_value spec = object->spec.map, reference = stw_get(spec, "claimRef"), csi = stw_get(spec, "csi");
+    stw_text phase = stw_text_of(stw_field(&object->status, "phase"));
     stw_disk_list disks = {0};
 
-    volume->labels = stw_decode_labels(decoder, stw_get(object->metadata, "labels"));
+    volume->labels = stw_decode_labels(decoder, stw_field(&object->metadata, "labels"));
     volume->terms = terms_of(decoder, object, offered_size(stw_get(stw_get(spec, "capacity"), "storage")));
     volume->node_affinity = stw_decode_node_selector(decoder, stw_get(stw_get(spec, "nodeAffinity"), "required"));
     if (stw_has_keys(reference)) {
@@ -98,7 +102,7 @@ void stw_decode_volume(stw_decoder *decoder, const stw_object *object, stw_volum
         volume->csi_driver = stw_string_of(decoder->pool, stw_need(csi, "driver"));
         volume->handle = stw_string_of(decoder->pool, stw_need(csi, "volumeHandle"));
     }
-    stw_collect_disks(decoder, &disks, spec);
+    stw_collect_disks(decoder, &disks, &object->spec);
     volume->disks = STW_INTERN_LIST(decoder->pool, disks.items, disks.count);
     volume->flags |= stw_flag_if(!phase.size || stw_text_is(phase, "Available"), STW_VOLUME_AVAILABLE);
     volume->flags |= stw_flag_if(is_terminating(object), STW_VOLUME_TERMINATING);
@@ -106,17 +110,17 @@ void stw_decode_volume(stw_decoder *decoder, const stw_object *object, stw_volum
 
 void stw_decode_storage_class(stw_decoder *decoder, const stw_object *object, stw_storage_class *row)
 {
-    stw_value annotations = stw_get(object->metadata, "annotations");
-    stw_value topologies = stw_get(object->whole, "allowedTopologies");
+    stw_value annotations = stw_field(&object->metadata, "annotations");
+    stw_value topologies = stw_field(&object->whole, "allowedTopologies");
     stw_node_term *terms = STW_SCRATCH(decoder, stw_node_term, stw_count_items(topologies));
     size_t count = 0;
 
     STW_EACH_ITEM (term, topologies)
         terms[count++] = (stw_node_term){stw_decode_expressions(decoder, stw_get(term, "matchLabelExpressions")), NULL};
     row->allowed_topologies = STW_INTERN_LIST(decoder->pool, terms, count);
-    row->provisioner = stw_string_or(decoder, stw_get(object->whole, "provisioner"), NULL);
-    row->created = stw_time_of(stw_get(object->metadata, "creationTimestamp"));
-    row->waits_for_consumer = stw_equals(stw_get(object->whole, "volumeBindingMode"), "WaitForFirstConsumer");
+    row->provisioner = stw_string_or(decoder, stw_field(&object->whole, "provisioner"), NULL);
+    row->created = stw_time_of(stw_field(&object->metadata, "creationTimestamp"));
+    row->waits_for_consumer = stw_equals(stw_field(&object->whole, "volumeBindingMode"), "WaitForFirstConsumer");
     row->is_default =
         stw_annotation_is(stw_get(annotations, "storageclass.kubernetes.io/is-default-class"), "true") ||
         stw_annotation_is(stw_get(annotations, "storageclass.beta.kubernetes.io/is-default-class"), "true");
@@ -126,7 +130,7 @@ void stw_decode_csi_node(stw_decoder *decoder, const stw_object *object, stw_csi
 {
     STW_LIST(stw_attach_limit) limits = {0};
 
-    STW_EACH_ITEM (driver, stw_get(object->spec, "drivers")) {
+    STW_EACH_ITEM (driver, stw_field(&object->spec, "drivers")) {
         stw_attach_limit limit = {.count = stw_count_of(stw_get(stw_get(driver, "allocatable"), "count"), -1)};
 
         if (limit.count >= 0) {
@@ -139,21 +143,21 @@ void stw_decode_csi_node(stw_decoder *decoder, const stw_object *object, stw_csi
 
 void stw_decode_csi_driver(const stw_object *object, stw_csi_driver *row)
 {
-    row->tracks_capacity = stw_boolean_of(stw_get(object->spec, "storageCapacity"));
+    row->tracks_capacity = stw_boolean_of(stw_field(&object->spec, "storageCapacity"));
 }
 
 void stw_decode_storage_capacity(stw_decoder *decoder, const stw_object *object, stw_storage_capacity *row)
 {
-    stw_value largest = stw_get(object->whole, "maximumVolumeSize");
+    stw_value largest = stw_field(&object->whole, "maximumVolumeSize");
 
-    row->storage_class = stw_string_of(decoder->pool, stw_get(object->whole, "storageClassName"));
-    row->topology = stw_decode_selector(decoder, stw_get(object->whole, "nodeTopology"));
-    row->largest = offered_size(stw_present(largest) ? largest : stw_get(object->whole, "capacity"));
+    row->storage_class = stw_string_of(decoder->pool, stw_field(&object->whole, "storageClassName"));
+    row->topology = stw_decode_selector(decoder, stw_field(&object->whole, "nodeTopology"));
+    row->largest = offered_size(stw_present(largest) ? largest : stw_field(&object->whole, "capacity"));
 }
 
 void stw_decode_volume_attachment(stw_decoder *decoder, const stw_object *object, stw_volume_attachment *row)
 {
-    row->attacher = stw_string_or(decoder, stw_get(object->spec, "attacher"), "");
-    row->node = stw_string_or(decoder, stw_get(object->spec, "nodeName"), "");
-    row->volume = stw_string_of(decoder->pool, stw_get(stw_get(object->spec, "source"), "persistentVolumeName"));
+    row->attacher = stw_string_or(decoder, stw_field(&object->spec, "attacher"), "");
+    row->node = stw_string_or(decoder, stw_field(&object->spec, "nodeName"), "");
+    row->volume = stw_string_of(decoder->pool, stw_get(stw_field(&object->spec, "source"), "persistentVolumeName"));
 }

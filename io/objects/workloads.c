@@ -27,24 +27,26 @@ static const stw_claim_template *claim_templates(stw_decoder *decoder, stw_value
 
 void stw_decode_workload(stw_decoder *decoder, const stw_object *object, stw_kind kind, stw_workload *workload)
 {
-    stw_value spec = kind == STW_CRON_JOBS ? stw_get(stw_get(object->spec, "jobTemplate"), "spec") : object->spec;
+    stw_value spec =
+        kind == STW_CRON_JOBS ? stw_get(stw_field(&object->spec, "jobTemplate"), "spec") : object->spec.map;
     stw_value of_set = kind == STW_STATEFUL_SETS ? spec : stw_absent(spec.tape);
-    stw_object pod_template = stw_open_object(stw_get(spec, "template"));
+    stw_object pod_template;
     bool is_job = kind == STW_JOBS || kind == STW_CRON_JOBS;
     stw_pod pod = {0};
 
+    stw_open_object(&pod_template, stw_get(spec, "template"));
     pod_template.namespace_name = object->namespace_name;
-    pod_template.status = stw_absent(spec.tape);
+    stw_index_fields(&pod_template.status, stw_absent(spec.tape));
     stw_decode_pod(decoder, &pod_template, &pod);
     workload->shape = pod.shape;
     workload->details = pod.details;
     workload->node = pod.node;
     workload->pin = pod.pin;
     workload->namespace_name = object->namespace_name;
-    workload->uid = stw_string_or(decoder, stw_get(object->metadata, "uid"), "");
-    workload->owner = stw_decode_controller(decoder, object->metadata);
+    workload->uid = stw_string_or(decoder, stw_field(&object->metadata, "uid"), "");
+    workload->owner = stw_decode_controller(decoder, object);
     workload->claim_templates =
-        claim_templates(decoder, stw_get(of_set, "volumeClaimTemplates"), stw_get(pod_template.spec, "volumes"));
+        claim_templates(decoder, stw_get(of_set, "volumeClaimTemplates"), stw_field(&pod_template.spec, "volumes"));
     workload->replicas = stw_count_of(is_job ? stw_get(spec, "parallelism") : stw_get(spec, "replicas"), 1);
     workload->first_ordinal = stw_count_of(stw_get(stw_get(of_set, "ordinals"), "start"), 0);
 }

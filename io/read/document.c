@@ -72,7 +72,7 @@ static void copy_from_simdjson(stw_arena *arena, stw_tape *tape)
 
     for (uint32_t at = 1; at < end; at += 1 + stw_tag_takes_two_words(stw_word_tag(tape->words[at]))) {
         if (stw_word_tag(tape->words[at]) == STW_TAG_STRING) {
-            stw_text text = stw_text_of((stw_value){tape, at, 0});
+            stw_text text = stw_text_of((stw_value){tape, at});
 
             strings_size = (size_t)(text.bytes - tape->strings) + text.size;
         }

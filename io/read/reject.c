@@ -23,7 +23,7 @@ static void append(path *to, const char *format, ...)
 /* Returns the child of `parent` that holds the value. A key stands for its map, so for one this returns the value. */
 static uint32_t descend(stw_value value, uint32_t parent, path *to)
 {
-    stw_value key = {value.tape, 0, 0};
+    stw_value key = stw_absent(value.tape);
     uint32_t child = parent + 1;
     size_t index = 0;
 

@@ -35,17 +35,18 @@ static void keep(job *work)
     work->into->changes.count++;
 }
 
-static void decode(job *work, stw_value object, stw_kind kind, stw_action action)
+static void decode(job *work, stw_object *object, stw_kind kind, stw_action action)
 {
     stw_change *change = prepare(work, action, kind);
+    stw_tape *tape = object->whole.map.tape;
 
     work->decoding = change;
-    object.tape->path_start = object.at;
+    tape->path_start = object->whole.map.at;
     if (action == STW_DELETE)
         change->row.key = stw_decode_key(&work->unwrapper->decoder, kind, object);
     else
         stw_decode_row(&work->unwrapper->decoder, kind, object, &change->row);
-    object.tape->path_start = 0;
+    tape->path_start = 0;
     work->decoding = NULL;
     keep(work);
 }
@@ -149,30 +150,28 @@ static void unwrap_other_kind(job *work, stw_value object, stw_value kind, stw_v
     }
 }
 
-static void unwrap_named(job *work, stw_value object, stw_value name, stw_action action)
+static void unwrap_named(job *work, stw_object *object, stw_value name, stw_action action)
 {
-    stw_value api_version = stw_get(object, "apiVersion");
+    stw_value whole = object->whole.map, api_version = stw_field(&object->whole, "apiVersion");
     stw_kind kind = stw_kind_in_api(stw_text_of(api_version), stw_text_of(name));
 
+    /* As kubectl has it, whatever has items is a list. */
+    if (stw_present(stw_field(&object->whole, "items")) ||
+        (kind == STW_KIND_COUNT && item_kind_of(whole, STW_ITEMS_UNUSED) != STW_ITEMS_UNUSED))
+        unwrap_list(work, whole, action);
     if (kind == STW_NODE_GROUPS)
         check_our_version(api_version);
     if (kind < STW_KIND_COUNT)
         decode(work, object, kind, action);
     else
-        unwrap_other_kind(work, object, name, api_version);
+        unwrap_other_kind(work, whole, name, api_version);
 }
 
-static void unwrap_unnamed(job *work, stw_value value, stw_item_kind kind, stw_action action)
+static void unwrap_unnamed(job *work, stw_value value, stw_action action)
 {
-    if (kind == STW_ITEMS_NOT_YET_TOLD)
-        hold(work);
-    else if (kind == STW_ITEMS_UNUSED)
-        return;
-    else if (stw_tag_of(value) != STW_TAG_MAP)
+    if (stw_tag_of(value) != STW_TAG_MAP)
         stw_reject_type(value, "a Kubernetes object");
-    else if (kind < STW_KIND_COUNT)
-        decode(work, value, (stw_kind)kind, action);
-    else if (stw_present(stw_get(value, "type")) && stw_present(stw_get(value, "object")))
+    if (stw_present(stw_get(value, "type")) && stw_present(stw_get(value, "object")))
         unwrap_event(work, value);
     else if (stw_present(stw_get(value, "items")))
         unwrap_list(work, value, action);
@@ -182,21 +181,21 @@ static void unwrap_unnamed(job *work, stw_value value, stw_item_kind kind, stw_a
 
 static void unwrap(job *work, stw_value value, stw_item_kind unnamed, stw_action action)
 {
-    if (stw_tag_of(value) != STW_TAG_MAP) {
-        unwrap_unnamed(work, value, unnamed, action);
-        return;
-    }
+    bool is_map = stw_tag_of(value) == STW_TAG_MAP;
+    stw_object object;
 
-    stw_value object = stw_indexed(value), kind = stw_get(object, "kind");
+    stw_index_fields(&object.whole, is_map ? value : stw_absent(value.tape));
 
-    if (!stw_text_of(kind).size) {
-        unwrap_unnamed(work, object, unnamed, action);
-        return;
-    }
-    /* As kubectl has it, whatever has items is a list. */
-    if (stw_get(object, "items").at || item_kind_of(object, STW_ITEMS_UNUSED) != STW_ITEMS_UNUSED)
-        unwrap_list(work, object, action);
-    unwrap_named(work, object, kind, action);
+    stw_value kind = stw_field(&object.whole, "kind");
+
+    if (stw_text_of(kind).size)
+        unwrap_named(work, &object, kind, action);
+    else if (unnamed == STW_ITEMS_NOT_YET_TOLD)
+        hold(work);
+    else if (unnamed < STW_KIND_COUNT && is_map)
+        decode(work, &object, (stw_kind)unnamed, action);
+    else if (unnamed != STW_ITEMS_UNUSED)
+        unwrap_unnamed(work, value, action);
 }
 
 static void unwrap_pieces(void *context)

@@ -12,7 +12,6 @@
 typedef struct {
     stw_tape *tape;
     uint32_t at;
-    uint32_t lacks; /* for a map, bits of stw_key_bit that none of its keys has: see stw_indexed */
 } stw_value;
 
 /* Fails with the value's path, then the message. */
@@ -23,12 +22,12 @@ _Noreturn void stw_reject_type(stw_value value, const char *wanted);
 
 STW_INLINE stw_value stw_root(stw_tape *tape)
 {
-    return (stw_value){tape, 1, 0};
+    return (stw_value){tape, 1};
 }
 
 STW_INLINE stw_value stw_absent(stw_tape *tape)
 {
-    return (stw_value){tape, 0, UINT32_MAX};
+    return (stw_value){tape, 0};
 }
 
 STW_INLINE stw_tag stw_tag_of(stw_value value)
@@ -84,41 +83,26 @@ STW_INLINE uint32_t stw_end_of(stw_value value, stw_tag tag)
 }
 
 /* Runs with `item` as each item of a list. */
-#define STW_EACH_ITEM(item, list)                                                 \
-    for (stw_value item##_list = (list), item = stw_first_child(item##_list),     \
-                   item##_end = {NULL, stw_end_of(item##_list, STW_TAG_LIST), 0}; \
+#define STW_EACH_ITEM(item, list)                                              \
+    for (stw_value item##_list = (list), item = stw_first_child(item##_list),  \
+                   item##_end = {NULL, stw_end_of(item##_list, STW_TAG_LIST)}; \
          item.at < item##_end.at; item.at = stw_tape_after(item.tape, item.at))
 
 /* Runs with `key` as each key of a map, in the order written. A key may come twice: the last one counts. */
-#define STW_EACH_KEY(key, map)                                                \
-    for (stw_value key##_map = (map), key = stw_first_child(key##_map),       \
-                   key##_end = {NULL, stw_end_of(key##_map, STW_TAG_MAP), 0}; \
+#define STW_EACH_KEY(key, map)                                             \
+    for (stw_value key##_map = (map), key = stw_first_child(key##_map),    \
+                   key##_end = {NULL, stw_end_of(key##_map, STW_TAG_MAP)}; \
          key.at < key##_end.at; key.at = stw_tape_after(key.tape, key.at + 1))
 
 STW_INLINE stw_value stw_first_child(stw_value parent)
 {
-    return (stw_value){parent.tape, parent.at + 1, 0};
+    return (stw_value){parent.tape, parent.at + 1};
 }
 
 /* The value that a key of STW_EACH_KEY has. */
 STW_INLINE stw_value stw_value_at(stw_value key)
 {
-    return (stw_value){key.tape, key.at + 1, 0};
-}
-
-STW_INLINE uint32_t stw_key_bit(stw_text key)
-{
-    return key.size ? UINT32_C(1) << ((key.size + (unsigned char)key.bytes[0] * (size_t)5) & 31) : 1;
-}
-
-/* The same map, in which most missing keys then cost nothing to look for. */
-STW_INLINE stw_value stw_indexed(stw_value map)
-{
-    uint32_t has = 0;
-
-    STW_EACH_KEY (key, map)
-        has |= stw_key_bit(stw_text_of(key));
-    return (stw_value){map.tape, map.at, ~has};
+    return (stw_value){key.tape, key.at + 1};
 }
 
 /* A map's field, which may be absent. */
@@ -126,8 +110,6 @@ STW_INLINE stw_value stw_get(stw_value map, const char *name)
 {
     stw_value found = stw_absent(map.tape);
 
-    if (map.lacks & stw_key_bit((stw_text){name, strlen(name)}))
-        return found;
     STW_EACH_KEY (key, map)
         if (stw_equals(key, name))
             found = stw_value_at(key);

@@ -27,12 +27,17 @@ static inline bool take_number(scanner *in, int digits, int least, int most, int
 {
     if (in->end - in->next < digits)
         return false;
-    for (*number = 0; digits--; in->next++) {
-        if (!is_digit(*in->next))
-            return false;
-        *number = *number * 10 + (*in->next - '0');
+
+    bool all_digits = true;
+    int value = 0;
+
+    for (int index = 0; index < digits; index++) {
+        all_digits &= is_digit(in->next[index]);
+        value = value * 10 + (in->next[index] - '0');
     }
-    return *number >= least && *number <= most;
+    in->next += digits;
+    *number = value;
+    return all_digits && value >= least && value <= most;
 }
 
 static bool take_date(scanner *in, int64_t *days_since_1970)
