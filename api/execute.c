@@ -34,6 +34,7 @@ stw_status stw_parse_arguments(stw_session *session, int count, const char *cons
 typedef struct {
     stw_session *session;
     const stw_console *console;
+    uint64_t bytes_read;
     bool yes;
 } execute_call;
 
@@ -43,6 +44,15 @@ static void write_to_console(void *context, const char *bytes, size_t size)
 
     if (!console->write(console->context, bytes, size))
         stw_fail("cannot write the output");
+}
+
+static void report_progress(void *context, size_t bytes)
+{
+    execute_call *call = context;
+
+    call->bytes_read += bytes;
+    if (call->console->progress && !call->console->progress(call->console->context, call->bytes_read))
+        stw_fail("reading was stopped");
 }
 
 static void describe(execute_call *call)
@@ -78,6 +88,8 @@ static void answer(execute_call *call)
         stw_watch(session, &question, call->console);
         return;
     }
+    session->reader.on_progress = report_progress;
+    session->reader.context = call;
     STW_EACH (path, invocation->inputs) {
         stw_start_input(session);
         stw_read_path(&session->reader, *path);
@@ -104,5 +116,6 @@ stw_status stw_execute(stw_session *session, const stw_console *console)
     execute_call call = {session, console, .yes = true};
     stw_status status = stw_guard(session, execute, &call);
 
+    session->reader.on_progress = NULL;
     return status == STW_OK && !call.yes ? STW_NO : status;
 }

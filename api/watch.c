@@ -235,6 +235,8 @@ static void read_files(watcher *watch)
         }
         while (S_ISREG(input->mode) && input->stream && goes_on(watch))
             read_some(watch, input);
+        if (S_ISREG(input->mode) && reader->documents == documents && !watch->stopped)
+            stw_fail("%s: the input is empty", input->name);
         watch->has_whole_state |= reader->documents > documents;
     }
 }
