@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -58,18 +58,17 @@ class ControlPlane:
         self.kubeconfig = directory / "kubeconfig"
         self._ports = {name: int(port) for name, port in re.findall(r"(\w+)=(\d+)", (directory / "ports").read_text())}
         self._token = (directory / "tokens.csv").read_text().split(",")[0]
-        self._connections = threading.local()
+        self._connections: dict[tuple[str, int], http.client.HTTPSConnection] = {}  # by component and thread
         # Whatever runs in this environment knows of this cluster and of no other.
         inherited = {key: value for key, value in os.environ.items() if not re.match("KUBE|.*_proxy$", key, re.I)}
         self.environment = inherited | {"KUBECONFIG": str(self.kubeconfig), "HOME": str(directory)}
 
     def request(self, method: str, path: str, body: Json | None = None) -> Json:
-        if not hasattr(self._connections, "api"):
-            self._connections.api = self._connect("api", "apiserver.crt")
+        connection = self._connection("api", "apiserver.crt")
         content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
-        self._connections.api.request(method, path, body and json.dumps(body), headers)
-        response = self._connections.api.getresponse()
+        connection.request(method, path, json.dumps(body) if body else None, headers)
+        response = connection.getresponse()
         text = response.read().decode()
         if response.status >= 300:
             raise Refused(response.status, text)
@@ -105,14 +104,20 @@ class ControlPlane:
         return process
 
     def scheduler_metrics(self) -> str:
-        connection = self._connect("scheduler", "kube-scheduler.crt")
+        connection = self._connection("scheduler", "kube-scheduler.crt")
         connection.request("GET", "/metrics")
         return connection.getresponse().read().decode()
 
-    def _connect(self, component: str, certificate: str) -> http.client.HTTPSConnection:
-        authority = self.directory / "pki" / certificate
-        context = ssl.create_default_context(cafile=authority)
-        return http.client.HTTPSConnection("127.0.0.1", self._ports[component], timeout=300, context=context)
+    def close(self) -> None:
+        for connection in self._connections.values():
+            connection.close()
+
+    def _connection(self, component: str, certificate: str) -> http.client.HTTPSConnection:
+        key, port = (component, threading.get_ident()), self._ports[component]
+        if key not in self._connections:
+            context = ssl.create_default_context(cafile=self.directory / "pki" / certificate)
+            self._connections[key] = http.client.HTTPSConnection("127.0.0.1", port, timeout=300, context=context)
+        return self._connections[key]
 
 
 @contextmanager
@@ -120,6 +125,7 @@ def control_plane() -> Iterator[ControlPlane]:
     with TemporaryDirectory() as directory:
         try:
             subprocess.run([SCRIPT, "up", directory], stdout=subprocess.DEVNULL, check=True)
-            yield ControlPlane(Path(directory).resolve())
+            with closing(ControlPlane(Path(directory).resolve())) as plane:
+                yield plane
         finally:
             subprocess.run([SCRIPT, "down", directory], check=True)

@@ -24,7 +24,9 @@ ZONE = "topology.kubernetes.io/zone"
 
 
 def skip(reason):
-    """Ends the whole test file as skipped."""
+    """Ends the whole test file as skipped, or as failed where STOWAGE_REQUIRE_ALL is set."""
+    if os.environ.get("STOWAGE_REQUIRE_ALL"):
+        sys.exit(f"STOWAGE_REQUIRE_ALL is set, but: {reason}")
     print(f"skipped: {reason}")
     sys.exit(77)
 

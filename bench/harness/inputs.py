@@ -44,6 +44,6 @@ class Inputs(NamedTuple):
 
 
 def to_msgpack(lines: IO[bytes], output: IO[bytes]) -> None:
-    import msgpack  # type: ignore[import]  # only this form needs it
+    import msgpack  # only this form needs it
 
     output.writelines(msgpack.packb(json.loads(line)) for line in lines)

@@ -103,7 +103,11 @@ def local_volumes(nodes: int, seed: int) -> Iterator[Object]:
     yield {"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": meta("local"), **binding}
     for index, name in enumerate(plain_names(nodes) * 4):
         term = {"matchExpressions": [{"key": HOST, "operator": "In", "values": [name]}]}
-        spec = {**terms, "capacity": {"storage": f"{rng.randrange(100, 1000)}Gi"}, "local": {"path": f"/disks/{index}"}}
+        spec: Object = {
+            **terms,
+            "capacity": {"storage": f"{rng.randrange(100, 1000)}Gi"},
+            "local": {"path": f"/disks/{index}"},
+        }
         spec["nodeAffinity"] = {"required": {"nodeSelectorTerms": [term]}}
         yield {"apiVersion": "v1", "kind": "PersistentVolume", "metadata": meta(f"disk-{index}"), "spec": spec}
     yield from app.run_on([""] * 3 * nodes)
