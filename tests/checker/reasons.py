@@ -53,10 +53,8 @@ class Reasons:
             fixed, given = self._fixed[step], entry["reason"]
             if fixed and not fixed.items() <= entry.items():
                 self._scene.verdict.refute(step, f"{entry} should have {fixed}")
-            elif not fixed and given not in (possible := self._possible_reasons(step, entry)):
-                self._scene.verdict.refute(
-                    step, f"{entry['node']} stays for {sorted(possible) or 'nothing'}, not {given}"
-                )
+            elif not fixed and given not in self._possible_reasons(step, entry):
+                self._scene.verdict.refute(step, f"{given} is not why {entry['node']} stays")
 
     def _fixed_reason(self, node: Node) -> Json | None:
         """The reason that does not depend on which other nodes go."""

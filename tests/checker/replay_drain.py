@@ -35,6 +35,6 @@ def replay_drain(scene: Scene) -> None:
     moved_to = {move["to"] for move in scene.moves()}
     for index, entry in enumerate(scene.document.get("newNodes") or []):
         if not scene.policy.replace:
-            verdict.fault(f"newNodes[{index}]", "only --replace adds nodes")
-        elif not entry["upcoming"] and entry["name"] not in moved_to:
+            verdict.refute(f"newNodes[{index}]", "only --replace adds nodes")
+        if not entry["upcoming"] and entry["name"] not in moved_to:
             verdict.fault(f"newNodes[{index}]", f"{entry['name']} takes no pod")

@@ -43,7 +43,8 @@ class Scene:
         name = entry["node"]
         group = self.group_of.get(name)
         if entry["group"] != (group and group.name):
-            self.verdict.fault(step, f"{name} belongs to {group and group.name}, not {entry['group']}")
+            complain = self.verdict.refute if entry["group"] is None else self.verdict.fault
+            complain(step, f"{name} belongs to {group and group.name}, not {entry['group']}")
         vanishing = self.steps.rules.judge(self.cluster.pods_on[name]).vanishing
         daemons = sorted(pod.name for pod in vanishing if pod.daemon)
         if entry.get("daemonPods", daemons) != daemons:

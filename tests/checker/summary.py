@@ -7,7 +7,8 @@ COST_SLACK = 1e-3  # for rounding in the output
 
 def cost(scene: Scene, sizes: dict[str, int]) -> float | None:
     prices = [(scene.groups[name].price, size) for name, size in sizes.items() if size > 0]
-    return None if any(price is None for price, _ in prices) else sum((price or 0) * size for price, size in prices)
+    unknown = any(price is None for price, _ in prices) or all(each.price is None for each in scene.groups.values())
+    return None if unknown else sum((price or 0) * size for price, size in prices)
 
 
 def agree(given: float | None, right: float | None) -> bool:

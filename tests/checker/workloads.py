@@ -5,7 +5,7 @@ from copy import deepcopy
 from itertools import count, islice
 
 from .constraints import REQUIRED
-from .documents import Json, annotations_of, controller_of, dig, namespace_of
+from .documents import Json, annotations_of, controller_of, dig, labels_of, namespace_of
 from .nodes import parse_node
 from .state import key_of
 from .templates import daemon_spec, daemons_for
@@ -85,6 +85,9 @@ def new_pods(objects: Objects, workload: Json, now: str) -> Iterator[Json]:
             continue
         pod: Json = {"kind": "Pod", **deepcopy(spec_of(workload)["template"])}
         pod.setdefault("metadata", {}).update(name=name, namespace=namespace, ownerReferences=reference_to(controller))
+        if stateful:
+            own = {"statefulset.kubernetes.io/pod-name": name, "apps.kubernetes.io/pod-index": str(number)}
+            pod["metadata"]["labels"] = labels_of(pod) | own
         for template in workload["spec"].get("volumeClaimTemplates") or []:
             claim_name = f"{template['metadata']['name']}-{name}"
             metadata = {"name": claim_name, "namespace": namespace}
