@@ -28,6 +28,7 @@ struct stw_unpacker {
     STW_LIST(const void *) values[STW_VALUE_TABLE_COUNT]; /* the first of each is null */
     size_t bytes, rows_read, objects;
     bool has_ended;
+    stw_msgpack_progress progress; /* into a record that has not all come */
 
     /* The record in hand, which has been measured, so that no token reaches past it. */
     const char *next;
@@ -373,7 +374,7 @@ bool stw_unpack(stw_unpacker *unpacker, stw_bytes *buffer)
     stw_window *window = unpacker->window;
 
     for (bool has_filled = false; !unpacker->has_ended;) {
-        size_t size = stw_msgpack_scan(window->text, 1);
+        size_t size = stw_msgpack_resume(window->text, 1, &unpacker->progress);
 
         if (size) {
             read_record(unpacker, (stw_text){window->text.bytes, size});

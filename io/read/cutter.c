@@ -1,13 +1,16 @@
 #include "io/read/cutter.h"
 
 #include "io/read/json_text.h"
-#include "io/read/msgpack_scan.h"
 
-static stw_extent measure(const stw_cutter *cutter, stw_syntax syntax, stw_text text)
+enum {
+    LONG_HEAD = 64 << 10
+};
+
+static stw_extent measure(stw_cutter *cutter, stw_syntax syntax, stw_text text)
 {
     text.size = STW_MIN(text.size, STW_LARGEST_OBJECT);
     if (syntax == STW_MSGPACK_SYNTAX)
-        return (stw_extent){stw_msgpack_scan(text, 1), 0};
+        return (stw_extent){stw_msgpack_resume(text, 1, &cutter->progress), 0};
     if (text.size && (text.bytes[0] == '{' || text.bytes[0] == '['))
         return cutter->scan_json(text, 0);
     return (stw_extent){stw_json_token(text), 0};
@@ -67,7 +70,7 @@ static stw_span envelope_span(const stw_cutter *cutter, size_t lines, size_t siz
 }
 
 /* The size of an object's text through the bracket that opens its items; 0 if that is not in the window. */
-static size_t json_head_size(const stw_cutter *cutter)
+static size_t json_head_size(stw_cutter *cutter)
 {
     stw_text text = cutter->window->text, before[2] = {{0}};
 
@@ -140,11 +143,19 @@ static bool open_msgpack_list(stw_cutter *cutter, stw_unwrapper *unwrapper)
         cutter->list.members_after = outer.value - members_before - 1;
     }
     stw_window_drop(cutter->window, at + items.size, 0);
+    cutter->progress = (stw_msgpack_progress){0};
     return true;
 }
 
 static bool open_list(stw_cutter *cutter, stw_unwrapper *unwrapper, stw_syntax syntax)
 {
+    size_t size = cutter->window->text.size;
+
+    /* A long value that is fed a little at a time is searched only now and then. */
+    if (size > LONG_HEAD && size < 2 * cutter->searched && size < STW_LARGEST_OBJECT &&
+        !stw_window_is_last(cutter->window))
+        return false;
+    cutter->searched = size;
     memset(&cutter->list, 0, sizeof cutter->list);
     cutter->list.syntax = syntax;
     cutter->list.item_kind = STW_ITEMS_NAME_THEIR_KIND;
@@ -164,7 +175,7 @@ static bool close_list(stw_cutter *cutter, stw_piece *piece)
     if (is_json)
         tail = cutter->scan_json(text, cutter->list.is_bare ? 1 : 2);
     else if (cutter->list.members_after)
-        tail.size = stw_msgpack_scan(text, 2 * cutter->list.members_after);
+        tail.size = stw_msgpack_resume(text, 2 * cutter->list.members_after, &cutter->progress);
     if (!tail.size && (is_json || cutter->list.members_after))
         return await_more(cutter, cutter->list.syntax, false);
 
@@ -230,5 +241,6 @@ bool stw_cut(stw_cutter *cutter, stw_unwrapper *unwrapper, stw_piece *piece)
     if (!take_value(cutter, syntax, piece) && !open_list(cutter, unwrapper, syntax))
         return await_more(cutter, syntax, true);
     cutter->documents++;
+    cutter->searched = 0;
     return !cutter->in_list || cut_item(cutter, piece);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "io/read/json_scan.h"
+#include "io/read/msgpack_scan.h"
 #include "io/read/sniff.h"
 #include "io/read/unwrap.h"
 
@@ -13,6 +14,10 @@ typedef struct {
     stw_sniffer sniffer;
     stw_finding finding; /* the latest */
     size_t documents;
+
+    /* Of the unfinished value at the window's start. */
+    stw_msgpack_progress progress;
+    size_t searched; /* for items */
 
     bool in_list;
     struct {

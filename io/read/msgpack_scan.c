@@ -38,20 +38,30 @@ stw_token stw_rare_msgpack_token(const char *bytes)
     return (stw_token){first == 0xc0 ? STW_TOKEN_NIL : STW_TOKEN_OTHER, 0, 1};
 }
 
-size_t stw_msgpack_scan(stw_text text, uint64_t count)
+size_t stw_msgpack_resume(stw_text text, uint64_t count, stw_msgpack_progress *progress)
 {
-    uint64_t at = 0;
+    uint64_t at = progress->size;
 
-    for (; count && at < text.size; count--) {
+    for (count = at ? progress->values_left : count; count; count--) {
         stw_token token = stw_msgpack_token(text.bytes + at);
 
+        if (at + token.size > text.size) {
+            *progress = (stw_msgpack_progress){at, count};
+            return 0;
+        }
         at += token.size;
         if (token.type == STW_TOKEN_MAP)
             count += 2 * token.value;
         else if (token.type == STW_TOKEN_LIST)
             count += token.value;
     }
-    return !count && at <= text.size ? at : 0;
+    *progress = (stw_msgpack_progress){0};
+    return at;
+}
+
+size_t stw_msgpack_scan(stw_text text, uint64_t count)
+{
+    return stw_msgpack_resume(text, count, &(stw_msgpack_progress){0});
 }
 
 void stw_put_msgpack_header(char *into, stw_token_type type, uint32_t count)

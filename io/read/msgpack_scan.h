@@ -62,6 +62,14 @@ STW_INLINE stw_text stw_token_text(const char *bytes, stw_token token)
 /* The size of the next `count` values, of which there is at least one; 0 if they end past the text. */
 size_t stw_msgpack_scan(stw_text text, uint64_t count);
 
+/* How far into a value the last try got. All zeros is its start. */
+typedef struct {
+    uint64_t size, values_left;
+} stw_msgpack_progress;
+
+/* As stw_msgpack_scan, but goes on from where it stopped in a shorter text. Success zeroes the progress. */
+size_t stw_msgpack_resume(stw_text text, uint64_t count, stw_msgpack_progress *progress);
+
 /* Writes the five bytes that start a map, list or string, which can be written again when its count is known. */
 void stw_put_msgpack_header(char *into, stw_token_type type, uint32_t count);
 

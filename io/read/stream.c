@@ -6,6 +6,10 @@
 #include "io/read/stream.h"
 #include "io/read/yaml_reader.h"
 
+enum {
+    LARGEST_FED_YAML = 128 << 20
+};
+
 struct stw_stream {
     stw_arena arena;
     stw_source source;
@@ -93,6 +97,9 @@ static void read_yaml(stw_stream *stream, size_t searched)
         if (size)
             stw_yaml_read(&stream->yaml, size);
         searched = window->text.size;
+        if (searched >= LARGEST_FED_YAML)
+            stw_fail_at(stream->source.name, STW_YAML_SYNTAX, window->line,
+                        "a YAML document is larger than the limit of 128 MiB for watch; use -o json");
     } while (!window->is_dry);
 }
 

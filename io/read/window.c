@@ -7,7 +7,7 @@ void stw_window_fill(stw_window *window, stw_bytes *buffer, size_t least)
     stw_bytes old = *buffer;
 
     if (capacity > buffer->capacity) {
-        capacity = STW_MAX(capacity, 2 * buffer->capacity);
+        capacity += size / 4;
         *buffer = (stw_bytes){stw_allocate(window->source->arena, capacity, 1), 0, capacity};
     }
     if (size && window->text.bytes != buffer->items)

@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Run one libFuzzer target on a corpus that starts from the conformance cases. Findings go to BUILD/fuzz/TARGET/.
+
+Configure BUILD with clang, -DSTOWAGE_FUZZERS=ON and -DSTOWAGE_SANITIZE=address,undefined.
+"""
+
+import argparse
+import gzip
+import io
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import msgpack
+import yaml
+
+ROOT = Path(__file__).resolve().parents[2]
+LARGEST_SEED = 4000
+SEEDS_PER_FILE = 25
+
+
+def clusters():
+    for path in sorted((ROOT / "tests" / "conformance").glob("*.jsonl.gz")):
+        cases = [json.loads(line)["objects"] for line in gzip.open(path)]
+        small = [objects for objects in cases if objects and len(json.dumps(objects)) < LARGEST_SEED]
+        yield from small[:: len(small) // SEEDS_PER_FILE + 1]
+    yield from ([each] for each in yaml.safe_load_all((ROOT / "tests" / "fixtures" / "every-field.yaml").read_text()))
+
+
+def framed(objects, index):
+    """The values of one of the framings."""
+    if index % 4 == 1:
+        return [{"apiVersion": "v1", "items": objects, "kind": "List", "metadata": {"continue": ""}}]
+    if index % 4 == 2:
+        return [{"type": "ADDED", "object": each} for each in objects] + [{"type": "DELETED", "object": objects[-1]}]
+    if index % 8 == 3:
+        same = [each for each in objects if each["kind"] == objects[-1]["kind"]]
+        return [*objects, {"items": [{**each, "kind": None} for each in same], "kind": same[0]["kind"] + "List"}]
+    return objects
+
+
+def as_json(values):
+    return "\n".join(json.dumps(each, separators=(",", ":"), default=str) for each in values).encode()
+
+
+def as_packed(values, build):
+    """In the form that packed_fuzzer.c takes."""
+    stream = subprocess.run([build / "stowage", "pack"], input=as_json(values), capture_output=True, check=True).stdout
+    *records, end = msgpack.Unpacker(io.BytesIO(stream))
+    return bytes([end[1]]) + b"".join(map(msgpack.packb, records))
+
+
+def seed(target, values, build):
+    if target == "json":
+        return as_json(values)
+    if target == "msgpack":
+        return b"".join(msgpack.packb(each, default=str) for each in values)
+    return yaml.safe_dump_all(values).encode() if target == "yaml" else as_packed(values, build)
+
+
+def dictionary():
+    """The names that the decoders look for, and what a mutation is unlikely to hit on."""
+    sources = "".join(path.read_text() for path in (ROOT / "io" / "objects").glob("*.c"))
+    names = set(re.findall(r'"([\w./-]+)"', sources))
+    names |= {"<<: *a", "&a ", "*a", "---\\x0a", "!!str ", "4Ei", "2147483647", "1e308", "-1", "null", "Sync"}
+    return "".join(f'"{name}"\n' for name in sorted(names))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("target", choices=("json", "msgpack", "yaml", "packed"))
+    parser.add_argument("--seconds", type=int, default=600)
+    options = parser.parse_args()
+    folder = options.build / "fuzz" / options.target
+    corpus = folder / "corpus"
+    if not corpus.exists():
+        corpus.mkdir(parents=True)
+        for index, objects in enumerate(clusters()):
+            (corpus / str(index)).write_bytes(seed(options.target, framed(objects, index), options.build))
+    (folder / "dictionary").write_text(dictionary())
+    fuzzer = options.build / f"{options.target}_fuzzer"
+    flags = {"max_total_time": options.seconds, "timeout": 20, "max_len": 2 * LARGEST_SEED, "print_final_stats": 1}
+    flags |= {"dict": folder / "dictionary", "artifact_prefix": f"{folder}/"}
+    os.execv(fuzzer, [fuzzer, *(f"-{name}={value}" for name, value in flags.items()), corpus])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <string.h>
+
+#include "io/read/prices.h"
+
+typedef struct {
+    const char *text;
+    stw_arena arena;
+} trial;
+
+/* Always fails: with the rows, if nothing else is wrong. */
+static void read_and_tell(void *context)
+{
+    stw_arena *arena = &((trial *)context)->arena;
+    const char *text = ((trial *)context)->text, *rows = "";
+    stw_policy policy = {0};
+
+    stw_read_prices_bytes(arena, text, strlen(text), "prices.csv", &policy);
+    STW_EACH (price, policy.prices)
+        rows = stw_format(arena, "%s%s/%s/%s=%g ", rows, price->instance_type,
+                          price->capacity_type ? price->capacity_type : "", price->zone ? price->zone : "",
+                          price->per_hour);
+    stw_fail("%s", rows);
+}
+
+static void check(const char *text, const char *outcome)
+{
+    trial each = {.text = text};
+    stw_failure failure;
+
+    stw_try(&failure, read_and_tell, &each);
+    stw_arena_release(&each.arena);
+    if (!strstr(failure.message, outcome))
+        fail_msg("%s gave: %s", text, failure.message);
+}
+
+static void files_read_as_spreadsheets_save_them(void **unused)
+{
+    static const char *const files[] = {
+        "instance_type,price_per_hour\nsmall,0.096\nlarge,1.234",
+        "\xef\xbb\xbf"
+        "\"Instance Type\",\"Price per hour (USD)\"\r\n\"small\",\"$0.096\"\r\n\"large\",\"$1.234\"\r\n",
+        "sep=;\nPrices, March;\n;\nprice;type;\n0,096 \u20ac;small;\n\n1,234 \u20ac;large;\n",
+        "# note\nvCPUs\tmachine type\tcost\r2\t small\u00a0\t9.6E-02\r4\tunpriced\t\r8\tlarge\t1.234\r",
+        "type,note,price\nsmall,\"a,\n\"\"b\"\"\",\"0,096\"\ntype,note,price\nlarge,5\" disk,\"1,234\"\nSource: a "
+        "list\n",
+    };
+
+    (void)unused;
+    for (size_t index = 0; index < STW_COUNT_OF(files); index++)
+        check(files[index], "small//=0.096 large//=1.234 ");
+    check("zone,instance type,capacity type,price\na,small,spot,1\n,small,,2\n", "small/spot/a=1 small//=2 ");
+}
+
+static void doubtful_files_are_refused(void **unused)
+{
+    static const char *const cases[][2] = {
+        {"", "prices.csv: expected a CSV header"},
+        {"small,0.1\n", "expected a CSV header"},
+        {"type,price per month\nsmall,70\n", "expected a CSV header"},
+        {"type,price,price\nsmall,1,2\n", "line 1: two columns have the same heading"},
+        {"type,price\n", "there are no prices"},
+        {"type,price\nsmall,0,096\n", "line 2: the row has more cells than the header"},
+        {"type;price\nsmall;1,234\n", "line 2: expected an hourly price"},
+        {"type;price\nsmall;0,1\nlarge;1.234\n", "line 3: expected an hourly price"},
+        {"type,price\nsmall,-1\n", "found \"-1\""},
+        {"type,price\nsmall,nan\n", "found \"nan\""},
+        {"type,price\n,1\n", "line 2: the price has no instance type"},
+        {"type,price\n\"small,1\nlarge,2\n", "line 2: a quote is not closed"},
+        {"type,price\nsmall,1\nsmall,2\n", "small has two prices"},
+    };
+
+    (void)unused;
+    for (size_t index = 0; index < STW_COUNT_OF(cases); index++)
+        check(cases[index][0], cases[index][1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(files_read_as_spreadsheets_save_them),
+                                       cmocka_unit_test(doubtful_files_are_refused)};
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
