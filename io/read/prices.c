@@ -1,5 +1,7 @@
 #include "io/read/prices.h"
 
+#include <strings.h>
+
 #include "io/read/csv.h"
 #include "io/read/numbers.h"
 #include "io/read/path.h"
@@ -167,6 +169,25 @@ static double price_of(const price_file *file)
     return price == 0 ? 0 : price; /* never -0 */
 }
 
+static bool is_any_of(stw_text cell, const char *const *words)
+{
+    while (*words && (cell.size != strlen(*words) || strncasecmp(cell.bytes, *words, cell.size) != 0))
+        words++;
+    return *words != NULL;
+}
+
+/* A note, a type with no known price, units, a total, or the header again. */
+static bool gives_no_price(const price_file *file)
+{
+    static const char *const unknown[] = {"-",  "n/a", "#n/a",  "na",       "unavailable",
+                                          "/h", "/hr", "/hour", "per hour", NULL};
+    static const char *const totals[] = {"total", "sum", "grand total", NULL};
+    stw_text price = without_currency(cell_of(file, PRICE));
+
+    return !price.size || is_any_of(price, unknown) || is_any_of(cell_of(file, INSTANCE_TYPE), totals) ||
+           heading_rank(cell_of(file, PRICE), PRICE) != SIZE_MAX;
+}
+
 static void check_width(const price_file *file)
 {
     for (size_t index = file->width; index < file->csv.cells.count; index++)
@@ -210,8 +231,8 @@ static void read_rows(price_file *file)
         if (file->csv.has_open_quote)
             REFUSE(file, "a quote is not closed");
         check_width(file);
-        if (!cell_of(file, PRICE).size || heading_rank(cell_of(file, PRICE), PRICE) != SIZE_MAX)
-            continue; /* a note, a type with no known price, or the header again */
+        if (gives_no_price(file))
+            continue;
         if (!price.instance_type)
             REFUSE(file, "the price has no instance type");
         price.capacity_type = label_of(file, CAPACITY_TYPE);

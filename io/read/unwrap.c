@@ -125,7 +125,32 @@ static void check_our_version(stw_value api_version)
         stw_reject_type(api_version, "stowage/v1");
 }
 
-/* Skips it, unless that would hide a mistake. */
+static bool could_be_a_kind(stw_text name)
+{
+    for (const char *each = name.bytes; each < name.bytes + name.size; each++)
+        if (!((*each | 0x20) >= 'a' && (*each | 0x20) <= 'z') && !(*each >= '0' && *each <= '9') && *each != '-')
+            return false;
+    return true;
+}
+
+/* Skipping it would hide a typing mistake. */
+static void refuse_misspelt_kind(stw_value kind, stw_text api_version)
+{
+    stw_text name = stw_text_of(kind);
+
+    if (!could_be_a_kind(name))
+        stw_reject_type(kind, "the name of a kind");
+    if (stw_text_starts(api_version, "stowage/") && !stw_text_is(name, "NodeGroupList") && !stw_text_is(name, "List"))
+        stw_reject_type(kind, "NodeGroup or Sync");
+    for (stw_kind each = 0; each < STW_KIND_COUNT; each++) {
+        stw_text ours = stw_literal(stw_kind_name(each));
+
+        if (ours.size == name.size && strncasecmp(ours.bytes, name.bytes, name.size) == 0 &&
+            stw_kind_in_api(api_version, ours) == each)
+            stw_reject_type(kind, ours.bytes);
+    }
+}
+
 static void unwrap_other_kind(job *work, stw_value object, stw_value kind, stw_value api_version)
 {
     stw_text name = stw_text_of(kind), group = stw_api_group_of(stw_text_of(api_version));
@@ -140,13 +165,8 @@ static void unwrap_other_kind(job *work, stw_value object, stw_value kind, stw_v
         reject_status(object, "the API server answered with an error", object);
     } else if (stw_text_is(name, "Table") && stw_text_is(group, "meta.k8s.io")) {
         stw_reject(object, "this is the API server's table, not its objects; ask for application/json");
-    }
-    for (stw_kind each = 0; each < STW_KIND_COUNT; each++) {
-        stw_text ours = stw_literal(stw_kind_name(each));
-
-        if (ours.size == name.size && strncasecmp(ours.bytes, name.bytes, name.size) == 0 &&
-            stw_kind_in_api(stw_text_of(api_version), ours) == each)
-            stw_reject_type(kind, ours.bytes);
+    } else {
+        refuse_misspelt_kind(kind, stw_text_of(api_version));
     }
 }
 

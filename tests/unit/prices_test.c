@@ -26,7 +26,7 @@ static void read_and_tell(void *context)
         rows = stw_format(arena, "%s%s/%s/%s=%g ", rows, price->instance_type,
                           price->capacity_type ? price->capacity_type : "", price->zone ? price->zone : "",
                           price->per_hour);
-    stw_fail("%s", rows);
+    stw_fail("(%s)", rows);
 }
 
 static void check(const char *text, const char *outcome)
@@ -47,6 +47,7 @@ static void files_read_as_spreadsheets_save_them(void **unused)
         "\xef\xbb\xbf"
         "\"Instance Type\",\"Price per hour (USD)\"\r\n\"small\",\"$0.096\"\r\n\"large\",\"$1.234\"\r\n",
         "sep=;\nPrices, March;\n;\nprice;type;\n0,096 \u20ac;small;\n\n1,234 \u20ac;large;\n",
+        "type,price\n,$/h\nsmall,0.096\nmedium,N/A\nlarge,1.234\nTotal,1.33\n",
         "# note\nvCPUs\tmachine type\tcost\r2\t small\u00a0\t9.6E-02\r4\tunpriced\t\r8\tlarge\t1.234\r",
         "type,note,price\nsmall,\"a,\n\"\"b\"\"\",\"0,096\"\ntype,note,price\nlarge,5\" disk,\"1,234\"\nSource: a "
         "list\n",
@@ -54,8 +55,8 @@ static void files_read_as_spreadsheets_save_them(void **unused)
 
     (void)unused;
     for (size_t index = 0; index < STW_COUNT_OF(files); index++)
-        check(files[index], "small//=0.096 large//=1.234 ");
-    check("zone,instance type,capacity type,price\na,small,spot,1\n,small,,2\n", "small/spot/a=1 small//=2 ");
+        check(files[index], "(small//=0.096 large//=1.234 )");
+    check("zone,instance type,capacity type,price\na,small,spot,1\n,small,,2\n", "(small/spot/a=1 small//=2 )");
 }
 
 static void doubtful_files_are_refused(void **unused)
