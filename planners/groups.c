@@ -137,11 +137,8 @@ stw_groups stw_find_groups(stw_arena *arena, const stw_census *census, const stw
 
 double stw_worth_of(const stw_node *node)
 {
-    /* Near the large clouds' list prices in dollars, so that groups with and without a price can be compared. */
-    const double per_core = 0.033, per_gibibyte = 0.0045, per_gpu = 0.7;
     const stw_amount *gpus = stw_gpus_of(node);
 
-    return per_core * (double)stw_amount_named(node->capacity, "cpu") / 1000 +
-           per_gibibyte * (double)stw_amount_named(node->capacity, "memory") / (1 << 30) +
-           per_gpu * (double)(gpus ? gpus->amount : 0);
+    return stw_worth(stw_amount_named(node->capacity, "cpu"), stw_amount_named(node->capacity, "memory"),
+                     gpus ? gpus->amount : 0);
 }

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     STW_LIST(stw_group) list;
     stw_group_id *of_node; /* STW_NONE for a node in none */
-    STW_LIST(stw_repair) repairs;
+    stw_repairs repairs;
     stw_warnings warnings;
 } stw_groups;
 
@@ -35,5 +35,14 @@ stw_groups stw_find_groups(stw_arena *arena, const stw_census *census, const stw
 /* Fills in the list and `of_node` from the nodes' labels, and prices the groups by the policy. */
 void stw_infer_groups(stw_arena *arena, const stw_census *census, const stw_policy *policy, stw_groups *groups);
 
-/* What a node like this is worth an hour, for a group that has no price. */
+/* What so many millicores, bytes and GPUs are worth an hour, where no price says. */
+static inline double stw_worth(int64_t cpu, int64_t memory, int64_t gpus)
+{
+    /* Near the large clouds' list prices in dollars, so that groups with and without a price can be compared. */
+    return 0.033 / 1000 * (double)cpu + 0.0045 / (1 << 30) * (double)memory + 0.7 * (double)gpus;
+}
+
 double stw_worth_of(const stw_node *node);
+
+/* Weights that differ by less are equal. It also stands in for the weight of a group that is free. */
+#define STW_LEAST_WEIGHT 1e-7

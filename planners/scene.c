@@ -25,6 +25,23 @@ static stw_scene *start_scene(stw_arena *arena, const stw_state *state, const st
     return scene;
 }
 
+static void find_fresh_room(stw_arena *arena, stw_scene *scene)
+{
+    const stw_snapshot *snapshot = scene->snapshot;
+    size_t resources = snapshot->resources.count;
+
+    scene->fresh_room = STW_NEW(arena, int64_t, scene->groups.list.count * resources);
+    for (stw_group_id group = 0; group < scene->groups.list.count; group++) {
+        int64_t *room = &scene->fresh_room[group * resources];
+
+        for (size_t resource = 0; resource < resources; resource++)
+            room[resource] = snapshot->allocatable[resource][snapshot->node_count + group];
+        for (size_t pod = 0; pod < snapshot->templates.items[group].pods.count; pod++)
+            STW_EACH (need, snapshot->classes.items[snapshot->template_class_ids[group][pod]].holds->needs)
+                room[need->resource] -= STW_MIN(need->amount, room[need->resource]);
+    }
+}
+
 stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const stw_policy *policy,
                               const stw_new_node *named, size_t count)
 {
@@ -49,6 +66,7 @@ stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const st
         STW_PUSH(arena, templates, template);
     }
     scene->snapshot = stw_snapshot_build(arena, scene->census, templates, options);
+    find_fresh_room(arena, scene);
     stw_find_limits(arena, scene);
     stw_judge_classes(arena, scene);
     return scene;

@@ -21,6 +21,7 @@ typedef struct stw_scene {
 
     /* Only as the autoscaler sees it. */
     STW_LIST(stw_limit) limits;
+    int64_t *fresh_room;        /* by group and resource; see stw_fresh_room */
     const stw_budget **budgets; /* by name */
     stw_numbers *budgets_over;  /* by class */
     stw_fate *fates;            /* by class; see stw_fate_of */
@@ -41,6 +42,12 @@ stw_group_id stw_group_named(const stw_scene *scene, stw_str name);
 static inline const stw_group *stw_group_of(const stw_scene *scene, stw_node_id node)
 {
     return scene->groups.of_node[node] == STW_NONE ? NULL : &scene->groups.list.items[scene->groups.of_node[node]];
+}
+
+/* What a group's new node has free of a resource, with the pods that it starts with. */
+static inline int64_t stw_fresh_room(const stw_scene *scene, stw_group_id group, uint32_t resource)
+{
+    return scene->fresh_room[group * scene->snapshot->resources.count + resource];
 }
 
 /* The sum of price x size, where each group's size is changed by `changes` (null: by nothing). NAN without the prices.

@@ -82,6 +82,20 @@ bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, u
     return skew > rule->max_skew;
 }
 
+bool stw_spread_needs_deletion(const stw_simulation *sim, const stw_class *class, stw_node_id from, stw_node_id to)
+{
+    STW_EACH (rule, class->ties->spreads) {
+        const stw_counter *nodes = &sim->snapshot->counters.items[rule->nodes];
+        bool took_part =
+            stw_domain_of(sim, nodes->column, from) != STW_NONE && (!nodes->scope || stw_set_has(nodes->scope, from));
+        bool was_last = nodes->counting == STW_COUNTED_IN_TOTAL || !stw_count_at(sim, rule->nodes, from);
+
+        if (took_part && was_last && stw_count_at(sim, rule->pods, to) + rule->counts_itself > rule->max_skew)
+            return true;
+    }
+    return false;
+}
+
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
     STW_EACH (rule, class->ties->spreads) {

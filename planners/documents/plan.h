@@ -15,6 +15,8 @@ typedef struct {
     int64_t delta;
 } stw_repair;
 
+typedef STW_LIST(stw_repair) stw_repairs;
+
 typedef struct {
     stw_str pod, node;
     const char *taint; /* key=value:NoExecute */
@@ -128,7 +130,7 @@ typedef struct {
     bool each, replace; /* of a drain; with `replace` it has scale_up and new_nodes */
     stw_time now;
     stw_summary summary;
-    STW_LIST(stw_repair) repairs;
+    stw_repairs repairs;
     STW_LIST(stw_eviction) evictions;
     STW_LIST(stw_growth) scale_up;
     STW_LIST(stw_new_node) new_nodes;
@@ -137,4 +139,5 @@ typedef struct {
     STW_LIST(stw_removal) scale_down;
     STW_LIST(stw_unremovable) unremovable;
     stw_warnings warnings;
+
 } stw_plan;

@@ -1,0 +1,55 @@
+#include "kernel/base/rank.h"
+
+#define FEW_ITEMS 48
+
+static void insertion_sort(stw_ranked *items, size_t count)
+{
+    for (size_t sorted = 1; sorted < count; sorted++) {
+        stw_ranked next = items[sorted];
+        size_t position = sorted;
+
+        for (; position && items[position - 1].key > next.key; position--)
+            items[position] = items[position - 1];
+        items[position] = next;
+    }
+}
+
+static void sort_by_byte(const stw_ranked *from, stw_ranked *to, size_t count, int shift)
+{
+    size_t starts[257] = {0};
+
+    for (size_t index = 0; index < count; index++)
+        starts[(from[index].key >> shift & 0xff) + 1]++;
+    for (size_t byte = 1; byte < 256; byte++)
+        starts[byte] += starts[byte - 1];
+    for (size_t index = 0; index < count; index++)
+        to[starts[from[index].key >> shift & 0xff]++] = from[index];
+}
+
+void stw_rank(stw_arena *scratch, stw_ranking *ranking)
+{
+    size_t count = ranking->count;
+    uint64_t varying = 0;
+
+    if (count <= FEW_ITEMS) {
+        insertion_sort(ranking->items, count);
+        return;
+    }
+    STW_EACH (item, *ranking)
+        varying |= item->key ^ ranking->items[0].key;
+
+    stw_ranked *spare = STW_NEW(scratch, stw_ranked, count), *from = ranking->items, *to = spare;
+
+    for (int shift = 0; shift < 64; shift += 8) {
+        if (varying >> shift & 0xff) {
+            stw_ranked *sorted = to;
+
+            sort_by_byte(from, to, count, shift);
+            to = from;
+            from = sorted;
+        }
+    }
+    if (from == spare)
+        memcpy(ranking->items, spare, count * sizeof *spare);
+    stw_give_back(scratch, spare, count * sizeof *spare);
+}

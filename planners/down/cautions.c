@@ -1,0 +1,58 @@
+#include "planners/down/cautions.h"
+
+#include "kernel/base/rank.h"
+#include "planners/drain_rules.h"
+
+/* The eviction API asks no budget about such a pod. */
+static bool is_exempt(const stw_pod *pod)
+{
+    return stw_pod_has(pod, STW_POD_PHASE_PENDING) || stw_is_terminating(pod);
+}
+
+/* `uses` has, for each pod under a budget, the budget in the key's upper half; sorted. */
+static void caution_of_budgets(stw_arena *arena, const stw_scene *scene, const stw_ranking *uses, stw_removal *removal)
+{
+    for (size_t first = 0, end = 0; first < uses->count; first = end) {
+        const stw_budget *budget = scene->budgets[uses->items[first].key >> 32];
+
+        while (end < uses->count && uses->items[end].key >> 32 == uses->items[first].key >> 32)
+            end++;
+        if (budget->disruptions_allowed < 1 && scene->policy->rules == STW_AUTOSCALER_RULES)
+            STW_PUSH(arena, removal->cautions,
+                     stw_format(arena, "%s is under the spent budget %s, so the eviction API will refuse it for now",
+                                scene->census->pods[uses->items[first].id]->key, budget->key));
+        else if (end - first > (size_t)STW_MAX(budget->disruptions_allowed, 1))
+            STW_PUSH(arena, removal->cautions,
+                     stw_format(arena, "%zu pods are under the budget %s, which allows %d at once", end - first,
+                                budget->key, budget->disruptions_allowed));
+    }
+}
+
+void stw_add_cautions(stw_arena *arena, const stw_course *course, const stw_departure *departure, stw_removal *removal)
+{
+    const stw_scene *scene = course->scene;
+    stw_pod_id doubly_guarded = STW_NONE;
+    stw_ranking uses = {0};
+
+    for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
+        stw_pod_id pod = course->moves.items[index].pod;
+        const stw_numbers *budgets = stw_budgets_over(scene, pod);
+
+        if (!budgets->count || is_exempt(scene->census->pods[pod]))
+            continue;
+        if (budgets->count > 1)
+            doubly_guarded = STW_MIN(doubly_guarded, pod);
+        STW_EACH (budget, *budgets)
+            STW_PUSH(arena, uses, (stw_ranked){(uint64_t)*budget << 32 | pod, pod});
+    }
+    if (doubly_guarded != STW_NONE)
+        STW_PUSH(arena, removal->cautions,
+                 stw_format(arena, "%s is under more than one budget, so the eviction API will refuse it",
+                            scene->census->pods[doubly_guarded]->key));
+    stw_rank(arena, &uses);
+    caution_of_budgets(arena, scene, &uses, removal);
+    if (departure->held_back != STW_NONE)
+        STW_PUSH(arena, removal->cautions,
+                 stw_format(arena, "the topology spread of %s holds only once the Node is deleted",
+                            scene->census->pods[departure->held_back]->key));
+}

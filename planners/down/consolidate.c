@@ -1,0 +1,121 @@
+/* --consolidate: learn the mix of groups that all the pods would want, keep the fullest nodes of that mix, and scale up
+ * for the pods of the rest. */
+#include <math.h>
+
+#include "planners/down/evacuate.h"
+#include "planners/down/shrink.h"
+#include "planners/pack/lots.h"
+#include "planners/pack/packer.h"
+#include "planners/tune.h"
+
+typedef struct {
+    const stw_candidates *candidates;
+    size_t *mix; /* by group: its nodes, were every candidate replaced */
+} replacement;
+
+static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
+{
+    stw_mover mover = stw_mover_start(course);
+    stw_node_ids nodes = {0};
+    size_t *mix = STW_NEW(course->arena, size_t, course->scene->groups.list.count);
+
+    STW_EACH (candidate, candidates->list) {
+        STW_PUSH(course->arena, nodes, candidate->node);
+        stw_clear_bit(mover.hosts, candidate->node);
+    }
+
+    stw_pod_ids pods = stw_moving_pods(course, &nodes), left_out = {0};
+    stw_pack_order order = {course,
+                            stw_lots_to_move(course, &pods),
+                            stw_list_hosts(&mover),
+                            .may_open = true,
+                            .for_moves = true,
+                            .ignores_limits = true,
+                            .rounds = (int)TUNE("RMIX", 2)};
+    stw_proposal proposal = stw_pack_lots(&order, &left_out);
+
+    STW_EACH (group, proposal.new_groups)
+        mix[*group]++;
+    return mix;
+}
+
+/* The candidates, in order, but for each group's last few: up to `kept_share` of its count in the mix. */
+static stw_node_ids choose_replaced(const stw_course *course, const stw_candidates *ranked, const size_t *mix,
+                                    double kept_share)
+{
+    const stw_groups *groups = &course->scene->groups;
+    double *surplus = STW_NEW(course->arena, double, groups->list.count);
+    stw_node_ids replaced = {0};
+    size_t moves = 0;
+
+    for (stw_group_id group = 0; group < groups->list.count; group++)
+        surplus[group] = -ceil(kept_share * (double)mix[group]);
+    STW_EACH (candidate, ranked->list)
+        surplus[groups->of_node[candidate->node]]++;
+    STW_EACH (candidate, ranked->list) {
+        if (surplus[groups->of_node[candidate->node]] >= 1 && moves + candidate->moves <= ranked->max_moves) {
+            surplus[groups->of_node[candidate->node]]--;
+            moves += candidate->moves;
+            STW_PUSH(course->arena, replaced, candidate->node);
+        }
+    }
+    return replaced;
+}
+
+static void run_strategy(stw_course *course, size_t number, const void *context)
+{
+    const double kept_shares[] = {TUNE("KEEP0", 0.7), TUNE("KEEP1", 0.9), 1, 0, 0.5};
+    const replacement *work = context;
+    size_t recipe = number % (STW_COUNT_OF(kept_shares) + 1);
+    uint64_t seed = number / (STW_COUNT_OF(kept_shares) + 1);
+    stw_candidates ranked = stw_rank_candidates(course, work->candidates, seed);
+
+    if (recipe < STW_COUNT_OF(kept_shares)) {
+        stw_mover mover = stw_mover_start(course);
+
+        stw_evacuate(&mover, &(stw_evacuation){choose_replaced(course, &ranked, work->mix, kept_shares[recipe]),
+                                               .may_open = true, .keeps_limits = true, .seed = seed});
+    }
+    stw_remove_singly(course, &ranked, STW_BEST_ALIGNED, true);
+}
+
+/* Where only some groups have a price, the weights could hide that known costs rise. */
+static bool pays_in_money(const stw_course *course)
+{
+    const stw_scene *scene = course->scene;
+    size_t first_for_moves = scene->census->node_count;
+    double added = 0, removed = 0;
+
+    STW_EACH (placement, course->placements)
+        first_for_moves = STW_MAX(first_for_moves, (size_t)placement->node + 1);
+    for (size_t node = first_for_moves; node < course->sim->node_count; node++) {
+        double price = scene->groups.list.items[stw_template_of(course->sim, (stw_node_id)node)].price;
+
+        added += isnan(price) ? 0 : price;
+    }
+    STW_EACH (departure, course->departures)
+        removed += isnan(stw_group_of(scene, departure->node)->price) ? 0 : stw_group_of(scene, departure->node)->price;
+    return added == 0 || added < removed - STW_LEAST_WEIGHT;
+}
+
+static bool is_better(const stw_course *course, const stw_course *other)
+{
+    bool adds_more = course->sim->node_count > other->sim->node_count;
+
+    return pays_in_money(course) && stw_saves_more(course, other) &&
+           (!adds_more || stw_net_weight(&course->quota) < stw_net_weight(&other->quota) - STW_LEAST_WEIGHT);
+}
+
+stw_course *stw_consolidate(stw_course *course, stw_course *best, const stw_candidates *candidates)
+{
+    if (!candidates->list.count)
+        return best;
+
+    stw_course *shrunk = stw_shrink(course, candidates);
+    replacement work = {candidates, learn_mix(course, candidates)};
+
+    if (stw_saves_more(shrunk, best))
+        best = shrunk;
+    return stw_race(course, best, 0, STW_MAX(stw_affordable_strategies(course, candidates), 2), run_strategy, is_better,
+                    &work);
+}

@@ -1,0 +1,108 @@
+#include "planners/down/evacuate.h"
+
+#include "planners/down/waves.h"
+#include "planners/drain_rules.h"
+#include "planners/pack/lots.h"
+#include "planners/pack/packer.h"
+#include "planners/tune.h"
+
+stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes)
+{
+    const stw_simulation *sim = course->sim;
+    uint64_t *is_listed = STW_NEW(course->arena, uint64_t, stw_words_for(sim->node_count));
+    stw_pod_ids pods = {0};
+
+    STW_EACH (node, *nodes)
+        stw_set_bit(is_listed, *node);
+    for (stw_pod_id pod = 0; pod < course->scene->census->pod_count; pod++)
+        if (sim->nodes[pod] != STW_NONE && stw_has_bit(is_listed, sim->nodes[pod]) &&
+            stw_fate_of(course->scene, pod) == STW_MOVES)
+            STW_PUSH(course->arena, pods, pod);
+    return pods;
+}
+
+stw_node_ids stw_list_hosts(const stw_mover *mover)
+{
+    const stw_simulation *sim = mover->course->sim;
+    stw_node_ids hosts = {0};
+
+    for (stw_node_id node = 0; node < sim->node_count; node++)
+        if (stw_is_present(sim, node) &&
+            (node < sim->snapshot->node_count ? stw_has_bit(mover->hosts, node)
+                                              : !(sim->snapshot->models[sim->models[node]]->flags & STW_NODE_CORDONED)))
+            STW_PUSH(mover->course->arena, hosts, node);
+    return hosts;
+}
+
+/* Small gaps are filled while the choice of pods is still wide. */
+static void order_by_room(const stw_course *course, stw_node_ids *nodes)
+{
+    stw_ranking ranking = {0};
+
+    STW_EACH (node, *nodes) {
+        double room = stw_worth(course->sim->free[STW_CPU][*node], course->sim->free[STW_MEMORY][*node], 0);
+
+        room = STW_MAX(room, 0);
+        STW_PUSH(course->arena, ranking,
+                 (stw_ranked){TUNE("BINORD", 0) == 0   ? stw_rising(room)
+                              : TUNE("BINORD", 0) == 1 ? stw_falling(room)
+                                                       : stw_scramble(1, *node),
+                              *node});
+    }
+    stw_rank(course->arena, &ranking);
+    for (size_t index = 0; index < nodes->count; index++)
+        nodes->items[index] = ranking.items[index].id;
+}
+
+static stw_proposal propose_moves(const stw_mover *mover, const stw_evacuation *order)
+{
+    const stw_course *course = mover->course;
+    stw_pod_ids pods = stw_moving_pods(course, &order->nodes), left_out = {0};
+    stw_pack_order packing = {course,
+                              stw_lots_to_move(course, &pods),
+                              stw_list_hosts(mover),
+                              order->may_open,
+                              .for_moves = true,
+                              .rounds = (int)(order->may_open ? TUNE("RCON", 3) : TUNE("RDN", 1)),
+                              .seed = order->seed};
+
+    order_by_room(course, &packing.nodes);
+    return stw_pack_lots(&packing, &left_out);
+}
+
+static void keep_node(stw_mover *mover, const stw_evacuation *order, stw_node_id node)
+{
+    if (!order->stays_closed && !(mover->course->scene->census->nodes[node]->flags & STW_NODE_CORDONED))
+        stw_set_bit(mover->hosts, node);
+}
+
+void stw_evacuate(stw_mover *mover, stw_evacuation *order)
+{
+    stw_course *course = mover->course;
+
+    STW_EACH (node, order->nodes)
+        stw_clear_bit(mover->hosts, *node);
+
+    stw_proposal proposal = propose_moves(mover, order);
+    stw_node_id *meant = stw_new_ids(course->arena, course->scene->census->pod_count);
+
+    STW_EACH (landing, proposal.landings) {
+        meant[landing->pod] = landing->node;
+        if (landing->node < proposal.first_new)
+            stw_reserve(course->sim, landing->pod, landing->node);
+    }
+    stw_order_for_waves(course->arena, course->scene, course->sim, &order->nodes);
+    STW_EACH (node, order->nodes) {
+        stw_trail_commit(course->sim);
+        if (order->keeps_limits && stw_why_not_remove(&course->quota, *node)) {
+            STW_EACH_POD_ON (pod, course->sim, *node)
+                if (meant[pod] < proposal.first_new)
+                    stw_release(course->sim, pod, meant[pod]);
+        } else if (stw_drain_as_proposed(mover, *node, &proposal, meant)) {
+            continue;
+        }
+        keep_node(mover, order, *node);
+    }
+    TRACE("evacuated %zu of %zu net %.3f\n", course->departures.count, order->nodes.count,
+          stw_net_weight(&course->quota));
+}

@@ -1,0 +1,21 @@
+/* Draining many nodes at once: their pods are packed as one problem, and the nodes then go one by one. */
+#pragma once
+
+#include "planners/down/mover.h"
+
+typedef struct {
+    stw_node_ids nodes;
+    bool may_open;
+    bool keeps_limits; /* a node stays if it would take its group or the cluster below a minimum */
+    bool stays_closed; /* a node that stays takes no pods all the same */
+    uint64_t seed;
+} stw_evacuation;
+
+/* Removes those of the nodes whose pods find a place on the mover's other hosts. The nodes' order may change. */
+void stw_evacuate(stw_mover *mover, stw_evacuation *order);
+
+/* The pods that draining these nodes would move, by name. */
+stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes);
+
+/* The nodes that may take pods: the mover's hosts that are there, and the added ones. */
+stw_node_ids stw_list_hosts(const stw_mover *mover);

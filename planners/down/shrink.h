@@ -1,0 +1,16 @@
+/* The strategies of scale-down. Each function returns the best continuation of the course that it finds. */
+#pragma once
+
+#include "planners/down/candidates.h"
+
+/* Removes candidates into the room that there is. */
+stw_course *stw_shrink(stw_course *course, const stw_candidates *candidates);
+
+/* May also add nodes so as to remove dearer ones. Returns `best` unless it finds better. */
+stw_course *stw_consolidate(stw_course *course, stw_course *best, const stw_candidates *candidates);
+
+/* Whether a course costs less than another or, at the same cost, removes more nodes or moves fewer pods. */
+bool stw_saves_more(const stw_course *course, const stw_course *other);
+
+/* How many strategies are worth running on these candidates, so that their work stays within a fixed sum. */
+size_t stw_affordable_strategies(const stw_course *course, const stw_candidates *candidates);

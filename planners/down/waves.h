@@ -1,0 +1,22 @@
+/* Waves: removals that the PodDisruptionBudgets allow at the same time. */
+#pragma once
+
+#include "planners/scene.h"
+
+/* Raising its number starts a new wave, with the budgets as the input gave them. */
+typedef struct {
+    const stw_scene *scene;
+    int64_t number;
+    int64_t *spent_in; /* by budget: the last wave that spent some of it */
+    int64_t *spent;
+} stw_wave;
+
+/* Wave 1. */
+stw_wave stw_wave_start(stw_arena *arena, const stw_scene *scene);
+
+/* A budget over the pod that the wave has used up, or null. Ask for all of a node's pods before spending for any. */
+const stw_budget *stw_used_up_budget(const stw_wave *wave, stw_pod_id pod);
+void stw_wave_spend(stw_wave *wave, stw_pod_id pod);
+
+/* Reorders nodes that are to go so that they need few waves. */
+void stw_order_for_waves(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_ids *nodes);

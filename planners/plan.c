@@ -1,0 +1,29 @@
+/* `plan`: everything, in the order in which it replays. */
+#include "planners/answers.h"
+#include "planners/down/scale_down.h"
+#include "planners/evict.h"
+#include "planners/floor.h"
+#include "planners/record.h"
+#include "planners/up/scale_up.h"
+#include "planners/up/unschedulable.h"
+
+stw_plan *stw_make_plan(stw_arena *arena, const stw_state *state, const stw_policy *policy)
+{
+    const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_AUTOSCALER);
+    stw_course *course = stw_course_start(arena, scene);
+    stw_plan *plan = STW_NEW(arena, stw_plan, 1);
+    stw_pod_ids homeless = stw_evict(arena, scene, course->sim, plan);
+
+    if (policy->enforce_node_group_min_size)
+        stw_quota_enforce_min_sizes(&course->quota);
+    course = stw_scale_up(course, &homeless);
+    stw_list_unschedulable(course, &homeless, plan);
+    course = stw_scale_down(course, plan);
+    stw_record(course, plan);
+
+    plan->now = policy->now;
+    plan->repairs = scene->groups.repairs;
+    plan->summary.cost_floor = stw_cost_floor(course);
+    plan->warnings = stw_warnings_of(arena, scene);
+    return plan;
+}

@@ -1,0 +1,186 @@
+#include "planners/up/balance.h"
+
+#include <math.h>
+
+#include "kernel/state/matching.h"
+#include "planners/proposal.h"
+
+static bool is_ignored(const stw_policy *policy, stw_str key)
+{
+    static const char *const ignored[] = {
+        STW_HOSTNAME_LABEL,
+        "topology.kubernetes.io/zone",
+        "topology.kubernetes.io/region",
+        "failure-domain.beta.kubernetes.io/zone",
+        "failure-domain.beta.kubernetes.io/region",
+        "topology.ebs.csi.aws.com/zone",
+        "topology.k8s.aws/zone-id",
+        "topology.gke.io/zone",
+        "alpha.eksctl.io/instance-id",
+        "k8s.amazonaws.com/eniConfig",
+        "lifecycle",
+    };
+
+    if (policy->balancing_labels.count)
+        return !stw_is_listed(&policy->balancing_labels, key);
+    for (size_t index = 0; index < STW_COUNT_OF(ignored); index++)
+        if (stw_is(key, ignored[index]))
+            return true;
+    for (const char *const *pool = stw_pool_labels; *pool; pool++)
+        if (stw_is(key, *pool))
+            return true;
+    return stw_is_listed(&policy->balancing_ignore_labels, key);
+}
+
+static bool is_within(int64_t one, int64_t other, double ratio)
+{
+    return fabs((double)one - (double)other) <= ratio * (double)STW_MAX(one, other);
+}
+
+static int64_t left_free(const stw_template *template, stw_str resource)
+{
+    int64_t room = stw_amount_of(template->node.allocatable, resource);
+
+    STW_EACH (pod, template->pods)
+        room -= stw_is(resource, "pods") ? 1 : STW_MIN(room, stw_amount_of(stw_held_by(pod), resource));
+    return room;
+}
+
+/* Whether `other` has all that `one` has. */
+static bool is_matched(const stw_policy *policy, const stw_template *one, const stw_template *other)
+{
+    STW_EACH_OF (label, one->node.labels)
+        if (stw_label_value(other->node.labels, label->key) != label->value && !is_ignored(policy, label->key))
+            return false;
+    if (policy->balancing_labels.count)
+        return true;
+    STW_EACH_OF (each, one->node.capacity)
+        if (!is_within(each->amount, stw_amount_of(other->node.capacity, each->resource),
+                       stw_is(each->resource, "memory") ? policy->memory_difference_ratio : 0))
+            return false;
+    STW_EACH_OF (each, one->node.allocatable)
+        if (!is_within(each->amount, stw_amount_of(other->node.allocatable, each->resource),
+                       policy->max_allocatable_difference_ratio) ||
+            !is_within(left_free(one, each->resource), left_free(other, each->resource),
+                       policy->max_free_difference_ratio))
+            return false;
+    return true;
+}
+
+typedef struct {
+    const stw_course *grown;
+    stw_quota quota;
+    STW_LIST(stw_group_id) *similar; /* by group, itself included; found on first use */
+} balancer;
+
+static void find_similar(balancer *it, stw_group_id group)
+{
+    const stw_scene *scene = it->grown->scene;
+    const stw_template *templates = scene->snapshot->templates.items;
+
+    for (stw_group_id other = 0; other < scene->groups.list.count; other++)
+        if (is_matched(scene->policy, &templates[group], &templates[other]) &&
+            is_matched(scene->policy, &templates[other], &templates[group]))
+            STW_PUSH(it->grown->arena, it->similar[group], other);
+}
+
+/* Whether a counter's domain would stay as it is, or be new either way, if the node were of this model. */
+static bool keeps_domain(const stw_simulation *sim, stw_counter_id counter, stw_node_id node, stw_model_id model)
+{
+    const stw_column *column = sim->snapshot->counters.items[counter].column;
+
+    return !column || column->is_hostname || column->domains[model] == column->domains[sim->models[node]];
+}
+
+static bool takes_class(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
+{
+    bool takes = stw_set_has(class->reach, model);
+
+    STW_EACH (rule, class->ties->spreads)
+        takes &= keeps_domain(sim, rule->pods, node, model);
+    STW_EACH (counter, class->ties->companions)
+        takes &= keeps_domain(sim, *counter, node, model);
+    STW_EACH (taboo, class->ties->taboos)
+        takes &= keeps_domain(sim, taboo->counter, node, model);
+    STW_EACH (claim, class->ties->waiting_claims) {
+        const stw_volume_record *volume = sim->bindings[(*claim)->number].volume;
+
+        takes &= volume ? stw_set_has(volume->affinity, model)
+                        : stw_set_has((*claim)->provisionable, model) && stw_set_has((*claim)->with_capacity, model);
+    }
+    return takes;
+}
+
+static bool takes_pods_of(const stw_course *grown, stw_node_id node, stw_group_id group)
+{
+    const stw_simulation *sim = grown->sim;
+    stw_group_id own = (stw_group_id)stw_template_of(sim, node);
+
+    for (uint32_t resource = 0; resource < sim->snapshot->resources.count; resource++) {
+        int64_t taken = stw_fresh_room(grown->scene, own, resource) - sim->free[resource][node];
+
+        if (taken > 0 && taken > stw_fresh_room(grown->scene, group, resource))
+            return false;
+    }
+    STW_EACH_POD_ON (pod, sim, node)
+        if (!takes_class(sim, stw_class_of(sim->snapshot, pod), node, (stw_model_id)sim->snapshot->node_count + group))
+            return false;
+    return true;
+}
+
+/* The smallest group that could have the node, or STW_NONE. `choices` counts them. */
+static stw_group_id smallest_for(balancer *it, stw_node_id node, size_t *choices)
+{
+    const stw_group *groups = it->grown->scene->groups.list.items;
+    stw_group_id own = (stw_group_id)stw_template_of(it->grown->sim, node), smallest = STW_NONE;
+
+    if (!it->similar[own].count)
+        find_similar(it, own);
+    STW_EACH (group, it->similar[own]) {
+        if (stw_why_not_open(&it->quota, *group) || (*group != own && !takes_pods_of(it->grown, node, *group)))
+            continue;
+        ++*choices;
+        if (smallest == STW_NONE || groups[*group].size + stw_added_to(&it->quota, *group) <
+                                        groups[smallest].size + stw_added_to(&it->quota, smallest))
+            smallest = *group;
+    }
+    return smallest;
+}
+
+/* The nodes that have no choice go first, so that the others even out what those leave. */
+static void share_out(balancer *it, stw_proposal *proposal)
+{
+    const stw_course *grown = it->grown;
+
+    for (int round = 0; round < 2; round++) {
+        for (stw_node_id node = proposal->first_new; node < grown->sim->node_count; node++) {
+            stw_group_id *group = &proposal->new_groups.items[node - proposal->first_new];
+            bool is_prepaid = grown->is_prepaid.items[node - grown->scene->census->node_count];
+            size_t choices = 0;
+            stw_group_id smallest = *group == STW_NONE && !is_prepaid ? smallest_for(it, node, &choices) : STW_NONE;
+
+            if (*group != STW_NONE || (round == 0 && choices > 1))
+                continue;
+            *group = smallest == STW_NONE ? (stw_group_id)stw_template_of(grown->sim, node) : smallest;
+            stw_quota_open(&it->quota, *group, 1);
+        }
+    }
+}
+
+stw_course *stw_balance(const stw_course *start, stw_course *grown)
+{
+    stw_arena *arena = grown->arena;
+    size_t added = grown->sim->node_count - start->sim->node_count;
+    balancer it = {grown, stw_quota_copy(arena, &start->quota),
+                   stw_allocate(arena, start->scene->groups.list.count, sizeof *it.similar)};
+    stw_proposal proposal = {.first_new = (stw_node_id)start->sim->node_count,
+                             .new_groups = {stw_new_ids(arena, added), added, added}};
+    stw_course *balanced = stw_course_copy(arena, start);
+    stw_pod_ids refused = {0};
+
+    share_out(&it, &proposal);
+    for (size_t index = start->placements.count; index < grown->placements.count; index++)
+        STW_PUSH(arena, proposal.landings, grown->placements.items[index]);
+    stw_place_proposed(balanced, &proposal, &refused);
+    return refused.count ? grown : balanced;
+}

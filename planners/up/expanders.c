@@ -1,0 +1,116 @@
+#include "planners/up/expanders.h"
+
+#include "kernel/state/matching.h"
+#include "planners/up/settle.h"
+
+/* Scores this close are a tie, so that rounding does not decide. */
+#define TOLERANCE 1e-9
+
+/* A group, the pods that it would take, and the nodes that they need. */
+typedef struct {
+    stw_group_id group;
+    double pods, nodes;
+    double cpu, memory, bulk; /* requested by the pods */
+} option;
+
+static void apply(stw_course *course, stw_batches *batches, stw_group_id group)
+{
+    stw_node_id first = (stw_node_id)course->sim->node_count;
+
+    for (size_t placed = SIZE_MAX; placed != course->placements.count;) {
+        placed = course->placements.count;
+        STW_EACH (batch, *batches) {
+            stw_node_id node = first;
+
+            while (batch->count && node != STW_NONE) {
+                stw_fill_nodes(course, batch, 1, stw_depends_on_order(batch->class) ? first : node);
+                node = batch->count ? stw_open_for(course, group, batch->class) : STW_NONE;
+                if (node != STW_NONE)
+                    stw_place(course, stw_take(batch), node);
+            }
+        }
+    }
+}
+
+static option estimate(stw_course *course, const stw_batches *batches, stw_batches *trial, stw_group_id group)
+{
+    stw_checkpoint start = stw_course_mark(course);
+    option offer = {.group = group};
+
+    trial->count = 0;
+    STW_EACH (batch, *batches)
+        if (stw_may_open_for(course, group, batch->class))
+            STW_PUSH(course->arena, *trial, *batch);
+    apply(course, trial, group);
+    offer.nodes = (double)(course->sim->node_count - start.nodes);
+    for (size_t index = start.placements; index < course->placements.count; index++) {
+        const stw_demand *asks = stw_class_of(course->scene->snapshot, course->placements.items[index].pod)->asks;
+
+        offer.pods++;
+        offer.cpu += (double)asks->cpu;
+        offer.memory += (double)asks->memory;
+        offer.bulk += stw_bulk_of(asks);
+    }
+    stw_course_undo(course, start);
+    return offer;
+}
+
+static double waste_of(const stw_scene *scene, const option *offer, uint32_t resource, double requested)
+{
+    const stw_node *node = &scene->snapshot->templates.items[offer->group].node;
+    double capacity = offer->nodes * (double)stw_amount_of(node->capacity, scene->snapshot->resources.items[resource]);
+
+    return capacity > 0 ? (capacity - requested) / capacity : 0;
+}
+
+/* Lower is better. */
+static double score_of(const stw_scene *scene, const option *offer, stw_expander expander)
+{
+    const stw_group *group = &scene->groups.list.items[offer->group];
+
+    switch (expander) {
+    case STW_LEAST_WASTE:
+        return waste_of(scene, offer, STW_CPU, offer->cpu) + waste_of(scene, offer, STW_MEMORY, offer->memory);
+    case STW_MOST_PODS:
+        return -offer->pods;
+    case STW_LEAST_NODES:
+        return offer->nodes;
+    case STW_HIGHEST_PRIORITY:
+        return -(double)group->priority;
+    case STW_LOWEST_PRICE:
+        return offer->nodes * group->weight / offer->bulk;
+    default:
+        return offer->group;
+    }
+}
+
+static bool beats(const stw_scene *scene, const option *offer, const option *best, const stw_expanders *expanders)
+{
+    STW_EACH (expander, *expanders) {
+        double lead = score_of(scene, best, *expander) - score_of(scene, offer, *expander);
+
+        if (lead > TOLERANCE || lead < -TOLERANCE)
+            return lead > 0;
+    }
+    return false;
+}
+
+void stw_expand(stw_course *course, stw_batches *batches, const stw_expanders *expanders)
+{
+    stw_batches trial = {0};
+
+    while (batches->count) {
+        option best = {0};
+
+        for (stw_group_id group = 0; group < course->scene->groups.list.count; group++) {
+            option offer = estimate(course, batches, &trial, group);
+
+            if (offer.pods > 0 && (best.pods == 0 || beats(course->scene, &offer, &best, expanders)))
+                best = offer;
+        }
+        if (best.pods == 0)
+            return;
+        apply(course, batches, best.group);
+        stw_settle(course, batches);
+    }
+}

@@ -1,0 +1,76 @@
+#include "planners/up/unschedulable.h"
+
+#include "kernel/base/parallel.h"
+#include "planners/diagnosis.h"
+
+#define CLASSES_A_TASK 64
+
+typedef struct {
+    const stw_class *class;
+    stw_impasse *impasse;
+} stuck_class;
+
+typedef struct {
+    const stw_simulation *sim;
+    STW_LIST(stuck_class) stuck;
+    stw_arena **arenas; /* by worker */
+} inquiry;
+
+static void diagnose_some(void *context, size_t task, int worker)
+{
+    const inquiry *work = context;
+    stw_survey survey = stw_new_survey(work->arenas[worker], work->sim);
+
+    for (size_t index = task * CLASSES_A_TASK; index < STW_MIN((task + 1) * CLASSES_A_TASK, work->stuck.count); index++)
+        work->stuck.items[index].impasse->diagnosis =
+            stw_diagnose(work->arenas[worker], work->sim, work->stuck.items[index].class, &survey);
+}
+
+/* Tries each class on a fresh node of the group. What a filter says comes before what a limit does. */
+static void ask_group(stw_course *course, const inquiry *work, stw_group_id id)
+{
+    const stw_group *group = &course->scene->groups.list.items[id];
+    const char *limit = stw_why_not_open(&course->quota, id);
+    stw_mark mark = stw_trail_mark(course->sim);
+    stw_node_id node = group->has_template ? stw_add_node(course->sim, id) : STW_NONE;
+
+    STW_EACH (stuck, work->stuck) {
+        const char *reason = node == STW_NONE ? NULL : stw_why_refused(course->arena, course->sim, stuck->class, node);
+
+        if (!reason)
+            reason = limit ? limit : "a daemon pod causes no new node";
+        STW_PUSH(course->arena, stuck->impasse->groups, (stw_group_refusal){group->name, reason});
+    }
+    stw_trail_undo(course->sim, mark);
+}
+
+void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw_plan *plan)
+{
+    static const stw_impasse expendable = {.diagnosis.message = "pod is expendable"};
+    const stw_scene *scene = course->scene;
+    inquiry work = {.sim = course->sim, .arenas = stw_arena_children(course->arena, (size_t)scene->policy->threads)};
+    stw_map impasses = {0};
+
+    STW_EACH (pod, *homeless) {
+        if (course->sim->nodes[*pod] != STW_NONE)
+            continue;
+
+        const stw_class *class = stw_class_of(scene->snapshot, *pod);
+        stw_map_value *known = STW_MAP_AT(course->arena, &impasses, class, 0);
+
+        if (stw_is_expendable(scene->snapshot, class)) {
+            known->constant = &expendable;
+        } else if (!known->pointer) {
+            stw_impasse *impasse = known->pointer = STW_NEW(course->arena, stw_impasse, 1);
+
+            STW_RESERVE(course->arena, impasse->groups, scene->groups.list.count);
+            STW_PUSH(course->arena, work.stuck, (stuck_class){class, impasse});
+        }
+        STW_PUSH(course->arena, plan->unschedulable,
+                 (stw_unschedulable){scene->census->pods[*pod]->key, known->constant});
+    }
+    stw_parallel_for(scene->policy->threads, (work.stuck.count + CLASSES_A_TASK - 1) / CLASSES_A_TASK, diagnose_some,
+                     &work);
+    for (stw_group_id group = 0; work.stuck.count && group < scene->groups.list.count; group++)
+        ask_group(course, &work, group);
+}
