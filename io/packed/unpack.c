@@ -35,7 +35,7 @@ struct stw_unpacker {
     stw_schema schema;
     stw_bytes rows;
     STW_LIST(uint32_t) lengths;
-    STW_LIST(stw_text) keys;
+    STW_LIST(stw_internable) fresh; /* its keys or its values, which are interned together */
 };
 
 stw_unpacker *stw_unpacker_create(stw_reader *reader, stw_window *window)
@@ -65,12 +65,17 @@ static _Noreturn void refuse(const stw_unpacker *unpacker, const stw_column *col
                 column ? column->name : "", table ? ": " : "", cause);
 }
 
-STW_INLINE stw_token take(stw_unpacker *unpacker)
+STW_INLINE stw_token take_at(const char **next)
 {
-    stw_token token = stw_msgpack_token(unpacker->next);
+    stw_token token = stw_msgpack_token(*next);
 
-    unpacker->next += token.size;
+    *next += token.size;
     return token;
+}
+
+static stw_token take(stw_unpacker *unpacker)
+{
+    return take_at(&unpacker->next);
 }
 
 static uint64_t take_typed(stw_unpacker *unpacker, stw_token_type type, const char *complaint)
@@ -99,84 +104,97 @@ STW_INLINE stw_text take_text(stw_unpacker *unpacker)
     return text;
 }
 
-STW_INLINE const void *take_reference(stw_unpacker *unpacker, const stw_column *column, bool refuses_empty)
+static void take_fresh_texts(stw_unpacker *unpacker, size_t count)
 {
-    stw_token token = take(unpacker);
+    for (; count; count--) {
+        stw_text text = take_text(unpacker);
 
-    if (token.type > STW_TOKEN_SIGNED || token.value >= unpacker->values[column->target].count)
-        refuse(unpacker, column, "expected the number of an earlier entry");
-
-    const void *value = unpacker->values[column->target].items[token.value];
-
-    if (value && refuses_empty && !stw_size(value))
-        value = NULL;
-    if (!value && column->is_required)
-        refuse(unpacker, column, "it must be present");
-    return value;
-}
-
-STW_INLINE int64_t take_integer(stw_unpacker *unpacker, const stw_column *column)
-{
-    stw_token token = take(unpacker);
-    int64_t value = (int64_t)token.value;
-
-    if (token.type == STW_TOKEN_NIL && column->type == STW_TIME_COLUMN)
-        return STW_NO_TIME;
-    if ((token.type != STW_TOKEN_SIGNED && (token.type != STW_TOKEN_UNSIGNED || value < 0)) || value < column->least ||
-        value > column->most)
-        refuse(unpacker, column, "expected an integer in its range");
-    return value;
-}
-
-/* Returns its bits. */
-static int64_t take_price(stw_unpacker *unpacker, const stw_column *column)
-{
-    stw_token token = take(unpacker);
-    double price;
-
-    memcpy(&price, &token.value, sizeof price);
-    if (token.type != STW_TOKEN_DOUBLE || !(price == STW_NO_PRICE || (price >= 0 && price <= STW_GREATEST_PRICE)))
-        refuse(unpacker, column, "expected a 64-bit float that is a price, or -1");
-    return price == 0 ? 0 : (int64_t)token.value;
-}
-
-static void read_cells(stw_unpacker *unpacker, const stw_column *column, size_t count)
-{
-    size_t row_size = unpacker->schema.row_size;
-    char *row = unpacker->rows.items, *end = row + count * row_size;
-    bool empty_is_null = stw_schema_of(column->target).holds_lists && !column->may_be_empty;
-
-    if (column->type == STW_KEY_COLUMN) {
-        STW_RESERVE(&unpacker->arena, unpacker->keys, count);
-        for (size_t index = 0; index < count; index++)
-            unpacker->keys.items[index] = take_text(unpacker);
-    } else if (column->type == STW_REFERENCE_COLUMN) {
-        for (; row < end; row += row_size)
-            stw_set_reference(row, column, take_reference(unpacker, column, empty_is_null));
-    } else {
-        for (; row < end; row += row_size)
-            stw_set_integer(row, column,
-                            column->type == STW_PRICE_COLUMN ? take_price(unpacker, column)
-                                                             : take_integer(unpacker, column));
+        STW_PUSH(&unpacker->arena, unpacker->fresh, (stw_internable){text.bytes, text.size});
     }
+}
+
+/* This and the next work on copies, which no store to a row can change, and so stay in registers. */
+static void read_references(stw_unpacker *unpacker, const stw_column *column, size_t count)
+{
+    const stw_column own = *column;
+    const void *const *values = unpacker->values[own.target].items;
+    size_t value_count = unpacker->values[own.target].count, row_size = unpacker->schema.row_size;
+    bool empty_is_null = stw_schema_of(own.target).holds_lists && !own.may_be_empty;
+    const char *next = unpacker->next;
+
+    for (char *row = unpacker->rows.items; count; count--, row += row_size) {
+        stw_token token = take_at(&next);
+
+        if (token.type > STW_TOKEN_SIGNED || token.value >= value_count)
+            refuse(unpacker, column, "expected the number of an earlier entry");
+
+        const void *value = empty_is_null && !stw_size(values[token.value]) ? NULL : values[token.value];
+
+        if (!value && own.is_required)
+            refuse(unpacker, column, "it must be present");
+        stw_set_reference(row, &own, value);
+    }
+    unpacker->next = next;
+}
+
+static void read_integers(stw_unpacker *unpacker, const stw_column *column, size_t count)
+{
+    const stw_column own = *column;
+    size_t row_size = unpacker->schema.row_size;
+    const char *next = unpacker->next;
+
+    for (char *row = unpacker->rows.items; count; count--, row += row_size) {
+        stw_token token = take_at(&next);
+        int64_t value = (int64_t)token.value;
+        bool is_integer = token.type == STW_TOKEN_SIGNED || (token.type == STW_TOKEN_UNSIGNED && value >= 0);
+
+        if (token.type == STW_TOKEN_NIL && own.type == STW_TIME_COLUMN)
+            value = STW_NO_TIME;
+        else if (!is_integer || value < own.least || value > own.most)
+            refuse(unpacker, column, "expected an integer in its range");
+        stw_set_integer(row, &own, value);
+    }
+    unpacker->next = next;
+}
+
+static void read_prices(stw_unpacker *unpacker, const stw_column *column, size_t count)
+{
+    for (char *row = unpacker->rows.items; count; count--, row += unpacker->schema.row_size) {
+        stw_token token = take(unpacker);
+        double price;
+
+        memcpy(&price, &token.value, sizeof price);
+        if (token.type != STW_TOKEN_DOUBLE || !(price == STW_NO_PRICE || (price >= 0 && price <= STW_GREATEST_PRICE)))
+            refuse(unpacker, column, "expected a 64-bit float that is a price, or -1");
+        stw_set_integer(row, column, price == 0 ? 0 : (int64_t)token.value);
+    }
+}
+
+static void repeat_first_cell(char *rows, size_t row_size, size_t count, stw_column column)
+{
+    int64_t bits = stw_integer_in(rows, &column);
+
+    for (size_t index = 1; index < count; index++)
+        stw_set_integer(rows + index * row_size, &column, bits);
 }
 
 static void read_column(stw_unpacker *unpacker, const stw_column *column, size_t count)
 {
-    if (stw_msgpack_token(unpacker->next).type == STW_TOKEN_LIST) {
-        if (take(unpacker).value != count)
-            refuse(unpacker, column, "expected one cell for each row");
-        read_cells(unpacker, column, count);
-        return;
-    }
+    bool is_constant = stw_msgpack_token(unpacker->next).type != STW_TOKEN_LIST;
+    size_t cells = is_constant ? 1 : count;
+
+    if (is_constant ? column->type == STW_KEY_COLUMN : take(unpacker).value != count)
+        refuse(unpacker, column, "expected one cell for each row");
     if (column->type == STW_KEY_COLUMN)
-        refuse(unpacker, column, "expected a list");
-    read_cells(unpacker, column, 1);
-
-    int64_t value = stw_integer_in(unpacker->rows.items, column);
-
-    for (size_t index = 1; index < count; index++)
-        stw_set_integer(unpacker->rows.items + index * unpacker->schema.row_size, column, value);
+        take_fresh_texts(unpacker, cells);
+    else if (column->type == STW_REFERENCE_COLUMN)
+        read_references(unpacker, column, cells);
+    else if (column->type == STW_PRICE_COLUMN)
+        read_prices(unpacker, column, cells);
+    else
+        read_integers(unpacker, column, cells);
+    if (is_constant)
+        repeat_first_cell(unpacker->rows.items, unpacker->schema.row_size, count, *column);
 }
 
 static void read_rows(stw_unpacker *unpacker, uint64_t count)
@@ -204,21 +222,7 @@ static void read_rows(stw_unpacker *unpacker, uint64_t count)
     }
 }
 
-static void add_value(stw_unpacker *unpacker, stw_value_table table, const void *bytes, size_t size)
-{
-    STW_PUSH(&unpacker->arena, unpacker->values[table], stw_intern(unpacker->reader->state->pool, bytes, size));
-}
-
-static void read_strings(stw_unpacker *unpacker)
-{
-    for (uint64_t count = take_typed(unpacker, STW_TOKEN_LIST, "expected a list"); count; count--) {
-        stw_text text = take_text(unpacker);
-
-        add_value(unpacker, STW_TABLE_STRINGS, text.bytes, text.size);
-    }
-}
-
-static void read_lists(stw_unpacker *unpacker, stw_value_table table)
+static void read_lists(stw_unpacker *unpacker)
 {
     size_t row_size = unpacker->schema.row_size;
     uint64_t row_count = 0;
@@ -238,18 +242,33 @@ static void read_lists(stw_unpacker *unpacker, stw_value_table table)
         for (size_t index = 1; unpacker->schema.is_sorted && index < *length; index++)
             if (stw_by_name(rows + (index - 1) * row_size, rows + index * row_size) >= 0)
                 refuse(unpacker, unpacker->schema.columns, "a list is not sorted");
-        add_value(unpacker, table, rows, *length * row_size);
+        STW_PUSH(&unpacker->arena, unpacker->fresh, (stw_internable){rows, *length * row_size});
         rows += *length * row_size;
     }
 }
 
-static void read_records(stw_unpacker *unpacker, stw_value_table table)
+static void read_records(stw_unpacker *unpacker)
 {
+    size_t row_size = unpacker->schema.row_size;
     uint64_t count = take_count(unpacker);
 
     read_rows(unpacker, count);
     for (size_t index = 0; index < count; index++)
-        add_value(unpacker, table, unpacker->rows.items + index * unpacker->schema.row_size, unpacker->schema.row_size);
+        STW_PUSH(&unpacker->arena, unpacker->fresh,
+                 (stw_internable){unpacker->rows.items + index * row_size, row_size});
+}
+
+static void read_values(stw_unpacker *unpacker, stw_value_table table)
+{
+    if (table == STW_TABLE_STRINGS)
+        take_fresh_texts(unpacker, take_typed(unpacker, STW_TOKEN_LIST, "expected a list"));
+    else if (unpacker->schema.holds_lists)
+        read_lists(unpacker);
+    else
+        read_records(unpacker);
+    stw_intern_each(unpacker->reader->state->pool, unpacker->fresh.items, unpacker->fresh.count);
+    STW_EACH (value, unpacker->fresh)
+        STW_PUSH(&unpacker->arena, unpacker->values[table], value->bytes);
 }
 
 static bool is_in_namespace(stw_text key, stw_str namespace_name)
@@ -289,13 +308,14 @@ static void read_objects(stw_unpacker *unpacker, stw_kind kind)
     uint64_t count = take_count(unpacker);
 
     read_rows(unpacker, count);
+    stw_intern_each(state->pool, unpacker->fresh.items, count);
     for (size_t index = 0; index < count; index++) {
         void *row = unpacker->rows.items + index * unpacker->schema.row_size;
-        stw_text key = unpacker->keys.items[index];
+        stw_str key = unpacker->fresh.items[index].bytes;
 
-        if (!has_sound_names(kind, key, row))
+        if (!has_sound_names(kind, stw_interned_text(key), row))
             refuse(unpacker, unpacker->schema.columns, "a name is empty, or is not in the object's namespace");
-        *(stw_str *)row = stw_intern(state->pool, key.bytes, key.size);
+        *(stw_str *)row = key;
         stw_state_put(state, kind, row);
     }
     unpacker->objects += count;
@@ -312,9 +332,10 @@ static void read_header(stw_unpacker *unpacker, uint64_t parts)
     if (!version || parts != 3)
         refuse(unpacker, NULL, "the header is malformed");
 
-    uint64_t pods = take_count(unpacker);
+    uint64_t claimed = take_count(unpacker), pods = STW_MIN(claimed, MOST_PODS_EXPECTED);
 
-    stw_state_reserve(unpacker->reader->state, STW_PODS, STW_MIN(pods, MOST_PODS_EXPECTED));
+    stw_state_reserve(unpacker->reader->state, STW_PODS, pods);
+    stw_pool_reserve(unpacker->reader->state->pool, pods + pods / 4);
     for (size_t table = 0; table < STW_VALUE_TABLE_COUNT; table++)
         STW_PUSH(&unpacker->arena, unpacker->values[table], NULL);
 }
@@ -339,14 +360,11 @@ static void read_block(stw_unpacker *unpacker, stw_text name, uint64_t parts)
     if (table == STW_TABLE_COUNT || parts != (table == STW_TABLE_STRINGS ? 2 : 3))
         refuse(unpacker, NULL, "a record is of no known table");
     unpacker->schema = stw_schema_of(table);
-    if (table == STW_TABLE_STRINGS)
-        read_strings(unpacker);
-    else if (table >= STW_VALUE_TABLE_COUNT)
-        read_objects(unpacker, (stw_kind)(table - STW_VALUE_TABLE_COUNT));
-    else if (unpacker->schema.holds_lists)
-        read_lists(unpacker, (stw_value_table)table);
+    unpacker->fresh.count = 0;
+    if (table < STW_VALUE_TABLE_COUNT)
+        read_values(unpacker, (stw_value_table)table);
     else
-        read_records(unpacker, (stw_value_table)table);
+        read_objects(unpacker, (stw_kind)(table - STW_VALUE_TABLE_COUNT));
     unpacker->schema = (stw_schema){0};
 }
 

@@ -9,18 +9,28 @@
 
 enum {
     SHARD_BITS = 4,
-    FIRST_CAPACITY = 64
+    CACHE_LINE = 64,
+    BUCKET_SLOTS = 5,
+    MEAN_BUCKET_LOAD = 3, /* past which a table grows */
+    LOOKAHEAD = 16
 };
 
 typedef struct {
-    uint32_t hash, size;
+    uint32_t unused, size; /* the bytes are aligned to 8 */
     char bytes[];
 } entry;
 
+/* One cache line, so that a search touches no entry but the one it finds. A full bucket spills into the next. */
+typedef struct {
+    _Alignas(CACHE_LINE) _Atomic(uint32_t) count;
+    uint32_t hashes[BUCKET_SLOTS];
+    const entry *entries[BUCKET_SLOTS];
+} bucket;
+
 /* Readers take no lock: a slot is written once, and a table that has been outgrown stays in the arena. */
 typedef struct {
-    size_t capacity;
-    _Atomic(const entry *) slots[];
+    size_t size;
+    bucket buckets[];
 } table;
 
 typedef struct {
@@ -70,62 +80,92 @@ size_t stw_pool_size(const stw_pool *pool)
     return size;
 }
 
-static const entry *find(const table *in, uint32_t hash, const void *bytes, size_t size)
+static size_t home_of(const table *in, uint32_t hash)
 {
-    for (size_t index = hash; in; index++) {
-        const entry *each = atomic_load_explicit(&in->slots[index & (in->capacity - 1)], memory_order_acquire);
+    return (size_t)((uint64_t)hash * in->size >> 32);
+}
 
-        if (!each || (each->hash == hash && each->size == size && memcmp(each->bytes, bytes, size) == 0))
-            return each;
+static inline const entry *find(const table *in, uint32_t hash, const void *bytes, size_t size)
+{
+    if (!in)
+        return NULL;
+    for (size_t index = home_of(in, hash);; index = index + 1 < in->size ? index + 1 : 0) {
+        const bucket *each = &in->buckets[index];
+        uint32_t count = atomic_load_explicit(&each->count, memory_order_acquire);
+
+        for (uint32_t slot = 0; slot < count; slot++)
+            if (each->hashes[slot] == hash && each->entries[slot]->size == size &&
+                memcmp(each->entries[slot]->bytes, bytes, size) == 0)
+                return each->entries[slot];
+        if (count < BUCKET_SLOTS)
+            return NULL;
     }
-    return NULL;
 }
 
-static void publish(table *in, const entry *added)
+static void publish(table *in, uint32_t hash, const entry *added)
 {
-    size_t index = added->hash;
+    for (size_t index = home_of(in, hash);; index = index + 1 < in->size ? index + 1 : 0) {
+        bucket *each = &in->buckets[index];
+        uint32_t count = atomic_load_explicit(&each->count, memory_order_relaxed);
 
-    while (atomic_load_explicit(&in->slots[index & (in->capacity - 1)], memory_order_relaxed))
-        index++;
-    atomic_store_explicit(&in->slots[index & (in->capacity - 1)], added, memory_order_release);
+        if (count < BUCKET_SLOTS) {
+            each->hashes[count] = hash;
+            each->entries[count] = added;
+            atomic_store_explicit(&each->count, count + 1, memory_order_release);
+            return;
+        }
+    }
 }
 
-static bool make_room(shard *in)
+/* Called with the lock held. Returns false for want of memory. */
+static bool make_room(shard *in, size_t more)
 {
     const table *old = in->table;
+    size_t old_size = old ? old->size : 0;
 
-    if (old && 2 * in->count < old->capacity)
+    if (in->count + more <= MEAN_BUCKET_LOAD * old_size)
         return true;
 
-    size_t capacity = old ? 2 * old->capacity : FIRST_CAPACITY;
-    table *grown = stw_allocate_or_null(&in->arena, sizeof *grown + capacity * sizeof(entry *));
+    size_t size = STW_MAX(2 * old_size, (in->count + more) / MEAN_BUCKET_LOAD + 8);
+    char *memory = stw_allocate_or_null(&in->arena, sizeof(table) + size * sizeof(bucket) + CACHE_LINE);
 
-    if (!grown)
+    if (!memory)
         return false;
-    grown->capacity = capacity;
-    for (size_t index = 0; old && index < old->capacity; index++) {
-        const entry *each = atomic_load_explicit(&old->slots[index], memory_order_relaxed);
 
-        if (each)
-            publish(grown, each);
-    }
+    table *grown = (table *)(memory + (-(uintptr_t)memory & (CACHE_LINE - 1)));
+
+    /* A fresh page that is read before it is written faults twice. */
+    memset(grown->buckets, 0, size * sizeof(bucket));
+    grown->size = size;
+    for (size_t index = 0; index < old_size; index++)
+        for (uint32_t slot = 0; slot < old->buckets[index].count; slot++)
+            publish(grown, old->buckets[index].hashes[slot], old->buckets[index].entries[slot]);
     in->table = grown;
     return true;
 }
 
 /* Called with the lock held. Returns null for want of memory. */
-static const entry *add(shard *in, uint32_t hash, const void *bytes, size_t size)
+static const entry *find_or_add(shard *in, uint32_t hash, const void *bytes, size_t size)
 {
-    entry *added =
-        size < UINT32_MAX && make_room(in) ? stw_allocate_or_null(&in->arena, sizeof *added + size + 1) : NULL;
+    const entry *found = find(in->table, hash, bytes, size);
 
-    if (!added)
-        return NULL;
-    *added = (entry){.hash = hash, .size = (uint32_t)size};
-    memcpy(added->bytes, bytes, size);
-    publish(in->table, added);
-    in->count++;
+    if (found || size >= UINT32_MAX || !make_room(in, 1))
+        return found;
+
+    entry *added = stw_allocate_or_null(&in->arena, sizeof *added + size + 1);
+
+    if (added) {
+        added->size = (uint32_t)size;
+        memcpy(added->bytes, bytes, size);
+        publish(in->table, hash, added);
+        in->count++;
+    }
     return added;
+}
+
+static shard *shard_of(stw_pool *pool, uint64_t hash)
+{
+    return &pool->shards[hash >> (64 - SHARD_BITS)];
 }
 
 const void *stw_intern(stw_pool *pool, const void *bytes, size_t size)
@@ -134,19 +174,70 @@ const void *stw_intern(stw_pool *pool, const void *bytes, size_t size)
         bytes = "";
 
     uint64_t hash = XXH3_64bits(bytes, size) & pool->hash_mask;
-    shard *in = &pool->shards[hash >> (64 - SHARD_BITS)];
+    shard *in = shard_of(pool, hash);
     const entry *found = find(in->table, (uint32_t)hash, bytes, size);
 
     if (found)
         return found->bytes;
     pthread_mutex_lock(&in->lock);
-    found = find(in->table, (uint32_t)hash, bytes, size);
-    if (!found)
-        found = add(in, (uint32_t)hash, bytes, size);
+    found = find_or_add(in, (uint32_t)hash, bytes, size);
     pthread_mutex_unlock(&in->lock);
     if (!found)
         stw_fail_out_of_memory();
     return found->bytes;
+}
+
+static void lock_all(stw_pool *pool)
+{
+    for (size_t index = 0; index < STW_COUNT_OF(pool->shards); index++)
+        pthread_mutex_lock(&pool->shards[index].lock);
+}
+
+static void unlock_all(stw_pool *pool, bool had_memory)
+{
+    for (size_t index = 0; index < STW_COUNT_OF(pool->shards); index++)
+        pthread_mutex_unlock(&pool->shards[index].lock);
+    if (!had_memory)
+        stw_fail_out_of_memory();
+}
+
+void stw_pool_reserve(stw_pool *pool, size_t more)
+{
+    size_t share = more / STW_COUNT_OF(pool->shards);
+    bool has_memory = true;
+
+    lock_all(pool);
+    for (size_t index = 0; has_memory && index < STW_COUNT_OF(pool->shards); index++)
+        has_memory = make_room(&pool->shards[index], share + share / 8);
+    unlock_all(pool, has_memory);
+}
+
+void stw_intern_each(stw_pool *pool, stw_internable *values, size_t count)
+{
+    uint64_t hashes[LOOKAHEAD];
+    bool has_memory = true;
+
+    lock_all(pool);
+    for (size_t start = 0; has_memory && start < count; start += LOOKAHEAD) {
+        stw_internable *some = values + start;
+        size_t some_count = STW_MIN(count - start, LOOKAHEAD);
+
+        for (size_t index = 0; index < some_count; index++) {
+            uint64_t hash = hashes[index] = XXH3_64bits(some[index].bytes, some[index].size) & pool->hash_mask;
+            const table *in = shard_of(pool, hash)->table;
+
+            if (in)
+                __builtin_prefetch(&in->buckets[home_of(in, (uint32_t)hash)]);
+        }
+        for (size_t index = 0; has_memory && index < some_count; index++) {
+            const entry *found = find_or_add(shard_of(pool, hashes[index]), (uint32_t)hashes[index], some[index].bytes,
+                                             some[index].size);
+
+            has_memory = found != NULL;
+            some[index].bytes = found ? found->bytes : NULL;
+        }
+    }
+    unlock_all(pool, has_memory);
 }
 
 int stw_by_name(const void *one, const void *other)

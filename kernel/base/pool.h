@@ -28,6 +28,17 @@ size_t stw_pool_size(const stw_pool *pool);
 /* The pool's copy of these bytes, aligned to 8. A record must have no padding. */
 const void *stw_intern(stw_pool *pool, const void *bytes, size_t size) __attribute__((returns_nonnull));
 
+/* Makes room for this many more values. */
+void stw_pool_reserve(stw_pool *pool, size_t more);
+
+typedef struct {
+    const void *bytes; /* never null */
+    size_t size;
+} stw_internable;
+
+/* Puts the pool's copy in place of each `bytes`. For many new values it is several times as fast as stw_intern. */
+void stw_intern_each(stw_pool *pool, stw_internable *values, size_t count);
+
 static inline stw_str stw_intern_text(stw_pool *pool, const char *text)
 {
     return stw_intern(pool, text, strlen(text));

@@ -1,5 +1,7 @@
 #include "kernel/state/state.h"
 
+#include <stdlib.h>
+
 #include "kernel/base/list.h"
 
 #define DESCRIPTION(constant, name, row) {name, sizeof(row)},
@@ -43,6 +45,24 @@ void stw_state_release(stw_state *state)
     *state = (stw_state){.pool = state->pool};
 }
 
+/* Pods are many and seldom looked up, and a packed stream gives them in order: for as long as they stay so, they are
+ * searched by halves and have no map. */
+static bool is_mapped(const stw_state *state, stw_kind kind)
+{
+    return kind != STW_PODS || state->tables[kind].positions.count > 0;
+}
+
+static void map_rows(stw_state *state, stw_kind kind)
+{
+    stw_table *table = &state->tables[kind];
+
+    if (is_mapped(state, kind))
+        return;
+    stw_map_reserve(&state->arena, &table->positions, table->capacity);
+    for (size_t position = 0; position < table->count; position++)
+        STW_MAP_AT(&state->arena, &table->positions, key_of(row_at(state, kind, position)), 0)->number = position + 1;
+}
+
 void stw_state_reserve(stw_state *state, stw_kind kind, size_t more)
 {
     stw_table *table = &state->tables[kind];
@@ -51,7 +71,8 @@ void stw_state_reserve(stw_state *state, stw_kind kind, size_t more)
         return;
     table->rows =
         stw_list_grow(&state->arena, table->rows, &table->capacity, table->count + more, kinds[kind].row_size);
-    stw_map_reserve(&state->arena, &table->positions, table->count + more);
+    if (is_mapped(state, kind))
+        stw_map_reserve(&state->arena, &table->positions, table->count + more);
 }
 
 void stw_state_put(stw_state *state, stw_kind kind, const void *row)
@@ -59,6 +80,11 @@ void stw_state_put(stw_state *state, stw_kind kind, const void *row)
     stw_table *table = &state->tables[kind];
 
     stw_state_reserve(state, kind, 1);
+    if (!is_mapped(state, kind) && (!table->count || stw_by_name(row_at(state, kind, table->count - 1), row) < 0)) {
+        memcpy(row_at(state, kind, table->count++), row, kinds[kind].row_size);
+        return;
+    }
+    map_rows(state, kind);
 
     stw_map_value *position = STW_MAP_AT(&state->arena, &table->positions, key_of(row), 0);
 
@@ -69,6 +95,8 @@ void stw_state_put(stw_state *state, stw_kind kind, const void *row)
 
 void stw_state_delete(stw_state *state, stw_kind kind, stw_str key)
 {
+    map_rows(state, kind);
+
     stw_table *table = &state->tables[kind];
     size_t position = STW_MAP_GET(&table->positions, key, 0).number;
 
@@ -94,7 +122,12 @@ void stw_state_merge(stw_state *state, const stw_state *other)
 
 const void *stw_state_find(const stw_state *state, stw_kind kind, stw_str key)
 {
-    size_t position = STW_MAP_GET(&state->tables[kind].positions, key, 0).number;
+    const stw_table *table = &state->tables[kind];
+
+    if (!is_mapped(state, kind) && table->count)
+        return bsearch(&key, table->rows, table->count, kinds[kind].row_size, stw_by_name);
+
+    size_t position = STW_MAP_GET(&table->positions, key, 0).number;
 
     return position ? row_at(state, kind, position - 1) : NULL;
 }
@@ -111,7 +144,8 @@ const void **stw_state_sorted(stw_arena *arena, const stw_state *state, stw_kind
 
     for (size_t position = 0; position < count; position++)
         rows[position] = row_at(state, kind, position);
-    stw_sort(rows, count, sizeof *rows, by_key);
+    if (is_mapped(state, kind))
+        stw_sort(rows, count, sizeof *rows, by_key);
     return rows;
 }
 

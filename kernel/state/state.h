@@ -37,7 +37,7 @@ typedef enum {
 typedef struct {
     void *rows;
     size_t count, capacity;
-    stw_map positions; /* of each key, plus one; 0 once it is deleted */
+    stw_map positions; /* of each key, plus one; 0 once it is deleted. Pods that are in order have none */
 } stw_table;
 
 typedef struct {
