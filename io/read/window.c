@@ -6,7 +6,7 @@ void stw_window_fill(stw_window *window, stw_bytes *buffer, size_t least)
     size_t capacity = wanted + STW_LEAST_READ + STW_PADDING;
     stw_bytes old = *buffer;
 
-    if (capacity > buffer->capacity) {
+    if (!buffer->items || capacity > buffer->capacity) {
         capacity += size / 4;
         *buffer = (stw_bytes){stw_allocate(window->source->arena, capacity, 1), 0, capacity};
     }

@@ -1,0 +1,102 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <stdio.h>
+
+#include "kernel/base/parallel.h"
+#include "kernel/state/state.h"
+
+enum {
+    NAMES = 3000
+};
+
+typedef struct {
+    stw_pool *pool;
+    char names[NAMES][8];
+    const void *interned[3][NAMES];
+} race;
+
+static void intern_all_names(void *context, size_t runner, int worker)
+{
+    race *each = context;
+
+    (void)worker;
+    for (size_t index = 0; index < NAMES; index++) {
+        stw_internable name = {each->names[index], strlen(each->names[index])};
+
+        if (runner == 0 && index == NAMES / 2)
+            stw_pool_reserve(each->pool, NAMES);
+        if (runner == 0)
+            stw_intern_each(each->pool, &name, 1);
+        each->interned[runner][index] = runner == 0 ? name.bytes : stw_intern(each->pool, name.bytes, name.size);
+    }
+}
+
+static void equal_bytes_have_one_address_on_any_thread(void **unused)
+{
+    static race each;
+
+    (void)unused;
+    for (size_t index = 0; index < NAMES; index++)
+        snprintf(each.names[index], sizeof each.names[index], "n%zu", index);
+    for (int collides = 0; collides < 2; collides++) {
+        each.pool = stw_pool_create();
+        if (collides)
+            stw_pool_force_collisions(each.pool);
+        stw_parallel_for(3, 3, intern_all_names, &each);
+        for (size_t index = 0; index < NAMES; index++) {
+            assert_string_equal(each.interned[0][index], each.names[index]);
+            assert_ptr_equal(each.interned[0][index], each.interned[1][index]);
+            assert_ptr_equal(each.interned[0][index], each.interned[2][index]);
+        }
+        stw_pool_destroy(each.pool);
+    }
+}
+
+/* Each step is a key, put with the step's place as its time, or a '-' and a key to delete. */
+static void check_steps(const char *steps, const char *keys, const stw_time *times)
+{
+    stw_state state = {.pool = stw_pool_create()};
+
+    for (const char *step = steps; *step; step++) {
+        if (*step == '-')
+            stw_state_delete(&state, STW_PODS, stw_intern(state.pool, ++step, 1));
+        else
+            stw_state_put(&state, STW_PODS,
+                          &(stw_pod){.key = stw_intern(state.pool, step, 1), .created = step - steps});
+    }
+
+    const void **sorted = stw_state_sorted(&state.arena, &state, STW_PODS);
+
+    assert_int_equal(stw_state_count(&state, STW_PODS), strlen(keys));
+    for (size_t index = 0; keys[index]; index++) {
+        assert_ptr_equal(stw_state_find(&state, STW_PODS, stw_intern(state.pool, keys + index, 1)), sorted[index]);
+        assert_int_equal(((const stw_pod *)sorted[index])->created, times[index]);
+    }
+    assert_null(stw_state_find(&state, STW_PODS, stw_intern_text(state.pool, "z")));
+    assert_null(stw_state_find(&state, STW_PODS, NULL));
+    stw_state_release(&state);
+    stw_pool_destroy(state.pool);
+}
+
+static void pods_are_found_whether_or_not_they_came_in_order(void **unused)
+{
+    (void)unused;
+    check_steps("abc", "abc", (stw_time[]){0, 1, 2});
+    check_steps("abb", "ab", (stw_time[]){0, 2});
+    check_steps("bca", "abc", (stw_time[]){2, 0, 1});
+    check_steps("abc-ad", "bcd", (stw_time[]){1, 2, 5});
+    check_steps("-aa-aba", "ab", (stw_time[]){6, 5});
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(equal_bytes_have_one_address_on_any_thread),
+                                       cmocka_unit_test(pods_are_found_whether_or_not_they_came_in_order)};
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
