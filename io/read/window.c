@@ -4,16 +4,16 @@ void stw_window_fill(stw_window *window, stw_bytes *buffer, size_t least)
 {
     size_t size = window->text.size, wanted = STW_MAX(least, 2 * size);
     size_t capacity = wanted + STW_LEAST_READ + STW_PADDING;
-    stw_bytes old = *buffer;
+    stw_bytes outgrown = {0};
 
     if (!buffer->items || capacity > buffer->capacity) {
-        capacity += size / 4;
-        *buffer = (stw_bytes){stw_allocate(window->source->arena, capacity, 1), 0, capacity};
+        outgrown = *buffer;
+        buffer->items = stw_allocate(window->source->arena, capacity + size / 4, 1);
+        buffer->capacity = capacity + size / 4;
     }
     if (size && window->text.bytes != buffer->items)
         memmove(buffer->items, window->text.bytes, size);
-    if (old.items != buffer->items)
-        stw_give_back(window->source->arena, old.items, old.capacity);
+    stw_give_back(window->source->arena, outgrown.items, outgrown.capacity);
     window->text.bytes = buffer->items;
     window->is_dry = false;
     while (size < wanted && !window->is_dry) {
