@@ -33,9 +33,6 @@ target_link_libraries(stowage PRIVATE stowage_static)
 configure_file(tools/kubectl-stowage kubectl-stowage COPYONLY)
 
 add_subdirectory(packaging)
-foreach(target stowage describe)
-  target_link_options(${target} PRIVATE -no-pie LINKER:--warn-unresolved-symbols)
-endforeach()
 
 if(STOWAGE_TESTS)
   enable_testing()

@@ -72,6 +72,8 @@ static const stw_option common_flags[] = {
     {"prices", STW_WORD, SETTING(prices_path), "FILE", NULL, "Price inferred groups from a CSV of instance types."},
     {"threads", STW_THREADS, POLICY(threads), "N", NULL,
      "How many threads to use; by default, one for each processor available. It never changes the answer."},
+    {"vectors", STW_WORD, POLICY(vectors), "KIND", NULL,
+     "For measuring: plan with avx512, avx2 or portable code, not the fastest. It never changes the answer."},
 };
 
 static const stw_option policy_flags[] = {

@@ -44,6 +44,8 @@ static void run(void *context)
     if (question.command->watches)
         stw_fail("%s needs stw_execute; or feed the changes, and run plan again", question.command->name);
     stw_check_usage(question.command, &session->settings, question.subject);
+    if (!session->reader.documents)
+        stw_fail("there is no input");
     question.policy = stw_settle_policy(arena, session);
     call->yes = stw_ask(session, &question);
     collect(call, "", 1);

@@ -202,8 +202,6 @@ bool stw_ask(stw_session *session, const stw_question *question)
     const stw_settings *settings = &session->settings;
 
     check_whole(session);
-    if (!session->reader.documents)
-        stw_fail("there is no input");
     stw_check_pages(&session->reader);
 
     stw_request request = {

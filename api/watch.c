@@ -279,6 +279,8 @@ static void watch_inputs(void *context)
         open_source(watch, *path);
     read_files(watch);
     follow_pipes(watch);
+    if (!watch->session->reader.documents && !watch->stopped)
+        stw_fail("there is no input");
     if (has_news(watch) || awaits_a_page(&watch->session->reader))
         plan(watch, STW_NO_TIME);
 }
