@@ -1,0 +1,127 @@
+"""Text for people: short, ranked, and safe on a terminal."""
+
+import os
+import pty
+import re
+import subprocess
+import unittest
+
+from manifests import WithFiles
+from support import LONG_AGO, NOW, SANITIZED, STOWAGE, answer, budget, group, node, pod, run, workload
+
+
+def text(*arguments, stdin, status=0):
+    return run(*arguments, "--now", NOW, stdin=stdin, status=status).stdout.decode()
+
+
+def troubled(count=70):
+    """A cluster with more of everything than a screen holds."""
+    lost = {"unregistered": [{"name": "i-1", "since": LONG_AGO}]}
+    objects = [node("spare", cpu=1000, memory="1Ti", pool=None), budget("all", {"app": "web"}, 1)]
+    for index in range(count):
+        pool, taint = f"g{index}", {"key": "fix", "effect": "NoExecute"}
+        objects += [group(pool, status=lost, **{f"typo{index}": 1}), node(f"held{index}", pool=pool)]
+        objects += [node(f"free{index}", pool=pool), node(f"bad{index}", pool=pool, taints=[taint])]
+        objects += [pod(f"bare{index}", f"held{index}", owner=None), pod(f"evicted{index}", f"bad{index}", cpu=5)]
+        objects += [pod(f"web{index}{each}", f"free{index}", labels={"app": "web"}) for each in "ab"]
+        objects += [pod(f"huge{index}", cpu=2000, owner=f"Job/j{index}")]
+    return objects
+
+
+class Length(WithFiles):
+    def assert_short(self, *arguments, stdin):
+        output = text(*arguments, "--stats", stdin=stdin, status=None)
+        self.assertIn(len(output.splitlines()), range(2, 61), output)
+        return output
+
+    def test_every_command_stays_within_60_lines(self):
+        copy = self.file(pod("copy"))
+        commands = ["plan", "plan --consolidate", "fit", "drain --each", "drain -l pool --replace"]
+        for command in commands + ["explain pod/default/huge1", "explain node/spare", f"capacity --pod {copy}"]:
+            with self.subTest(command):
+                self.assertIn("more (-v lists everything)", self.assert_short(*command.split(), stdin=troubled()))
+
+    def test_no_section_crowds_out_another(self):
+        output = text("plan", stdin=troubled())
+        for row in ("Nodes ", "Pods ", "g0 ", "Job default/j0", "Pod default/bare0", "BlockedByPod", "i-1", "typo0"):
+            self.assertIn(row, output)
+
+    def test_large_workloads(self):
+        for name in ("shrink", "grow", "trace", "hopeless"):
+            cluster = workload(name, 100 if SANITIZED else 500)
+            for command in ("plan", "fit", "drain --each"):
+                with self.subTest(name=name, command=command):
+                    self.assert_short(*command.split(), stdin=cluster)
+
+    def test_verbose_names_everything(self):
+        plan, output = answer("plan", troubled()), text("plan", "-v", stdin=troubled())
+        words = set(re.findall(r"[\w/-]+", output))
+        names = [each["pod"] for part in ("evictions", "placements", "unschedulable") for each in plan[part]]
+        names += [each["node"] for each in plan["scaleDown"] + plan["unremovable"]]
+        names += [move["pod"] for each in plan["scaleDown"] for move in each["moves"]]
+        self.assertGreater(len(names), 400)
+        self.assertEqual(set(names) - words, set())
+        self.assertNotIn("-v lists", output)
+
+
+class Content(unittest.TestCase):
+    def test_the_outcome_comes_first(self):
+        cluster = [node("n1"), node("n2"), group(price=1.5), pod("a", "n1", cpu=3), pod("b", "n2"), pod("c", cpu=9)]
+        lines = text("plan", stdin=cluster).splitlines()
+        self.assertEqual(lines[1].split(), "Nodes 2 -> 1, 1 removed".split())
+        self.assertIn("$3.00/h -> $1.50/h (-50%)", lines[2])
+        self.assertEqual(lines[3].split(), "Pods 3 in all, 1 pending, 1 stuck, 1 moved".split())
+
+    def test_blockers_are_ranked_by_the_cost_that_they_hold(self):
+        cluster = [group("a", price=1), group("b", price=10), node("big", pool="b"), node("busy")]
+        cluster += [pod("debug", "big", owner=None), pod("full", "busy", cpu=4, owner=None), budget("db", {"app": "db"}, 0)]
+        for name in ("n1", "n2", "n3"):
+            cluster += [node(name), pod(f"db-{name}", name, owner="StatefulSet/db", labels={"app": "db"})]
+        lines = text("plan", stdin=cluster).split("2 workloads pin 4 nodes, $13.00/h\n")[1].splitlines()
+        self.assertRegex(lines[0], r"Pod default/debug +1 node +\$10.00/h .*NotReplicated")
+        self.assertIn("safe-to-evict=true", lines[1])
+        self.assertRegex(lines[2], r"StatefulSet default/db +3 nodes +\$3.00/h .*NotEnoughPdb")
+        self.assertIn("PodDisruptionBudget default/db", lines[3])
+
+    def test_consolidation_shows_what_each_share_of_the_moves_saves(self):
+        cluster = [node("spare", cpu=99, pool=None)]
+        for pool, price, pods in (("a", 8, 1), ("b", 4, 4), ("c", 2, 5)):
+            cluster += [group(pool, price=price), node(pool, pool=pool)]
+            cluster += [pod(f"{pool}{index}", pool, cpu="700m") for index in range(pods)]
+        output = text("plan", "--consolidate", stdin=cluster)
+        self.assertRegex(output, r"first tenth +1 +1 +\$8.00/h\n.*first half +5 +2 +\$12.00/h\n +all +10 +3 +\$14.00/h")
+
+    def test_those_savings_are_net_of_added_nodes(self):
+        cluster = [group("a", cpu=16, price=8), group("b", price=3), node("n1", cpu=16), pod("p", "n1")]
+        self.assertRegex(text("plan", "--consolidate", stdin=cluster), r"all +1 +1 +\$5.00/h")
+
+
+class Terminal(WithFiles):
+    def on_terminal(self, **environment):
+        master, slave = pty.openpty()
+        self.addCleanup(os.close, master)
+        self.addCleanup(os.close, slave)
+        inherited = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
+        variables = {**inherited, "TERM": "xterm", **environment}
+        subprocess.run([STOWAGE, "fit", self.file(node("n1"))], stdout=slave, env=variables, check=True)
+        return os.read(master, 4096)
+
+    def test_colour_is_for_a_terminal_that_wants_it(self):
+        self.assertIn(b"\x1b[", self.on_terminal())
+        self.assertNotIn(b"\x1b", self.on_terminal(NO_COLOR="1"))
+        self.assertNotIn("\x1b", text("plan", stdin=troubled(2)))
+
+    def test_control_characters_in_names_are_escaped(self):
+        evil = "é\x1b[2J\r\n\x07\x7f\x9b\u202e"
+        cluster = [group(evil, **{evil: 1}), node(evil, pool=evil), pod(evil, evil, owner=None), pod("x" + evil, cpu=9)]
+        for command in (["plan"], ["plan", "-v"], ["fit"], ["drain", "--each"], ["explain", f"node/{evil}"], ["groups"]):
+            with self.subTest(command):
+                output = text(*command, stdin=cluster)
+                self.assertIn(r"é\x1b[2J\x0d\x0a\x07\x7f\xc2\x9b\xe2\x80\xae", output)
+                self.assertTrue(output.replace("\n", "").isprintable())
+        said = run("explain", f"node/{evil}x", stdin=cluster, status=2).stderr.decode()
+        self.assertTrue(said.rstrip("\n").isprintable(), repr(said))
+
+
+if __name__ == "__main__":
+    unittest.main()
