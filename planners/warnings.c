@@ -176,7 +176,7 @@ void stw_warn_of_unknown_fields(stw_arena *arena, const stw_state *state, stw_wa
         STW_EACH_OF (path, group->unknown_fields) {
             size_t *position = &STW_MAP_AT(arena, &positions, *path, 0)->number;
 
-            if (!*position) {
+            if (!fields.count || !*position) {
                 STW_PUSH(arena, fields, (unknown_field){.path = *path});
                 *position = fields.count;
             }

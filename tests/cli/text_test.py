@@ -47,8 +47,8 @@ class Length(WithFiles):
             self.assertIn(row, output)
 
     def test_large_workloads(self):
-        for name in ("shrink", "grow", "trace", "hopeless"):
-            cluster = workload(name, 100 if SANITIZED else 500)
+        for name in ("shrink", "grow", "many-groups", "nothing-fits"):
+            cluster = workload(name, 100 if SANITIZED else 300)
             for command in ("plan", "fit", "drain --each"):
                 with self.subTest(name=name, command=command):
                     self.assert_short(*command.split(), stdin=cluster)

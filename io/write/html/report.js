@@ -187,7 +187,7 @@ function stuckRow(stuck) {
     "",
     make("td", "", stuck.workload),
     make("td", "number", counted(stuck.pods.length, "pod")),
-    make("td", "", stuck.message, note(stuck.groups && `No new node helps: ${stuck.groups}`))
+    make("td", "", stuck.message, note(stuck.groups && `On a new node: ${stuck.groups}`))
   );
 }
 

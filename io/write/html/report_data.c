@@ -101,7 +101,7 @@ static void emit_stuck(stw_emitter *emitter, stw_arena *scratch, const stw_stuck
     stw_emit_text(stw_key(emitter, "workload"),
                   stw_format(scratch, "%s %s", stuck->workload->kind, stuck->workload->key));
     stw_emit_text(stw_key(emitter, "message"), stuck->why->diagnosis.message);
-    stw_emit_text(stw_key(emitter, "groups"), stw_group_refusals(scratch, stuck->why, 3));
+    stw_emit_text(stw_key(emitter, "groups"), stw_group_refusals(scratch, stuck->why, false));
     stw_emit_names(stw_key(emitter, "pods"), stuck->pods.items, stuck->pods.count);
     stw_close_map(emitter);
 }

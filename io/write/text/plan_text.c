@@ -24,8 +24,8 @@ static void show_cost(stw_page *page, const stw_summary *summary)
     if (summary->cost_before >= 0.01)
         percent = stw_format(page->arena, " (%+lld%%)", llround(100 * change / summary->cost_before));
     if (summary->cost_floor > 0)
-        floor = stw_format(page->arena, "; no cluster of these groups runs these pods below %s",
-                           stw_money(page->arena, summary->cost_floor));
+        floor =
+            stw_format(page->arena, "; the floor for these pods is %s", stw_money(page->arena, summary->cost_floor));
     stw_cell(page, STW_STRONG, "%s -> %s%s%s", stw_money(page->arena, summary->cost_before),
              stw_money(page->arena, summary->cost_after), percent, floor);
 }
@@ -81,7 +81,7 @@ static void show_stuck_pods(stw_page *page, const stw_overview *overview)
     stw_heading(page, STW_BAD, "%s stuck (stowage explain pod/NAMESPACE/NAME says more)",
                 stw_counted(page->arena, overview->plan->unschedulable.count, "pod"));
     STW_EACH (stuck, overview->stuck) {
-        const char *groups = stw_group_refusals(page->arena, stuck->why, verbose ? 0 : 1);
+        const char *groups = stw_group_refusals(page->arena, stuck->why, verbose);
         bool is_bare = strcmp(stuck->workload->kind, "Pod") == 0;
 
         stw_row(page, STW_STRONG, "%s %s", stuck->workload->kind, stuck->workload->key);
@@ -90,7 +90,7 @@ static void show_stuck_pods(stw_page *page, const stw_overview *overview)
         if (verbose || !*groups)
             stw_detail(page, STW_PLAIN, "%s", stuck->why->diagnosis.message);
         if (*groups)
-            stw_detail(page, STW_PLAIN, "no new node helps: %s", groups);
+            stw_detail(page, STW_PLAIN, "on a new node: %s", groups);
     }
 }
 
@@ -114,7 +114,8 @@ static void show_evictions(stw_page *page, const stw_plan *plan)
     STW_EACH (eviction, evictions) {
         stw_row(page, STW_PLAIN, "%s", eviction->pod);
         stw_cell(page, STW_PLAIN, "%s", eviction->at <= plan->now ? "now" : stw_format_time(eviction->at).text);
-        stw_cell(page, STW_FAINT, "%s on %s", eviction->taint, eviction->node);
+        stw_cell(page, STW_FAINT, "%s", eviction->taint);
+        stw_cell(page, STW_FAINT, "%s", page->style.verbose ? eviction->node : "");
     }
 }
 

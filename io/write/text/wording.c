@@ -143,21 +143,30 @@ typedef struct {
     stw_names groups;
 } shared_refusal;
 
-/* A taint or a selector only says that the group is for other pods, so the other reasons tell more. */
-static int most_telling_first(const void *one, const void *other)
+/* How far a group's new node came. A limit stops one that would take the pod, while a cordon, a taint or a selector
+ * only says that the group is for other pods. */
+static size_t nearness(const char *reason)
+{
+    static const char *const far[] = {"no node template", "were unschedulable", "taint", "Pod's node affinity"};
+
+    for (size_t index = 0; index < STW_COUNT_OF(far); index++)
+        if (strstr(reason, far[index]))
+            return index;
+    return STW_COUNT_OF(far) + stw_starts_with(reason, "max ");
+}
+
+static int nearest_first(const void *one, const void *other)
 {
     const shared_refusal *first = one, *second = other;
-    bool first_is_aside = strstr(first->reason, "taint") || strstr(first->reason, "Pod's node affinity");
-    bool second_is_aside = strstr(second->reason, "taint") || strstr(second->reason, "Pod's node affinity");
 
-    if (first_is_aside != second_is_aside)
-        return STW_ORDER(first_is_aside, second_is_aside);
+    if (nearness(first->reason) != nearness(second->reason))
+        return STW_ORDER(nearness(second->reason), nearness(first->reason));
     if (first->groups.count != second->groups.count)
         return STW_ORDER(second->groups.count, first->groups.count);
     return strcmp(first->reason, second->reason);
 }
 
-const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, size_t most_names)
+const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, bool in_full)
 {
     STW_LIST(shared_refusal) shared = {0};
     letters text = {0};
@@ -171,14 +180,15 @@ const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, size_t 
             STW_PUSH(arena, shared, (shared_refusal){.reason = refusal->reason});
         STW_PUSH(arena, shared.items[index].groups, refusal->group);
     }
-    STW_SORT(shared, most_telling_first);
+    STW_SORT(shared, nearest_first);
     append(arena, &text, "");
     STW_EACH (each, shared) {
-        const char *groups = most_names && each->groups.count > most_names
-                                 ? stw_counted(arena, each->groups.count, "group")
-                                 : stw_some_names(arena, &each->groups, 0);
+        const char *groups = !in_full && each->groups.count > 1 ? stw_counted(arena, each->groups.count, "group")
+                                                                : stw_some_names(arena, &each->groups, 0);
 
         append(arena, &text, stw_format(arena, "%s%s (%s)", text.count ? "; " : "", each->reason, groups));
+        if (!in_full)
+            break;
     }
     return text.items;
 }

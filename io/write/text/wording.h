@@ -29,5 +29,6 @@ const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, boo
 /* "3 workloads pin 41 nodes, $19.00/h". */
 const char *stw_blockers_headline(stw_arena *arena, const stw_overview *overview);
 
-/* Why no group's new node takes the pod, the groups with one reason together; "" with no group. */
-const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, size_t most_names);
+/* Why no group's new node takes the pod: the reason of the groups that come nearest, or in full each reason with its
+ * groups' names. "" where there is no group. */
+const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, bool in_full);
