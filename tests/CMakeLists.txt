@@ -39,3 +39,9 @@ endforeach()
 
 file(GLOB upstream_case_files conformance/*.jsonl.gz)
 stowage_add_test(conformance/checker ${conform} selftest ${upstream_case_files})
+
+if(STOWAGE_SANITIZE)
+  target_compile_definitions(out_of_memory_test PRIVATE WRAPPED_BY_THE_LINKER)
+  target_link_options(out_of_memory_test PRIVATE
+                      LINKER:--wrap=aligned_alloc,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+endif()

@@ -1,0 +1,126 @@
+"""`kubectl stowage`, against a fake kubectl."""
+
+import gzip
+import json
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import yaml
+from fake_cluster import KINDS, RESOURCE_VERSION, plural, serve
+from running import Running
+from support import ROOT, SAMPLES, SAMPLES_NOW, as_lines, group, node, pod, run
+
+SMALL = [node("n1"), pod("web", "n1")]
+
+
+class PluginTest(unittest.TestCase):
+    def start(self, objects):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.cluster = self.folder / "cluster"
+        self.scratch = self.folder / "tmp"
+        self.scratch.mkdir()
+        self.environment = {**serve(self.cluster, objects), "TMPDIR": str(self.scratch)}
+
+    def plugin(self, *arguments, status=0):
+        command = ["kubectl-stowage", *map(str, arguments)]
+        process = subprocess.run(command, env=self.environment, capture_output=True, timeout=120, check=False)
+        self.assertEqual(process.returncode, status, process.stderr)
+        self.assertEqual(list(self.scratch.iterdir()), [])
+        return process
+
+    def watch(self):
+        command = ["kubectl-stowage", "watch", "-o", "json", "--quiet-time=10ms"]
+        return self.enterContext(Running(command, env=self.environment))
+
+    def calls(self):
+        log = self.cluster / "calls"
+        return log.read_text().splitlines() if log.exists() else []
+
+    def test_a_cluster_listed_in_pages_gives_the_plan_of_its_dump(self):
+        dump = SAMPLES / "cluster.json.gz"
+        self.start(json.loads(gzip.decompress(dump.read_bytes()))["items"])
+        flags = ["plan", "-o", "json", "--now", SAMPLES_NOW]
+        self.assertEqual(self.plugin(*flags).stdout, run(*flags, dump).stdout)
+        self.assertEqual(sum("/pods?" in call for call in self.calls()), 3)
+
+    def test_the_role_grants_just_what_is_listed(self):
+        self.start(SMALL)
+        self.plugin("fit")
+        listed = {re.search(r"(?:/apis/([^/]+)|/api)/v1/(\w+)\?", call).groups("") for call in self.calls()}
+        rules = yaml.safe_load((ROOT / "deploy" / "cluster-role.yaml").read_text())["rules"]
+        granted = {(rule["apiGroups"][0], resource) for rule in rules for resource in rule["resources"]}
+        self.assertEqual(listed, granted)
+        self.assertEqual({resource for _, resource in listed}, set(map(plural, KINDS)))
+        self.assertEqual({verb for rule in rules for verb in rule["verbs"]}, {"list", "watch"})
+
+    def test_kubectl_gets_its_own_flags(self):
+        self.start(SMALL)
+        self.plugin("--context", "prod eu", "plan", "--kubeconfig=/some/file", "-o", "json")
+        starts = {call.partition(" get ")[0] for call in self.calls()}
+        self.assertEqual(starts, {"--context prod eu --kubeconfig=/some/file"})
+
+    def test_a_further_input_adds_node_groups(self):
+        self.start([*SMALL, pod("big", cpu=4)])
+        (self.folder / "groups.json").write_bytes(as_lines([group("a")]))
+        process = self.plugin("plan", self.folder / "groups.json", "-o", "json", "--fail-on=scale-up", status=1)
+        self.assertEqual(json.loads(process.stdout)["scaleUp"], [{"group": "a", "from": 1, "to": 2}])
+
+    def test_a_failed_listing_is_named_and_nothing_is_planned(self):
+        for command, page in ("plan", "poddisruptionbudgets"), ("watch", "nodes"), ("pack", "pods.from100"):
+            with self.subTest(page):
+                self.start([node("n1"), *(pod(f"web-{index}") for index in range(150))])
+                (self.cluster / f"{page}.forbidden").touch()
+                process = self.plugin(command, status=2)
+                self.assertEqual(process.stdout, b"")
+                self.assertIn(f"cannot list {page.partition('.')[0]},", process.stderr.decode())
+
+    def test_an_empty_reply_is_not_an_empty_list(self):
+        self.start(SMALL)
+        (self.cluster / "poddisruptionbudgets").write_text("")
+        self.assertIn(b"poddisruptionbudgets", self.plugin("plan", status=2).stderr)
+
+    def test_help_and_a_mistyped_command_list_nothing(self):
+        self.start(SMALL)
+        self.assertIn(b"--context", self.plugin().stdout)
+        self.assertIn(b"--replace", self.plugin("drain", "--help").stdout)
+        self.assertIn(b"did you mean plan?", self.plugin("plna", status=2).stderr)
+        self.assertEqual(self.calls(), [])
+
+    def test_watch_follows_on_from_the_listing_and_lists_again_when_a_watch_ends(self):
+        self.start(SMALL)
+        os.mkfifo(self.cluster / "pods.events")
+        watch = self.watch()
+        self.assertEqual(watch.document()["summary"]["pods"], 1)
+        with open(self.cluster / "pods.events", "wb", buffering=0) as events:
+            events.write(as_lines([{"type": "ADDED", "object": pod("new")}]))
+            self.assertEqual(watch.document()["summary"]["pods"], 2)
+            (self.cluster / "pods.events").unlink()
+        self.assertEqual(watch.document()["summary"]["pods"], 1)
+        watch.process.send_signal(signal.SIGTERM)
+        self.assertEqual(watch.status(), 0)
+        self.assertEqual(watch.errors(), "")  # which also waits for every child to be gone
+        self.assertEqual({call.rpartition("=")[2] for call in self.calls() if "watch=" in call}, {RESOURCE_VERSION})
+        self.assertEqual(list(self.scratch.iterdir()), [])
+
+    def test_watch_ends_when_one_kind_cannot_be_watched(self):
+        self.start(SMALL)
+        (self.cluster / "poddisruptionbudgets.events.forbidden").touch()
+        watch = self.watch()
+        self.assertEqual(watch.status(), 2)
+        self.assertIn("cannot watch poddisruptionbudgets", watch.errors())
+
+    def test_watch_ends_when_its_output_is_closed(self):
+        self.start(SMALL)
+        watch = self.watch()
+        watch.document()
+        watch.process.stdout.close()
+        self.assertEqual(watch.status(), 0)
+
+
+if __name__ == "__main__":
+    unittest.main()
