@@ -16,9 +16,11 @@ stw_answer stw_drain_command;
 stw_answer stw_capacity_command;
 stw_answer stw_explain_command;
 stw_answer stw_groups_command;
+stw_answer stw_verify_command;
 stw_answer stw_pack_command;
 stw_usage_check stw_check_capacity;
 stw_usage_check stw_check_drain;
+stw_usage_check stw_check_verify;
 
 typedef struct {
     const char *name;

@@ -45,3 +45,4 @@ if(STOWAGE_SANITIZE)
   target_link_options(out_of_memory_test PRIVATE
                       LINKER:--wrap=aligned_alloc,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 endif()
+stowage_add_test(differential ${STOWAGE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/differential.py --stowage ${program})

@@ -15,6 +15,7 @@ from .expectations import compare_drain, compare_fit, compare_plan, differ
 from .fit import fit
 from .replay import replay
 from .shape import OPTIONAL_IN_ANSWER, shape_faults
+from .spoil import spoilt
 
 
 class NoAnswer(Exception):
@@ -89,6 +90,16 @@ def judge_answer(case: Case, answer: Json) -> list[str]:
     return [*differ("now", answer["now"], case.now), *compare_plan(answer, case.expect, verdict)]
 
 
+def judge_verify(product: Product, case: Case, answer: Json, directory: Path) -> list[str]:
+    if violations := product.verify(case, answer, directory):
+        return [f"verify refuses the answer: {violations[0]}"]
+    edited = spoilt(answer, case.objects, case.name)
+    found, expected = product.verify(case, edited, directory), replay(edited, case.objects, case.policy()).violations
+    if bool(found) != bool(expected):
+        return [f"only {'verify' if found else 'the checker'} refuses a spoilt answer: {(found or expected)[0]}"]
+    return []
+
+
 @judge
 def judge_product(product: Product, case: Case, directory: Path) -> list[str]:
     """The answer is what the case expects and the checker allows, whatever the objects' order and the thread count."""
@@ -99,7 +110,7 @@ def judge_product(product: Product, case: Case, directory: Path) -> list[str]:
     shuffled = case._replace(objects=random.Random(case.name).sample(case.objects, len(case.objects)))
     if product.ask(shuffled, "--threads", "2") != output:
         return ["the answer changes with shuffled objects on two threads"]
-    return []
+    return [] if case.command == "fit" else judge_verify(product, case, answer, directory)
 
 
 @judge

@@ -54,7 +54,11 @@ def plan_flags(dice):
 def drain_flags(dice, node_names):
     named = [f"--node={name}" for name in dice.some(node_names, 1, 3)]
     which = dice.one(["--each"], ["--each"], ["--each", *named], named, named, ["-l", f"{HOST} notin (n1,n2),!absent"])
-    return which + switches(dice, ["--rules=kubectl", "--replace"], 0.35)
+    return (
+        which
+        + switches(dice, ["--rules=kubectl"], 0.35)
+        + switches(dice, ["--replace"], 0 if "--each" in which else 0.5)
+    )
 
 
 def manifests(dice, workloads):

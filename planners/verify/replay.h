@@ -1,0 +1,58 @@
+/* One replay of a document, and what its parts share. */
+#pragma once
+
+#include "planners/documents/verdict.h"
+#include "planners/limits.h"
+
+/* A place in the document: `list`, `list[index]` or `list[index].moves[move]`. */
+typedef struct {
+    const char *list;
+    size_t index, move;
+} stw_step;
+
+#define STW_NO_INDEX SIZE_MAX
+#define STW_WHOLE_LIST(name) ((stw_step){name, STW_NO_INDEX, STW_NO_INDEX})
+#define STW_STEP_AT(name, list, item) ((stw_step){name, (size_t)((item) - (list).items), STW_NO_INDEX})
+
+/* What has become of an entry of newNodes. */
+typedef struct {
+    stw_group_id group; /* STW_NONE for a faulty entry */
+    stw_node_id node;   /* STW_NONE until a step names it */
+    bool takes_placement, takes_move;
+} stw_newcomer;
+
+typedef struct {
+    stw_arena *arena;
+    const stw_plan *plan;
+    const stw_policy *policy;
+    const stw_scene *scene;
+    stw_simulation *sim;
+    stw_quota quota;
+    stw_newcomer *newcomers;
+    stw_map newcomer_named;
+    bool *has_landed;    /* by pod */
+    stw_names overtaken; /* with --steps-only, the pods and nodes whose steps no longer arise */
+    stw_verdict *verdict;
+} stw_replay;
+
+void stw_object(stw_replay *replay, stw_step step, const char *format, ...) STW_PRINTF(3);
+
+/* A step is about a pod or node that is not as the step has it. That is a violation, but not with --steps-only: what
+ * has happened already can do no harm. */
+void stw_object_or_pass_over(stw_replay *replay, stw_step step, stw_str subject, const char *trouble);
+
+/* The newcomer of this name, or null. */
+static inline stw_newcomer *stw_newcomer_named(const stw_replay *replay, stw_str name)
+{
+    return STW_MAP_GET(&replay->newcomer_named, name, 0).pointer;
+}
+
+/* Binds the pod to the node of this name, which appears now if it is new. Where the pod does not fit it stays on no
+ * node, so that one fault does not bring on others, and the result is STW_NONE. */
+stw_node_id stw_land(stw_replay *replay, stw_step step, stw_pod_id pod, stw_str node_name);
+
+/* The parts, in order. */
+void stw_replay_growth(stw_replay *replay);     /* repairs, newNodes, scaleUp */
+void stw_replay_placements(stw_replay *replay); /* evictions, placements, unschedulable */
+void stw_replay_removals(stw_replay *replay);   /* scaleDown, unremovable */
+void stw_check_new_nodes_are_needed(stw_replay *replay);

@@ -1,0 +1,43 @@
+#include "planners/verify/verify.h"
+
+#include "planners/verify/replay.h"
+#include "planners/warnings.h"
+
+static void warn(stw_replay *replay)
+{
+    stw_warnings *warnings = &replay->verdict->warnings;
+
+    *warnings = stw_warnings_of(replay->arena, replay->scene);
+    STW_SORT(replay->overtaken, stw_by_name);
+    if (replay->overtaken.count)
+        STW_PUSH(replay->arena, *warnings,
+                 stw_word_warning(replay->arena, replay->overtaken.count, replay->overtaken.items[0], "step",
+                                  "for a pod or node that has moved on", "such a step is passed over"));
+}
+
+stw_verdict *stw_verify(stw_arena *arena, const stw_state *state, const stw_policy *policy, const stw_plan *plan)
+{
+    if (!plan->is_drain && policy->rules == STW_KUBECTL_RULES)
+        stw_fail("--rules kubectl is for a Drain, and this is a Plan");
+
+    const stw_scene *scene = stw_set_scene_with(arena, state, policy, plan->new_nodes.items, plan->new_nodes.count);
+    stw_replay replay = {.arena = arena,
+                         .plan = plan,
+                         .policy = policy,
+                         .scene = scene,
+                         .sim = stw_simulation_create(arena, scene->snapshot),
+                         .quota = stw_quota_start(arena, scene),
+                         .newcomers = STW_NEW(arena, stw_newcomer, plan->new_nodes.count),
+                         .has_landed = STW_NEW(arena, bool, scene->census->pod_count),
+                         .verdict = STW_NEW(arena, stw_verdict, 1)};
+
+    *replay.verdict = (stw_verdict){.is_drain = plan->is_drain, .steps_only = policy->steps_only};
+    stw_replay_growth(&replay);
+    if (!plan->is_drain)
+        stw_replay_placements(&replay);
+    stw_replay_removals(&replay);
+    if (!policy->steps_only)
+        stw_check_new_nodes_are_needed(&replay);
+    warn(&replay);
+    return replay.verdict;
+}
