@@ -5,7 +5,7 @@ metadata:
   name: storefront
   namespace: shop
 spec:
-  replicas: 30
+  replicas: 24
   selector:
     matchLabels: {app.kubernetes.io/name: storefront}
   template:

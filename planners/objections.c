@@ -90,7 +90,7 @@ static const char *shortfalls(const inquiry *about, stw_node_id node)
 
     STW_EACH (need, about->class->asks->needs)
         if (need->amount > about->sim->free[need->resource][node])
-            text = joined(about, text, "; ", shortfall(about, need, node, "it has"));
+            text = joined(about, text, ", and ", shortfall(about, need, node, "it has"));
     return text;
 }
 

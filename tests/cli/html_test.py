@@ -58,7 +58,7 @@ class Report(WithFiles):
             self.assertIn(BREAKOUT + HOSTILE, shown)
         self.assertIn("BlockedByPod", seen["clicked"])
         self.assertIn("1 stuck pod", seen["searched"])
-        self.assertIn(BREAKOUT + "2 → 1 node · $2.00 → $1.00/h", seen["parts"][0])
+        self.assertIn(BREAKOUT + "2 → 1$2.00 → $1.00", seen["parts"][0])
         self.assertNotRegex(page.decode(), r"https?://|@import|<link")
 
     def test_a_large_map_has_each_node_before_and_after(self):

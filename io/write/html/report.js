@@ -4,7 +4,6 @@
 const report = JSON.parse(document.getElementById("data").textContent);
 const nodesByName = new Map(report.nodes.map((node) => [node.name, node]));
 const nodeOfTile = new Map();
-const SHOWN_AT_FIRST = 25;
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -22,10 +21,11 @@ function button(label, action) {
 const digits = (count) => count.toLocaleString("en-US");
 const counted = (count, noun) => `${digits(count)} ${noun}${count === 1 ? "" : "s"}`;
 const money = (cost) => cost.toLocaleString("en-US", { style: "currency", currency: "USD" });
-const percent = (share) => (share === null ? "none" : `${Math.round(100 * share)}%`);
+const percent = (share) => `${Math.round(100 * share)}%`;
 const change = (before, after, show) => (before === after ? show(before) : `${show(before)} \u2192 ${show(after)}`);
 const shade = (share) => `hsl(${195 + 25 * share} 65% ${88 - 58 * share}%)`;
 const sizeAfter = (group) => Math.max(group.size + group.added - group.removed, 0);
+const utilizationOf = (node) => change(node.before ?? node.after, node.after ?? node.before, percent);
 const note = (text) => make("small", "", text);
 
 function nodeLink(name) {
@@ -33,13 +33,13 @@ function nodeLink(name) {
 }
 
 // Draws the first items, and the rest on request, so that no list slows the page.
-function list(items, draw, container = make("ul", "")) {
+function list(items, draw, container = make("ul", ""), atFirst = 40) {
   const rest = button(`Show all ${digits(items.length)}`, () => {
-    for (const item of items.slice(SHOWN_AT_FIRST)) container.append(draw(item));
+    for (const item of items.slice(atFirst)) container.append(draw(item));
     rest.remove();
   });
-  container.append(...items.slice(0, SHOWN_AT_FIRST).map(draw));
-  return make("div", "", container, items.length > SHOWN_AT_FIRST ? rest : "");
+  container.append(...items.slice(0, atFirst).map(draw));
+  return make("div", "", container, items.length > atFirst ? rest : "");
 }
 
 function fillPanel(title, ...content) {
@@ -70,10 +70,10 @@ function showNode(node) {
   const group = report.groups[node.group];
   const facts = [group ? `Group ${group.name}` : "In no group"];
   const titled = (title, items, draw) => (items.length ? [make("h3", "", title), list(items, draw)] : []);
-  const blockersFirst = (one, other) => report.fates[other[1]].blocks - report.fates[one[1]].blocks;
+  const blockersFirst = (one, other) => other[1] - one[1];
 
   if (group && group.price !== null) facts.push(`${money(group.price)}/h`);
-  facts.push(`utilization ${change(node.before, node.after, percent)}`);
+  facts.push(`utilization ${utilizationOf(node)}`);
   for (const [tile, each] of nodeOfTile) tile.classList.toggle("chosen", each === node);
   fillPanel(
     node.name,
@@ -129,36 +129,39 @@ function drawTiles(nodes, when, blocked) {
   return tiles;
 }
 
-function groupLabel(group, nodes, greatestCost) {
-  if (!group) return make("div", "", make("b", "", "In no group"), note(counted(nodes.length, "node")));
-  const sizes = `${change(group.size, sizeAfter(group), digits)} ${sizeAfter(group) === 1 ? "node" : "nodes"}`;
-  if (group.price === null) return make("div", "", make("b", "", group.name), note(sizes));
+function groupLabel(group, nodes) {
+  const sizes = group ? change(group.size, sizeAfter(group), digits) : digits(nodes.length);
+  return make("div", "", make("b", "", group ? group.name : "In no group"), note(sizes));
+}
+
+function groupCost(group, greatestCost) {
+  if (!group || group.price === null) return note("unknown");
   const costs = [group.size * group.price, sizeAfter(group) * group.price];
   const bars = [make("div", "bar"), make("div", "bar after")];
   bars.forEach((bar, index) => (bar.style.width = `${(100 * costs[index]) / greatestCost}%`));
-  return make("div", "", make("b", "", group.name), note(`${sizes} \u00b7 ${change(...costs, money)}/h`), ...bars);
+  return make("div", "", note(change(...costs, money)), ...bars);
 }
 
 function drawMap() {
   const map = document.getElementById("map");
-  const members = [...report.groups, null].map(() => []);
+  const rows = [...report.groups, null].map((group) => ({ group, nodes: [] }));
   const blocked = new Set(report.blockers.flatMap((blocker) => blocker.nodes));
-  const peakCost = (group) => group.price * Math.max(group.size, sizeAfter(group));
+  const peakCost = (group) => (group ? group.price * Math.max(group.size, sizeAfter(group)) : 0);
   const greatestCost = report.groups.reduce((most, group) => Math.max(most, peakCost(group)), Number.MIN_VALUE);
   const count = report.nodes.length;
 
   map.style.setProperty("--tile", count > 2000 ? "6px" : count > 300 ? "11px" : "22px");
-  for (const node of report.nodes) members[node.group ?? report.groups.length].push(node);
-  members.forEach((nodes, index) => {
-    if (!nodes.length) return;
+  for (const node of report.nodes) rows[node.group ?? report.groups.length].nodes.push(node);
+  const dearestFirst = (one, other) => peakCost(other.group) - peakCost(one.group) || other.nodes.length - one.nodes.length;
+  for (const { group, nodes } of rows.filter((row) => row.nodes.length).sort(dearestFirst)) {
     nodes.sort((one, other) => one.isNew - other.isNew || other.before - one.before);
-    const label = groupLabel(report.groups[index], nodes, greatestCost);
-    map.append(make("div", "group", label, drawTiles(nodes, "before", blocked), drawTiles(nodes, "after", blocked)));
-  });
+    const tiles = ["before", "after"].map((when) => drawTiles(nodes, when, blocked));
+    map.append(make("div", "group", groupLabel(group, nodes), ...tiles, groupCost(group, greatestCost)));
+  }
   map.addEventListener("click", ({ target }) => nodeOfTile.has(target) && showNode(nodeOfTile.get(target)));
   map.addEventListener("mouseover", ({ target }) => {
     const node = nodeOfTile.get(target);
-    if (node) target.title = `${node.name}: ${change(node.before, node.after, percent)}`;
+    if (node) target.title = `${node.name}: ${utilizationOf(node)}`;
   });
   document.getElementById("scale").style.background = `linear-gradient(90deg, ${[0, 0.5, 1].map(shade)})`;
 }
@@ -166,7 +169,7 @@ function drawMap() {
 function drawSection(id, title, items, draw, container) {
   const section = document.getElementById(id);
   section.hidden = !items.length;
-  section.append(make("h2", "", title), list(items, draw, container));
+  section.append(make("h2", "", title), list(items, draw, container, 6));
 }
 
 function blockerRow(blocker) {

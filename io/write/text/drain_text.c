@@ -20,7 +20,8 @@ static void show_outcome(stw_page *page, const stw_overview *overview)
         stw_row(page, STW_PLAIN, "%s in %s", stw_counted(page->arena, overview->moves, "move"),
                 stw_counted(page->arena, (size_t)drain->scale_down.items[going - 1].wave, "wave"));
     if (drain->replace)
-        stw_row(page, STW_PLAIN, "%s needed first", stw_counted(page->arena, drain->new_nodes.count, "new node"));
+        stw_row(page, STW_PLAIN, "%s needed",
+                drain->new_nodes.count ? stw_counted(page->arena, drain->new_nodes.count, "new node") : "no new node");
 }
 
 void stw_show_drain(stw_page *page, const stw_overview *overview)

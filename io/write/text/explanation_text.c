@@ -3,6 +3,27 @@
 #include "io/write/text/text.h"
 #include "io/write/text/wording.h"
 
+static int nearest_first(const void *one, const void *other)
+{
+    const stw_group_objection *first = one, *second = other;
+    int order = STW_ORDER(stw_nearness(second->reason), stw_nearness(first->reason));
+
+    return order ? order : stw_compare_text(first->group, second->group);
+}
+
+static void show_groups(stw_page *page, const stw_objections *objections)
+{
+    size_t count = objections->groups.count;
+    stw_group_objection *groups = STW_COPY(page->arena, objections->groups.items, count);
+
+    stw_sort(groups, count, sizeof *groups, nearest_first);
+    stw_heading(page, STW_BAD, "Why no new node helps");
+    for (const stw_group_objection *each = groups; each < groups + count; each++) {
+        stw_row(page, STW_PLAIN, "%s", each->group);
+        stw_cell(page, STW_PLAIN, "%s", *each->detail ? each->detail : each->reason);
+    }
+}
+
 void stw_show_objections(stw_page *page, const char *heading, const stw_objections *objections)
 {
     stw_heading(page, STW_BAD, "%s", heading);
@@ -15,11 +36,7 @@ void stw_show_objections(stw_page *page, const char *heading, const stw_objectio
         stw_detail(page, STW_PLAIN, "%s", each->detail);
     }
     if (objections->groups.count)
-        stw_heading(page, STW_BAD, "Why no new node helps");
-    STW_EACH (each, objections->groups) {
-        stw_row(page, STW_PLAIN, "%s", each->group);
-        stw_cell(page, STW_PLAIN, "%s", *each->detail ? each->detail : each->reason);
-    }
+        show_groups(page, objections);
 }
 
 /* To a tenth, so that a node just above its threshold does not seem to be on it. */

@@ -79,7 +79,7 @@ const char *stw_reason_words(stw_node_reason reason)
 static const struct {
     const char *words, *remedy;
 } fates[STW_FATE_COUNT] = {
-    [STW_VANISHES] = {"goes with its node", ""},
+    [STW_VANISHES] = {"needs no other node", ""},
     [STW_MOVES] = {"can move", ""},
     [STW_WAITS] = {"must finish first",
                    "wait, or annotate the pods with cluster-autoscaler.kubernetes.io/safe-to-evict=true"},
@@ -108,6 +108,8 @@ const char *stw_blocker_cause(stw_arena *arena, const stw_blocker *blocker)
         return "is at its minimum size";
     if (blocker->reason == STW_DISABLED_BY_ANNOTATION)
         return "forbids scale-down";
+    if (blocker->fate == STW_WAITS)
+        return stw_fate_words(STW_WAITS);
     return stw_format(arena, "%s (%s)", stw_fate_words(blocker->fate), stw_fate_name(blocker->fate));
 }
 
@@ -143,9 +145,9 @@ typedef struct {
     stw_names groups;
 } shared_refusal;
 
-/* How far a group's new node came. A limit stops one that would take the pod, while a cordon, a taint or a selector
- * only says that the group is for other pods. */
-static size_t nearness(const char *reason)
+/* A limit stops a node that would take the pod, while a cordon, a taint or a selector only says that the group is for
+ * other pods. */
+size_t stw_nearness(const char *reason)
 {
     static const char *const far[] = {"no node template", "were unschedulable", "taint", "Pod's node affinity"};
 
@@ -159,8 +161,8 @@ static int nearest_first(const void *one, const void *other)
 {
     const shared_refusal *first = one, *second = other;
 
-    if (nearness(first->reason) != nearness(second->reason))
-        return STW_ORDER(nearness(second->reason), nearness(first->reason));
+    if (stw_nearness(first->reason) != stw_nearness(second->reason))
+        return STW_ORDER(stw_nearness(second->reason), stw_nearness(first->reason));
     if (first->groups.count != second->groups.count)
         return STW_ORDER(second->groups.count, first->groups.count);
     return strcmp(first->reason, second->reason);

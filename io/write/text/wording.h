@@ -29,6 +29,9 @@ const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, boo
 /* "3 workloads pin 41 nodes, $19.00/h". */
 const char *stw_blockers_headline(stw_arena *arena, const stw_overview *overview);
 
+/* How near a group that refuses for this reason came to taking the pod. Greater is nearer. */
+size_t stw_nearness(const char *reason);
+
 /* Why no group's new node takes the pod: the reason of the groups that come nearest, or in full each reason with its
  * groups' names. "" where there is no group. */
 const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, bool in_full);
