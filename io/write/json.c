@@ -28,39 +28,56 @@ static void close_container(stw_emitter *emitter, stw_container container)
 
 /* Sixteen bytes that the compiler handles at once, on any processor. */
 typedef signed char chunk __attribute__((vector_size(16)));
+typedef uint64_t word_pair __attribute__((vector_size(16)));
 
-static bool is_plain_chunk(const char *text)
+/* Not zero in the place of each byte that is not plain ASCII, or needs an escape. */
+static chunk unusual_bytes(chunk bytes)
+{
+    return (bytes < ' ') | (bytes == 0x7f) | (bytes == '"') | (bytes == '\\');
+}
+
+/* Copies `width` bytes from each end of the text, into `to` and into one chunk. The ends may overlap. */
+static inline chunk copy_ends(char *to, const char *text, size_t size, size_t width)
+{
+    uint64_t first = 0x2020202020202020U, last = first;
+
+    memcpy(&first, text, width);
+    memcpy(&last, text + size - width, width);
+    memcpy(to, &first, width);
+    memcpy(to + size - width, &last, width);
+    return (chunk)(word_pair){first, last};
+}
+
+static chunk copy_chunk(char *to, const char *text)
 {
     chunk bytes;
-    uint64_t halves[2];
 
     memcpy(&bytes, text, sizeof bytes);
-    bytes = (bytes < ' ') | (bytes == 0x7f) | (bytes == '"') | (bytes == '\\');
-    memcpy(halves, &bytes, sizeof halves);
-    return !(halves[0] | halves[1]);
+    memcpy(to, &bytes, sizeof bytes);
+    return bytes;
 }
 
-static bool is_plain_byte(unsigned char byte)
+/* Copies a text of two bytes or more, and returns whether it can stand in JSON as it is. Nearly all can. */
+static bool copy_if_plain(char *to, const char *text, size_t size)
 {
-    return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
+    chunk unusual;
+
+    if (size >= sizeof(chunk)) {
+        size_t last = size - sizeof(chunk);
+
+        unusual = unusual_bytes(copy_chunk(to + last, text + last));
+        for (size_t done = 0; done < last; done += sizeof(chunk))
+            unusual |= unusual_bytes(copy_chunk(to + done, text + done));
+    } else {
+        unusual = unusual_bytes(size >= 8   ? copy_ends(to, text, size, 8)
+                                : size >= 4 ? copy_ends(to, text, size, 4)
+                                            : copy_ends(to, text, size, 2));
+    }
+    return !(((word_pair)unusual)[0] | ((word_pair)unusual)[1]);
 }
 
-/* How many bytes at the start need no thought. Nearly always, that is all of them. */
-static size_t plain_prefix(const char *text, size_t size)
-{
-    size_t length = 0;
-
-    while (length + sizeof(chunk) <= size && is_plain_chunk(text + length))
-        length += sizeof(chunk);
-    if (length && length + sizeof(chunk) > size && is_plain_chunk(text + size - sizeof(chunk)))
-        return size;
-    while (length < size && is_plain_byte((unsigned char)text[length]))
-        length++;
-    return length;
-}
-
-/* Writes the character that ended a plain prefix, and returns its length. */
-static size_t put_unusual(stw_output *output, const char *text, size_t size)
+/* Writes the text's first character, and returns its length. */
+static size_t put_character(stw_output *output, const char *text, size_t size)
 {
     const unsigned char *bytes = (const unsigned char *)text;
     size_t length = stw_utf8_length(text, size);
@@ -69,7 +86,7 @@ static size_t put_unusual(stw_output *output, const char *text, size_t size)
         stw_put_text(output, STW_REPLACEMENT);
     else if (*text == '"' || *text == '\\')
         stw_print(output, "\\%c", *text);
-    else if (length == 1 || (bytes[0] == 0xc2 && bytes[1] < 0xa0))
+    else if (bytes[0] < ' ' || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0))
         stw_print(output, "\\u%04x", bytes[length - 1]);
     else
         stw_put(output, text, length);
@@ -80,15 +97,14 @@ static void put_string(stw_emitter *emitter, const char *text, size_t size)
 {
     stw_output *output = start_value(emitter);
 
-    stw_put_char(output, '"');
-    for (size_t done = 0; done < size;) {
-        size_t plain = plain_prefix(text + done, size - done);
-
-        stw_put(output, text + done, plain);
-        done += plain;
-        if (done < size)
-            done += put_unusual(output, text + done, size - done);
+    if (size >= 2 && size + 2 <= (size_t)(output->end - output->next) && copy_if_plain(output->next + 1, text, size)) {
+        output->next[0] = output->next[size + 1] = '"';
+        output->next += size + 2;
+        return;
     }
+    stw_put_char(output, '"');
+    for (size_t done = 0; done < size;)
+        done += put_character(output, text + done, size - done);
     stw_put_char(output, '"');
 }
 

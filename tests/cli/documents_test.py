@@ -119,7 +119,7 @@ class DocumentsTest(unittest.TestCase):
             "\x01\n\x1b\x7f\x9b",
             "é\u2028😀",
             "x" * 4000,
-            *("y" * size + '"z' * 9 for size in range(40)),
+            *("y" * size + '"' + "z" * rest for size in range(35) for rest in range(20)),
         ]
         stdin = [node(name, pool=None) for name in names]
         self.assertEqual([each["node"] for each in self.check("plan", stdin=stdin)["unremovable"]], sorted(names))
