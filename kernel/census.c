@@ -52,8 +52,11 @@ static void count_pods(stw_arena *arena, stw_census *census)
         if (stw_pod_has(pod, STW_POD_TERMINAL))
             continue;
         census->unfinished_pods++;
-        if (!find_home(census, pod, &census->homes[id]))
+        if (!find_home(census, pod, &census->homes[id])) {
+            if (pod->node && !census->lost_pods++)
+                census->first_lost_pod = pod->key;
             continue;
+        }
         census->pods[census->pod_count++] = pod;
         if (census->homes[id] == STW_NONE)
             STW_PUSH(arena, census->pending, id);

@@ -128,7 +128,7 @@ stw_capacity *stw_make_capacity(stw_arena *arena, stw_state *state, const stw_po
 
     /* One copy stands for all in the warnings, whose counts would otherwise be a batch's size. */
     add_copies(arena, &replicator, &names, 1);
-    stw_add_warnings(arena, state, policy, &capacity->warnings);
+    stw_add_warnings(arena, stw_census_take(arena, state), policy, &capacity->warnings);
     for (size_t batch = FIRST_BATCH; batch <= MOST_COPIES; batch *= GROWTH) {
         add_copies(arena, &replicator, &names, batch);
         if (fill(arena, state, policy, &names, capacity))

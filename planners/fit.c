@@ -67,6 +67,8 @@ static void fit_some(void *context, size_t task, int worker)
 
 stw_fit *stw_make_fit(stw_arena *arena, const stw_state *state, const stw_policy *policy)
 {
+    arena = stw_arena_for(arena, state);
+
     const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_SCHEDULER);
     fitting work = {scene, stw_simulation_create(arena, scene->snapshot), STW_NEW(arena, stw_fit, 1),
                     .arenas = stw_arena_children(arena, (size_t)policy->threads)};

@@ -47,10 +47,10 @@ static stw_group_id group_of_model(const stw_scene *scene, stw_model_id model)
 }
 
 /* One batch for each class of the pods that run, with only its count. A pod that its node would refuse has its own. */
-static stw_batches running_pods(const stw_course *course, stw_pod_ids *strays)
+static stw_batches running_pods(stw_arena *arena, const stw_course *course, stw_pod_ids *strays)
 {
     const stw_snapshot *snapshot = course->scene->snapshot;
-    uint32_t *counts = STW_NEW(course->arena, uint32_t, snapshot->classes.count);
+    uint32_t *counts = STW_NEW(arena, uint32_t, snapshot->classes.count);
     stw_batches batches = {0};
 
     for (stw_pod_id pod = 0; pod < snapshot->census->pod_count; pod++) {
@@ -62,11 +62,11 @@ static stw_batches running_pods(const stw_course *course, stw_pod_ids *strays)
         if (stw_set_has(class->reach, course->sim->models[node]))
             counts[snapshot->class_ids[pod]]++;
         else
-            STW_PUSH(course->arena, *strays, pod);
+            STW_PUSH(arena, *strays, pod);
     }
     for (stw_class_id id = 0; id < snapshot->classes.count; id++)
         if (counts[id])
-            STW_PUSH(course->arena, batches, (stw_batch){.class = &snapshot->classes.items[id], .count = counts[id]});
+            STW_PUSH(arena, batches, (stw_batch){.class = &snapshot->classes.items[id], .count = counts[id]});
     return batches;
 }
 
@@ -224,10 +224,10 @@ static double free_value_by(bounding *it, int axis)
     return value;
 }
 
-double stw_cost_floor(const stw_course *course)
+double stw_cost_floor(stw_arena *arena, const stw_course *course)
 {
     const stw_scene *scene = course->scene;
-    bounding it = {course, scene, course->arena, .offers = STW_NEW(course->arena, stw_offer, scene->groups.list.count)};
+    bounding it = {course, scene, arena, .offers = STW_NEW(arena, stw_offer, scene->groups.list.count)};
     double sum = 0, free_value = INFINITY;
 
     for (stw_group_id id = 0; id < scene->groups.list.count; id++) {
@@ -241,7 +241,7 @@ double stw_cost_floor(const stw_course *course)
         return NAN;
 
     stw_pod_ids strays = {0};
-    stw_batches batches = running_pods(course, &strays);
+    stw_batches batches = running_pods(arena, course, &strays);
 
     it.axes = stw_choose_axes(it.arena, scene->snapshot, &batches);
     measure_nodes(&it);

@@ -5,4 +5,4 @@
 
 /* No cluster of the scene's groups runs the pods that the course runs for less an hour, with the nodes in no group as
  * free room. NAN if a group that has members or a template has no price. */
-double stw_cost_floor(const stw_course *course);
+double stw_cost_floor(stw_arena *arena, const stw_course *course);

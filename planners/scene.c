@@ -6,6 +6,7 @@
 #include "planners/drain_rules.h"
 #include "planners/limits.h"
 #include "planners/templates.h"
+#include "planners/tune.h"
 #include "planners/warnings.h"
 
 stw_group_id stw_group_named(const stw_scene *scene, stw_str name)
@@ -15,6 +16,14 @@ stw_group_id stw_group_named(const stw_scene *scene, stw_str name)
         groups ? bsearch(&name, groups, scene->groups.list.count, sizeof *groups, stw_by_name) : NULL;
 
     return found ? (stw_group_id)(found - groups) : STW_NONE;
+}
+
+stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state)
+{
+    stw_arena *child = stw_arena_child(arena);
+
+    child->is_large = stw_state_count(state, STW_PODS) + stw_state_count(state, STW_NODES) > TUNE("HUGE", 1500);
+    return child;
 }
 
 static stw_scene *start_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy)
@@ -104,7 +113,7 @@ stw_warnings stw_warnings_of(stw_arena *arena, const stw_scene *scene)
 {
     stw_warnings warnings = {0};
 
-    stw_add_warnings(arena, scene->state, scene->policy, &warnings);
+    stw_add_warnings(arena, scene->census, scene->policy, &warnings);
     STW_EACH (warning, scene->groups.warnings)
         STW_PUSH(arena, warnings, *warning);
     return warnings;

@@ -28,12 +28,21 @@ typedef struct stw_scene {
     bool has_long_terminating_pods;
 } stw_scene;
 
+/* A child of the arena that suits an answer about a state of this size. */
+stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state);
+
 stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_outlook outlook);
 
 /* As the autoscaler sees it, with one more template for each of these nodes, in order, that has the node's own name.
  * Where a node's group is unknown or has no template, its template's node has a null key. */
 stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const stw_policy *policy,
                               const stw_new_node *named, size_t count);
+
+/* The threads for work that grows with the pods: one, where starting another would take longer than the work. */
+static inline int stw_threads_for(const stw_scene *scene)
+{
+    return scene->census->pod_count > 4000 ? scene->policy->threads : 1;
+}
 
 /* STW_NONE for a name that no group has. */
 stw_group_id stw_group_named(const stw_scene *scene, stw_str name);

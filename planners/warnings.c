@@ -43,10 +43,16 @@ typedef struct {
     bool has_daemon_pods;
 } survey;
 
+static void add(tally *found, tally more)
+{
+    if (!found->count || stw_compare_text(more.example, found->example) < 0)
+        found->example = more.example;
+    found->count += more.count;
+}
+
 static void note(tally *found, stw_str name)
 {
-    if (!found->count++ || stw_compare_text(name, found->example) < 0)
-        found->example = name;
+    add(found, (tally){1, name});
 }
 
 static bool lacks(const survey *found, stw_kind kind)
@@ -73,60 +79,63 @@ static bool reads_namespace_labels(const stw_affinity_term *terms)
 
 static bool may_preempt(const stw_pod *pod)
 {
-    return !pod->node && !stw_pod_has(pod, STW_POD_TERMINAL | STW_POD_GATED | STW_POD_NEVER_PREEMPTS) &&
-           !stw_is_terminating(pod) && !pod->details->nominated_node;
+    return !stw_pod_has(pod, STW_POD_NEVER_PREEMPTS) && !pod->details->nominated_node;
 }
 
-static void survey_spec(survey *found, const stw_pod *pod)
+static void survey_spec(survey *found, const stw_pod *pod, tally alike)
 {
     const stw_shape *shape = pod->shape;
 
     if (shape->has_resource_claims)
-        note(&found->tallies[RESOURCE_CLAIMS], pod->key);
+        add(&found->tallies[RESOURCE_CLAIMS], alike);
     if (stw_pod_has(pod, STW_POD_OTHER_SCHEDULER))
-        note(&found->tallies[OTHER_SCHEDULER], pod->key);
+        add(&found->tallies[OTHER_SCHEDULER], alike);
     if (!pod->node && stw_size(pod->details->priority_class) && !stw_pod_has(pod, STW_POD_HAS_PRIORITY))
-        note(&found->tallies[NO_PRIORITY], pod->key);
+        add(&found->tallies[NO_PRIORITY], alike);
     if (has_odd_operator(shape->tolerations))
-        note(&found->tallies[ODD_TOLERATION], pod->key);
+        add(&found->tallies[ODD_TOLERATION], alike);
     if (pod->details->claims && lacks(found, STW_CLAIMS))
-        note(&found->tallies[NO_CLAIMS], pod->key);
+        add(&found->tallies[NO_CLAIMS], alike);
     if (lacks(found, STW_NAMESPACES) &&
         (reads_namespace_labels(shape->affinity) || reads_namespace_labels(shape->anti_affinity)))
-        note(&found->tallies[NO_NAMESPACES], pod->key);
+        add(&found->tallies[NO_NAMESPACES], alike);
 }
 
-static void survey_running(survey *found, const stw_pod *pod, const stw_policy *policy)
+static void survey_running(survey *found, const stw_pod *pod, tally alike, const stw_policy *policy)
 {
     if (pod->shape->priority >= policy->expendable_pods_priority_cutoff)
         found->lowest_running = STW_MIN(found->lowest_running, pod->shape->priority);
     if (stw_pod_has(pod, STW_POD_DAEMON))
         found->has_daemon_pods = true;
     else if (lacks(found, STW_BUDGETS) && !stw_pod_has(pod, STW_POD_MIRROR))
-        note(&found->tallies[NO_BUDGETS], pod->key);
+        add(&found->tallies[NO_BUDGETS], alike);
 }
 
-static void survey_pods(survey *found, const stw_policy *policy)
+static bool are_alike(const stw_pod *one, const stw_pod *other)
 {
-    const stw_map *nodes = &found->state->tables[STW_NODES].positions;
+    return one->shape == other->shape && one->details == other->details && !one->node == !other->node;
+}
 
-    STW_EACH_ROW (stw_pod, pod, found->state, STW_PODS) {
-        if (stw_pod_has(pod, STW_POD_TERMINAL))
-            continue;
-        if (pod->node && !STW_MAP_GET(nodes, pod->node, 0).number) {
-            note(&found->tallies[UNKNOWN_NODE], pod->key);
-            continue;
-        }
-        survey_spec(found, pod);
+static void survey_pods(survey *found, const stw_census *census, const stw_policy *policy)
+{
+    const stw_pod **pods = census->pods;
+
+    found->tallies[UNKNOWN_NODE] = (tally){census->lost_pods, census->first_lost_pod};
+    for (size_t first = 0, end = 0; first < census->pod_count; first = end) {
+        const stw_pod *pod = pods[first];
+
+        while (end < census->pod_count && are_alike(pod, pods[end]))
+            end++;
+        survey_spec(found, pod, (tally){end - first, pod->key});
         if (pod->node)
-            survey_running(found, pod, policy);
+            survey_running(found, pod, (tally){end - first, pod->key}, policy);
         else if (may_preempt(pod))
             found->highest_pending = STW_MAX(found->highest_pending, pod->shape->priority);
     }
     if (found->highest_pending > found->lowest_running)
-        STW_EACH_ROW (stw_pod, pod, found->state, STW_PODS)
-            if (may_preempt(pod) && pod->shape->priority > found->lowest_running)
-                note(&found->tallies[COULD_PREEMPT], pod->key);
+        STW_EACH (pending, census->pending)
+            if (may_preempt(pods[*pending]) && pods[*pending]->shape->priority > found->lowest_running)
+                note(&found->tallies[COULD_PREEMPT], pods[*pending]->key);
 }
 
 static void survey_storage(survey *found)
@@ -192,11 +201,12 @@ void stw_warn_of_unknown_fields(stw_arena *arena, const stw_state *state, stw_wa
     }
 }
 
-void stw_add_warnings(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_warnings *warnings)
+void stw_add_warnings(stw_arena *arena, const stw_census *census, const stw_policy *policy, stw_warnings *warnings)
 {
+    const stw_state *state = census->state;
     survey found = {.state = state, .lowest_running = INT64_MAX, .highest_pending = INT64_MIN};
 
-    survey_pods(&found, policy);
+    survey_pods(&found, census, policy);
     survey_storage(&found);
     survey_groups_and_budgets(&found);
     stw_warn_of_unknown_fields(arena, state, warnings);

@@ -5,29 +5,36 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
+#endif
+
+/* AddressSanitizer sees the ends of an allocation only if it is a block from malloc. */
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#define IS_SANITIZED true
+#else
+#define IS_SANITIZED false
 #endif
 
 enum {
     ALIGNMENT = 16,
     LEAST_CHUNK = 64 << 10,
     GREATEST_CHUNK = 4 << 20,
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-    OWN_BLOCK = 0, /* so that AddressSanitizer sees each allocation's ends */
-#else
-    OWN_BLOCK = 32 << 10,
-#endif
+    HUGE_PAGE = 2 << 20
 };
 
 struct stw_block {
-    stw_block *previous, *next;
+    _Alignas(ALIGNMENT) stw_block *previous;
+    stw_block *next;
+    size_t mapped; /* its size, if it is not from malloc */
 };
 
 static void *link_block(stw_arena *arena, stw_block *block, size_t bytes)
 {
-    *block = (stw_block){.next = arena->blocks};
+    block->previous = NULL;
+    block->next = arena->blocks;
     if (block->next)
         block->next->previous = block;
     arena->blocks = block;
@@ -46,25 +53,72 @@ static stw_block *unlink_block(stw_arena *arena, void *memory, size_t bytes)
     return block;
 }
 
+/* One fault for each 2 MiB costs a fraction of one for each 4 KiB. */
+static stw_block *map_huge_pages(size_t size)
+{
+    size = (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1);
+
+    char *start = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    if (start == MAP_FAILED)
+        return NULL;
+
+    size_t before = -(uintptr_t)start & (HUGE_PAGE - 1);
+    stw_block *block = (stw_block *)(start + before);
+
+    if (before)
+        munmap(start, before);
+    munmap(start + before + size, HUGE_PAGE - before);
+#ifdef MADV_HUGEPAGE
+    madvise(block, size, MADV_HUGEPAGE);
+#endif
+    block->mapped = size;
+    return block;
+}
+
+static void free_block(stw_block *block)
+{
+    if (block->mapped)
+        munmap(block, block->mapped);
+    else
+        free(block);
+}
+
+static bool wants_huge_pages(const stw_arena *arena)
+{
+    return arena->is_large && !IS_SANITIZED;
+}
+
 static void *new_block(stw_arena *arena, size_t bytes)
 {
-    stw_block *block = bytes < PTRDIFF_MAX / 2 ? calloc(1, sizeof *block + bytes) : NULL;
+    if (bytes > PTRDIFF_MAX / 2)
+        return NULL;
+
+    size_t size = sizeof(stw_block) + bytes;
+    stw_block *block = wants_huge_pages(arena) && size >= HUGE_PAGE / 2 ? map_huge_pages(size) : calloc(1, size);
 
     return block ? link_block(arena, block, bytes) : NULL;
 }
 
-static bool has_own_block(size_t bytes)
+static bool has_own_block(const stw_arena *arena, size_t bytes)
 {
-    return bytes + 1 > OWN_BLOCK;
+    return IS_SANITIZED || bytes >= (arena->is_large ? HUGE_PAGE : LEAST_CHUNK / 2);
+}
+
+static size_t next_chunk_size(const stw_arena *arena, size_t wanted)
+{
+    if (arena->is_large && (arena->size || wanted > LEAST_CHUNK))
+        return 2 * (size_t)GREATEST_CHUNK - sizeof(stw_block);
+    return STW_MIN(STW_MAX(arena->size / 4, LEAST_CHUNK), GREATEST_CHUNK);
 }
 
 void *stw_allocate_or_null(stw_arena *arena, size_t bytes)
 {
-    if (has_own_block(bytes))
+    if (has_own_block(arena, bytes))
         return new_block(arena, bytes);
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
-        size_t chunk_size = STW_MIN(STW_MAX(arena->size / 4, LEAST_CHUNK), GREATEST_CHUNK);
+        size_t chunk_size = next_chunk_size(arena, bytes);
         char *chunk = new_block(arena, chunk_size);
 
         if (!chunk)
@@ -89,16 +143,19 @@ void *stw_allocate(stw_arena *arena, size_t count, size_t size)
 
 void stw_give_back(stw_arena *arena, void *memory, size_t bytes)
 {
-    if (memory && has_own_block(bytes))
-        free(unlink_block(arena, memory, bytes));
+    if (memory && has_own_block(arena, bytes))
+        free_block(unlink_block(arena, memory, bytes));
 }
 
 void *stw_reallocate(stw_arena *arena, void *memory, size_t old_bytes, size_t new_bytes)
 {
-    if (!memory || !has_own_block(old_bytes)) {
+    if (!memory || !has_own_block(arena, old_bytes) || wants_huge_pages(arena)) {
         void *larger = stw_allocate(arena, new_bytes, 1);
 
-        return memory ? memcpy(larger, memory, old_bytes) : larger;
+        if (memory)
+            memcpy(larger, memory, old_bytes);
+        stw_give_back(arena, memory, old_bytes);
+        return larger;
     }
 
     stw_block *block = unlink_block(arena, memory, old_bytes);
@@ -139,6 +196,7 @@ stw_arena *stw_arena_child(stw_arena *parent)
     /* Padded, so that two threads' arenas share no cache line. */
     stw_arena *child = stw_allocate(parent, 1, sizeof *child + 64);
 
+    child->is_large = parent->is_large;
     child->sibling = parent->children;
     parent->children = child;
     return child;
@@ -159,9 +217,9 @@ void stw_arena_release(stw_arena *arena)
         stw_arena_release(child);
     for (stw_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
-        free(block);
+        free_block(block);
     }
-    *arena = (stw_arena){.sibling = arena->sibling};
+    *arena = (stw_arena){.sibling = arena->sibling, .is_large = arena->is_large};
 }
 
 void stw_with_scratch(stw_arena *scratch, void (*work)(void *context), void *context)

@@ -12,7 +12,8 @@ typedef struct stw_block stw_block;
 typedef struct stw_arena {
     char *next, *end;
     stw_block *blocks;
-    size_t size; /* bytes taken from the system */
+    size_t size;   /* bytes taken from the system */
+    bool is_large; /* set it only while it is empty: it then takes huge pages, and so do its children */
     struct stw_arena *children, *sibling;
 } stw_arena;
 

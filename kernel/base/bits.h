@@ -32,7 +32,10 @@ static inline void stw_clear_bit(uint64_t *words, size_t index)
 
 static inline size_t stw_count_bits(uint64_t word)
 {
-    return (size_t)__builtin_popcountll(word);
+    /* The builtin is a library call where the baseline processor lacks the instruction. */
+    word -= word >> 1 & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
+    return ((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U >> 56;
 }
 
 /* Runs with `index` as the position of each set bit of a word, lowest first, plus `base`. */

@@ -26,20 +26,17 @@ static void sort_by_byte(const stw_ranked *from, stw_ranked *to, size_t count, i
         to[starts[from[index].key >> shift & 0xff]++] = from[index];
 }
 
-void stw_rank(stw_arena *scratch, stw_ranking *ranking)
+void stw_rank_using(stw_ranked *items, size_t count, stw_ranked *spare)
 {
-    size_t count = ranking->count;
+    stw_ranked *from = items, *to = spare;
     uint64_t varying = 0;
 
     if (count <= FEW_ITEMS) {
-        insertion_sort(ranking->items, count);
+        insertion_sort(items, count);
         return;
     }
-    STW_EACH (item, *ranking)
-        varying |= item->key ^ ranking->items[0].key;
-
-    stw_ranked *spare = STW_NEW(scratch, stw_ranked, count), *from = ranking->items, *to = spare;
-
+    for (size_t index = 1; index < count; index++)
+        varying |= items[index].key ^ items[0].key;
     for (int shift = 0; shift < 64; shift += 8) {
         if (varying >> shift & 0xff) {
             stw_ranked *sorted = to;
@@ -50,6 +47,15 @@ void stw_rank(stw_arena *scratch, stw_ranking *ranking)
         }
     }
     if (from == spare)
-        memcpy(ranking->items, spare, count * sizeof *spare);
-    stw_give_back(scratch, spare, count * sizeof *spare);
+        memcpy(items, spare, count * sizeof *spare);
+}
+
+void stw_rank(stw_arena *arena, stw_ranking *ranking)
+{
+    if (ranking->count <= FEW_ITEMS) {
+        insertion_sort(ranking->items, ranking->count);
+        return;
+    }
+    STW_RESERVE(arena, *ranking, ranking->count);
+    stw_rank_using(ranking->items, ranking->count, ranking->items + ranking->count);
 }

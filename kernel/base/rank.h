@@ -13,8 +13,11 @@ typedef struct {
 
 typedef STW_LIST(stw_ranked) stw_ranking;
 
-/* Lowest key first. Equal keys keep their order. */
-void stw_rank(stw_arena *scratch, stw_ranking *ranking);
+/* Lowest key first. Equal keys keep their order. The items may move, within the list's arena. */
+void stw_rank(stw_arena *arena, stw_ranking *ranking);
+
+/* The same, with room for as many items again at `spare`. */
+void stw_rank_using(stw_ranked *items, size_t count, stw_ranked *spare);
 
 /* A 32-bit key that rises with a number that is not negative. */
 static inline uint32_t stw_rising(double number)

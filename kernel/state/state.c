@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "kernel/base/list.h"
+#include "kernel/base/rank.h"
 
 #define DESCRIPTION(constant, name, row) {name, sizeof(row)},
 static const struct {
@@ -137,15 +137,62 @@ static int by_key(const void *one, const void *other)
     return stw_compare_text(key_of(*(const void *const *)one), key_of(*(const void *const *)other));
 }
 
+/* Eight bytes of a key as a number, with zeros past its end. */
+static uint64_t digits_of(stw_str key, size_t depth)
+{
+    uint64_t digits = 0;
+
+    for (size_t index = depth; index < depth + 8; index++)
+        digits = digits << 8 | (index < stw_size(key) ? (unsigned char)key[index] : 0);
+    return digits;
+}
+
+typedef struct {
+    const stw_state *state;
+    stw_kind kind;
+    const void **rows;
+    stw_ranked *positions, *spare;
+} sorting;
+
+/* Sorts a stretch of rows whose keys agree before `depth`, eight bytes at a time, so that a key is seldom read. */
+static void sort_rows(const sorting *work, size_t first, size_t end, size_t depth) /* NOLINT(misc-no-recursion) */
+{
+    stw_ranked *positions = work->positions;
+
+    if (end - first < 4 || depth >= 256) {
+        for (size_t index = first; index < end; index++)
+            work->rows[index] = row_at(work->state, work->kind, positions[index].id);
+        stw_sort(&work->rows[first], end - first, sizeof *work->rows, by_key);
+        return;
+    }
+    for (size_t index = first; index < end; index++)
+        positions[index].key = digits_of(key_of(row_at(work->state, work->kind, positions[index].id)), depth);
+    stw_rank_using(&positions[first], end - first, work->spare);
+    for (size_t run = first, run_end = first; run < end; run = run_end) {
+        while (run_end < end && positions[run_end].key == positions[run].key)
+            run_end++;
+        sort_rows(work, run, run_end, depth + 8);
+    }
+}
+
 const void **stw_state_sorted(stw_arena *arena, const stw_state *state, stw_kind kind)
 {
-    size_t count = stw_state_count(state, kind);
+    size_t count = stw_state_count(state, kind), sorted = 1;
     const void **rows = STW_NEW(arena, const void *, count);
 
     for (size_t position = 0; position < count; position++)
         rows[position] = row_at(state, kind, position);
-    if (is_mapped(state, kind))
-        stw_sort(rows, count, sizeof *rows, by_key);
+    while (is_mapped(state, kind) && sorted < count && by_key(&rows[sorted - 1], &rows[sorted]) < 0)
+        sorted++;
+    if (!is_mapped(state, kind) || sorted >= count)
+        return rows;
+
+    stw_ranked *positions = STW_NEW(arena, stw_ranked, 2 * count);
+
+    for (uint32_t position = 0; position < count; position++)
+        positions[position].id = position;
+    sort_rows(&(sorting){state, kind, rows, positions, positions + count}, 0, count, 0);
+    stw_give_back(arena, positions, 2 * count * sizeof *positions);
     return rows;
 }
 

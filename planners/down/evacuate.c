@@ -44,8 +44,8 @@ static void order_by_room(const stw_course *course, stw_node_ids *nodes)
 
         room = STW_MAX(room, 0);
         STW_PUSH(course->arena, ranking,
-                 (stw_ranked){TUNE("BINORD", 0) == 0   ? stw_rising(room)
-                              : TUNE("BINORD", 0) == 1 ? stw_falling(room)
+                 (stw_ranked){TUNE("BINORD", 1) == 0   ? stw_rising(room)
+                              : TUNE("BINORD", 1) == 1 ? stw_falling(room)
                                                        : stw_scramble(1, *node),
                               *node});
     }

@@ -363,6 +363,7 @@ static stw_proposal propose(packer *it, const outcome *best, stw_pod_ids *left_o
         while (item->left)
             STW_PUSH(it->arena, *left_out, item->lot->pods[item->lot->count - item->left--]);
     stw_rank(it->arena, &by_pod);
+
     STW_RESERVE(it->arena, proposal.landings, by_pod.count);
     STW_EACH (each, by_pod)
         STW_PUSH(it->arena, proposal.landings, (stw_landing){(stw_pod_id)each->key, each->id});
@@ -377,7 +378,7 @@ stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out)
     outcome best = {.pods_left = SIZE_MAX};
 
     it.bin = stw_bin_create(&it.stock, it.scene, course->sim);
-    it.stock.size_bias = (int)(order->may_open ? TUNE("BIASUP", 0) : TUNE("BIASDN", 1));
+    it.stock.size_bias = (int)(order->may_open ? TUNE("BIASUP", 0) : TUNE("BIASDN", 3));
     if (order->may_open)
         it.offers = stw_value_by_prices(&it.stock, order);
     else

@@ -178,7 +178,7 @@ static void show_in_lane(stw_stock *stock, uint32_t lane, uint32_t shown)
     float per_value = 1 / item->value, bias = 1;
 
     for (int eighth = 0; eighth < stock->size_bias; eighth++)
-        bias *= sqrtf(per_value);
+        bias *= sqrtf(sqrtf(per_value));
     for (int axis = 0; axis < STW_AXES; axis++) {
         float weight = fourth_power(STW_MAX(STW_MIN(item->size.on[axis] * per_value, 1e4F), 1e-5F)) * bias;
 

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "planners/tune.h"
 #define PRICING_ROUNDS 30
 
 /* Of a pod's value, this much is its cost under an even split, so that no resource is free to waste. */
@@ -119,6 +120,8 @@ void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order)
     }
     STW_EACH (item, stock->items) {
         float value = sum > 0 ? (float)(stw_dot(&rates, &item->size) / sum) : 0;
+        value *= item->lot->zone ? TUNE("ZB", 1) : 1;
+        value *= item->is_solitary ? TUNE("SB", 1) : 1;
 
         item->base_value = item->value = STW_MIN(STW_MAX(value, LEAST_VALUE), 1 / LEAST_VALUE);
     }
