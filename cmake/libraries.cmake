@@ -10,9 +10,12 @@ string(REGEX MATCHALL "stw_[a-z_]+\\(" functions "${declarations}")
 string(REGEX REPLACE "\\(;?" "\n" functions "${functions}")
 file(GENERATE OUTPUT ${api_names} CONTENT ${functions})
 
+# GNU ld, since lld cannot dissolve C++'s section groups, whose local names would break a later link.
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-prog-name=ld.bfd OUTPUT_VARIABLE gnu_linker
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
 add_custom_command(
   OUTPUT ${api_object}
-  COMMAND ${CMAKE_LINKER} --relocatable -d --force-group-allocation --whole-archive $<TARGET_FILE:stowage_internal>
+  COMMAND ${gnu_linker} --relocatable -d --force-group-allocation --whole-archive $<TARGET_FILE:stowage_internal>
           -o ${api_object}
   COMMAND ${CMAKE_OBJCOPY} --keep-global-symbols=${api_names} ${api_object}
   DEPENDS stowage_internal ${api_names})
