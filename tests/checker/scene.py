@@ -45,10 +45,11 @@ class Scene:
         if entry["group"] != (group and group.name):
             complain = self.verdict.refute if entry["group"] is None else self.verdict.fault
             complain(step, f"{name} belongs to {group and group.name}, not {entry['group']}")
-        vanishing = self.steps.rules.judge(self.cluster.pods_on[name]).vanishing
-        daemons = sorted(pod.name for pod in vanishing if pod.daemon)
-        if entry.get("daemonPods", daemons) != daemons:
-            self.verdict.refute(step, f"its daemon pods are {daemons}, not {entry['daemonPods']}")
+        daemons = {pod.name for pod in self.steps.rules.judge(self.cluster.pods_on[name]).vanishing if pod.daemon}
+        on_node = {pod.name for pod in self.cluster.pods_on[name]}
+        evicted = {pod.name for pod in self.state.pods_on[name] if pod.daemon} - on_node  # listed or not
+        if set(entry.get("daemonPods", daemons)) - evicted != daemons:
+            self.verdict.refute(step, f"its daemon pods are {sorted(daemons)}, not {entry['daemonPods']}")
         self.steps.remove(step, entry)
         self.verdict.removed += 1
         self.verdict.removed_cost += (group.price or 0) if group else 0

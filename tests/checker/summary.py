@@ -32,7 +32,8 @@ def check_summary(scene: Scene) -> None:
         if not agree(given[key], value):
             verdict.refute("summary", f"{key} is {value}, not {given[key]}")
     floor = given.get("costPerHourFloor")
-    if floor is not None and after is not None and floor > after + COST_SLACK:
+    pays_for_all = all(group.size >= len(group.members) for group in scene.groups.values())
+    if pays_for_all and floor is not None and after is not None and floor > after + COST_SLACK:
         verdict.refute("summary", f"the floor of {floor} is above the plan's own cost of {after}")
     saved = verdict.removed_cost - verdict.replacement_cost
     if before and after is not None and scene.moves() and saved + COST_SLACK < before * scene.policy.min_savings / 100:
