@@ -17,10 +17,11 @@ void stw_finish_page(const stw_request *request, stw_page *page, const stw_warni
 
 void stw_present_plan(const stw_request *request, const stw_plan *plan)
 {
-    const stw_overview *overview = stw_make_overview(request->arena, request->state, &request->policy, plan);
+    bool as_html = request->settings->format == STW_HTML;
+    const stw_overview *overview = stw_make_overview(request->arena, plan, as_html);
     stw_page page = stw_start_page(request);
 
-    if (request->settings->format == STW_HTML) {
+    if (as_html) {
         stw_write_html(request->output, overview);
         return;
     }

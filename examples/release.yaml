@@ -5,7 +5,7 @@ metadata:
   name: storefront
   namespace: shop
 spec:
-  replicas: 24
+  replicas: 15
   selector:
     matchLabels: {app.kubernetes.io/name: storefront}
   template:

@@ -47,7 +47,7 @@ stw_explanation *stw_make_explanation(stw_arena *arena, const stw_state *state, 
     if (!stw_state_find(state, kind, key) && !(kind == STW_NODES && stw_new_node_named(plan, key)))
         stw_fail_not_found(arena, "explain", state, kind, name);
 
-    stw_rehearsal rehearsal = stw_start_rehearsal(arena, state, policy, plan);
+    stw_rehearsal rehearsal = stw_start_rehearsal(arena, plan);
     stw_explanation *explanation = STW_NEW(arena, stw_explanation, 1);
 
     *explanation =

@@ -88,11 +88,9 @@ static void view_pods(viewer *view)
         STW_MAP_AT(view->arena, &evicted, eviction->pod, 0)->number = eviction->at <= plan->now;
     STW_EACH (placement, plan->placements)
         note_arrival(view, &destinations, placement->pod, placement->node);
-    STW_EACH (removal, plan->scale_down) {
-        view->overview->moves += removal->moves.count;
+    STW_EACH (removal, plan->scale_down)
         STW_EACH (move, removal->moves)
             note_arrival(view, &destinations, move->pod, move->to);
-    }
     for (stw_node_id node = 0; node < scene->census->node_count; node++)
         STW_EACH_POD_ON (pod, scene->census, node) {
             stw_str name = scene->census->pods[pod]->key;
@@ -121,26 +119,30 @@ static void note_outcomes(const viewer *view)
         node->after = node->removal ? NAN : share_now(view, stw_rehearsed_node(&view->rehearsal, node->name));
 }
 
-stw_overview *stw_make_overview(stw_arena *arena, const stw_state *state, const stw_policy *policy,
-                                const stw_plan *plan)
+stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool with_map)
 {
+    const stw_scene *scene = plan->scene;
     stw_overview *overview = STW_NEW(arena, stw_overview, 1);
-    viewer view = {.arena = arena, .rehearsal = stw_start_rehearsal(arena, state, policy, plan), .overview = overview};
-    stw_lineages lineages = {.arena = arena, .state = state};
+    viewer view = {.arena = arena, .rehearsal = stw_start_rehearsal(arena, plan), .overview = overview};
+    stw_lineages lineages = {.arena = arena, .state = scene->state};
 
     *overview = (stw_overview){.plan = plan,
-                               .kubectl_rules = policy->rules == STW_KUBECTL_RULES,
-                               .consolidates = policy->consolidate && !plan->is_drain};
+                               .kubectl_rules = scene->policy->rules == STW_KUBECTL_RULES,
+                               .consolidates = scene->policy->consolidate && !plan->is_drain};
+    STW_EACH (removal, plan->scale_down)
+        overview->moves += removal->moves.count;
     view_groups(&view);
     view_nodes(&view);
-    view_pods(&view);
     stw_rehearse_placements(&view.rehearsal);
     note_low_nodes(&view);
     stw_rank_blockers(&view.rehearsal, &lineages, overview);
-    stw_rehearse_removals(&view.rehearsal);
-    note_outcomes(&view);
     stw_rank_stuck_pods(arena, &lineages, overview);
     if (overview->consolidates)
-        stw_find_milestones(arena, view.rehearsal.scene, overview);
+        stw_find_milestones(arena, scene, overview);
+    if (with_map) {
+        stw_rehearse_removals(&view.rehearsal);
+        note_outcomes(&view);
+        view_pods(&view);
+    }
     return overview;
 }

@@ -5,9 +5,8 @@
 #include "planners/documents/group_list.h"
 #include "planners/policy.h"
 
-/* The state and the policy are those that gave the plan, which may be a drain. */
-stw_overview *stw_make_overview(stw_arena *arena, const stw_state *state, const stw_policy *policy,
-                                const stw_plan *plan);
+/* Of a plan or a drain. Only a map needs the nodes' `pods`, `arrivals` and `after`, which are most of the work. */
+stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool with_map);
 
 /* Plans, and tells of one object. `kind` is STW_PODS or STW_NODES. A name that matches nothing is a failure. */
 stw_explanation *stw_make_explanation(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_kind kind,

@@ -121,6 +121,7 @@ static void list_removals(const stw_course *course, stw_plan *plan)
 
 void stw_record(stw_course *course, stw_plan *plan)
 {
+    plan->scene = course->scene;
     plan->summary = stw_summarise(course);
     list_new_nodes(course, plan);
     list_placements(course, plan);

@@ -4,13 +4,10 @@
 #include "planners/drain_rules.h"
 #include "planners/evict.h"
 
-stw_rehearsal stw_start_rehearsal(stw_arena *arena, const stw_state *state, const stw_policy *policy,
-                                  const stw_plan *plan)
+stw_rehearsal stw_start_rehearsal(stw_arena *arena, const stw_plan *plan)
 {
-    const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_AUTOSCALER);
-
     return (stw_rehearsal){
-        .arena = arena, .plan = plan, .scene = scene, .sim = stw_simulation_create(arena, scene->snapshot)};
+        .arena = arena, .plan = plan, .scene = plan->scene, .sim = stw_simulation_create(arena, plan->scene->snapshot)};
 }
 
 stw_node_id stw_rehearsed_node(const stw_rehearsal *rehearsal, stw_str name)

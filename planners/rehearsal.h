@@ -11,9 +11,8 @@ typedef struct {
     stw_map new_node_ids; /* by name, plus one */
 } stw_rehearsal;
 
-/* Starts with the cluster as the input has it. The state and the policy are those that gave the plan. */
-stw_rehearsal stw_start_rehearsal(stw_arena *arena, const stw_state *state, const stw_policy *policy,
-                                  const stw_plan *plan);
+/* Starts with the cluster as the input has it. */
+stw_rehearsal stw_start_rehearsal(stw_arena *arena, const stw_plan *plan);
 
 /* The stages, in order. The first has the evictions that are due, and the second brings any new node left. */
 void stw_rehearse_placements(stw_rehearsal *rehearsal);

@@ -139,5 +139,6 @@ typedef struct {
     STW_LIST(stw_removal) scale_down;
     STW_LIST(stw_unremovable) unremovable;
     stw_warnings warnings;
+    const struct stw_scene *scene; /* what it was planned on, for the planners that build on it; null if it was read */
 
 } stw_plan;

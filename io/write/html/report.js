@@ -100,10 +100,14 @@ function reset() {
   fillPanel("", note("Click a node to see its pods, and why it stays or goes."));
 }
 
-function search(query) {
-  const matches = (name) => name.toLowerCase().includes(query.toLowerCase());
-  const podsOf = (node) => [...node.pods.map(([name]) => name), ...node.arrivals].filter(matches);
-  const nodes = report.nodes.filter((node) => matches(node.name) || podsOf(node).length);
+// A node's name and its pods' in one string, made once, keep up with typing where there are 150,000 pods.
+function search(typed) {
+  const query = typed.toLowerCase();
+  const matches = (name) => name.toLowerCase().includes(query);
+  const allPodsOf = (node) => [...node.pods.map(([name]) => name), ...node.arrivals];
+  const podsOf = (node) => allPodsOf(node).filter(matches);
+  const textOf = (node) => (node.text ??= [node.name, ...allPodsOf(node)].join("\n").toLowerCase());
+  const nodes = report.nodes.filter((node) => textOf(node).includes(query));
   const stuck = report.stuck.flatMap((each) => each.pods.filter(matches).map((pod) => [pod, each.message]));
 
   showNodes(`${counted(nodes.length, "node")} found`, nodes, (node) => podsOf(node).slice(0, 3).join(", "));

@@ -2,6 +2,19 @@
 #include "io/write/text/text.h"
 #include "io/write/text/wording.h"
 
+static void show_new_node_count(stw_page *page, const stw_plan *drain)
+{
+    size_t upcoming = 0;
+
+    STW_EACH (node, drain->new_nodes)
+        upcoming += node->upcoming;
+
+    size_t added = drain->new_nodes.count - upcoming;
+
+    stw_row(page, STW_PLAIN, "%s to add%s", added ? stw_counted(page->arena, added, "node") : "no node",
+            upcoming ? stw_format(page->arena, ", and %zu on the way to wait for", upcoming) : "");
+}
+
 static void show_outcome(stw_page *page, const stw_overview *overview)
 {
     const stw_plan *drain = overview->plan;
@@ -20,8 +33,7 @@ static void show_outcome(stw_page *page, const stw_overview *overview)
         stw_row(page, STW_PLAIN, "%s in %s", stw_counted(page->arena, overview->moves, "move"),
                 stw_counted(page->arena, (size_t)drain->scale_down.items[going - 1].wave, "wave"));
     if (drain->replace)
-        stw_row(page, STW_PLAIN, "%s needed",
-                drain->new_nodes.count ? stw_counted(page->arena, drain->new_nodes.count, "new node") : "no new node");
+        show_new_node_count(page, drain);
 }
 
 void stw_show_drain(stw_page *page, const stw_overview *overview)
