@@ -14,14 +14,32 @@ enum {
     MOST_COPIES = 1 << 22
 };
 
-/* Its node says where it runs now, which is not asked of its copies. */
-static stw_workload as_workload(const stw_pod *pod)
+/* Its node says where it runs now, which is not asked of its copies. Where an ephemeral volume of its has a claim, each
+ * copy needs another like it. */
+static stw_workload as_workload(const stw_api_server *server, const stw_pod *pod)
 {
+    stw_pool *pool = server->state->pool;
+    stw_pod_details details = *pod->details;
+    STW_LIST(stw_claim_use) shared = {0};
+    STW_LIST(stw_claim_template) templates = {0};
+
+    STW_EACH_OF (use, details.claims) {
+        const stw_claim *own = use->owner_uid ? stw_state_find(server->state, STW_CLAIMS, use->claim) : NULL;
+
+        if (own)
+            STW_PUSH(server->scratch, templates,
+                     (stw_claim_template){stw_intern_text(pool, stw_short_name(own->key, pod->shape->namespace_name)),
+                                          own->terms, own->selector, true});
+        else
+            STW_PUSH(server->scratch, shared, *use);
+    }
+    details.claims = STW_INTERN_LIST(pool, shared.items, shared.count);
     return (stw_workload){.key = pod->key,
                           .namespace_name = pod->shape->namespace_name,
                           .shape = pod->shape,
-                          .details = pod->details,
-                          .pin = pod->pin};
+                          .details = stw_intern(pool, &details, sizeof details),
+                          .pin = pod->pin,
+                          .claim_templates = STW_INTERN_LIST(pool, templates.items, templates.count)};
 }
 
 static stw_replicator start_copies(const stw_api_server *server, const stw_state *manifests, stw_workload_name *name)
@@ -37,7 +55,7 @@ static stw_replicator start_copies(const stw_api_server *server, const stw_state
         stw_fail("--pod: the file must have one Pod or workload, and it has %zu", count);
 
     const void *row = manifests->tables[kind].rows;
-    stw_workload workload = kind == STW_PODS ? as_workload(row) : *(const stw_workload *)row;
+    stw_workload workload = kind == STW_PODS ? as_workload(server, row) : *(const stw_workload *)row;
 
     *name = (stw_workload_name){stw_intern_text(manifests->pool, stw_kind_name(kind)), workload.key};
     return stw_start_replicas(server, kind == STW_PODS ? STW_REPLICA_SETS : kind, &workload, workload.key);

@@ -146,6 +146,14 @@ static void lose_nodes(stw_arena *arena, stw_state *state, stw_policy *policy, c
         stw_state_delete(state, STW_NODES, node->key);
 }
 
+static bool is_empty(const stw_state *state)
+{
+    for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++)
+        if (stw_state_count(state, kind))
+            return false;
+    return true;
+}
+
 void stw_suppose(stw_arena *arena, stw_state *state, stw_policy *policy, const stw_what_if *what_if,
                  stw_warnings *warnings)
 {
@@ -153,6 +161,8 @@ void stw_suppose(stw_arena *arena, stw_state *state, stw_policy *policy, const s
 
     for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++)
         policy->unlisted_kinds[kind] = !stw_state_count(state, kind);
+    if (what_if->added && is_empty(what_if->added))
+        STW_PUSH(arena, *warnings, "--add has no object of a kind that is read, so it adds nothing");
     if (what_if->added)
         stw_apply_manifests(&server, what_if->added);
     STW_EACH (text, what_if->scales)

@@ -46,6 +46,14 @@ class Capacity(WithFiles):
         self.assertEqual(found["nodes"], {"n1": 1, "n2": 1})
         self.assertIn("didn't find available persistent volumes", found["message"])
 
+    def test_each_copy_needs_its_own_ephemeral_volume(self):
+        scratch = claim("copy-scratch", "1Gi")
+        volumes = [{"name": "scratch", "ephemeral": {"volumeClaimTemplate": {"spec": scratch["spec"]}}}]
+        cluster = [node("n1"), storage_class("local"), volume("d1", "1Gi"), volume("d2", "1Gi"), scratch]
+        for model in (pod("copy", volumes=volumes), manifest("Deployment", "copy", volumes=volumes)):
+            with self.subTest(model["kind"]):
+                self.assertEqual(self.capacity(cluster, model)["copies"], 2)
+
     def test_copies_that_share_a_claim_follow_its_volume(self):
         disks = [storage_class("local"), volume("d1", "1Gi", "n1"), volume("d2", "1Gi", "n2")]
         model = pod("copy", volumes=mounting("data"))

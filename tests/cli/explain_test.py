@@ -38,7 +38,9 @@ class Pods(unittest.TestCase):
             with self.subTest(name):
                 found = explain(f"pod/default/{name}", cluster)
                 self.assertEqual((found["outcome"], found["node"], found["to"]), expected)
-        self.assertEqual(blockers(explain("pod/default/busy", cluster)), [("BlockedByPod", "default/busy", "NotReplicated")])
+        self.assertEqual(
+            blockers(explain("pod/default/busy", cluster)), [("BlockedByPod", "default/busy", "NotReplicated")]
+        )
 
     def test_a_shortfall_has_its_numbers_for_nodes_and_groups(self):
         cluster = [node("n1"), node("n7"), pod("x", "n1", cpu=3), pod("y", "n7", cpu="1900m"), pod("p", cpu=5)]

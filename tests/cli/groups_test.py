@@ -35,7 +35,9 @@ class FedBack(WithFiles):
 
     def test_declared_groups_keep_every_field(self):
         status = {"targetSize": 3, "sizeMismatchSince": LONG_AGO, "unregistered": [{"name": "i-1", "since": LONG_AGO}]}
-        empty = group("no", "7910m", "30Gi", 0.0000125, {"on": "true", "007": "1e3", 'ü"\\\t': ""}, maxSize=2, priority=-4)
+        empty = group(
+            "no", "7910m", "30Gi", 0.0000125, {"on": "true", "007": "1e3", 'ü"\\\t': ""}, maxSize=2, priority=-4
+        )
         empty["spec"]["template"]["spec"]["taints"] = [{"key": "k", "effect": "PreferNoSchedule"}]
         pods = [pod(f"p{index}", cpu="7910m", nodeSelector={"007": "1e3", 'ü"\\\t': ""}) for index in range(3)]
         rest = [node("n1"), *pods]

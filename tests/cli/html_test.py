@@ -65,7 +65,9 @@ class Report(WithFiles):
         count = 100 if SANITIZED else 1000
         cluster = workload("shrink", count)
         page = run("plan", "-o", "html", "--now", NOW, stdin=cluster).stdout
-        steps = 'all("#map .removed")[0].click(); return [all("#map .tile").length, all("#map .removed").length, panelText()];'
+        steps = """
+            all("#map .removed")[0].click();
+            return [all("#map .tile").length, all("#map .removed").length, panelText()];"""
         tiles, removed, panel = self.use(page, steps)
         self.assertEqual((tiles, removed), (2 * count, len(answer("plan", cluster)["scaleDown"])))
         self.assertIn("Removed in wave", panel)
@@ -73,7 +75,7 @@ class Report(WithFiles):
     def test_a_drain(self):
         cluster = [group(), node("n1"), pod("web", "n1")]
         page = run("drain", "--node", "n1", "--replace", "-o", "html", stdin=cluster).stdout
-        steps = 'all("#map .added")[0].click(); const added = panelText(); all("#map .removed")[0].click(); return [added, panelText()];'
+        steps = 'return [".added", ".removed"].map((tile) => (all(`#map ${tile}`)[0].click(), panelText()));'
         added, removed = self.use(page, steps)
         self.assertIn("1 pod arrivingdefault/web", added)
         self.assertIn("default/webmoves to a-new-1", removed)

@@ -74,7 +74,11 @@ class Content(unittest.TestCase):
 
     def test_blockers_are_ranked_by_the_cost_that_they_hold(self):
         cluster = [group("a", price=1), group("b", price=10), node("big", pool="b"), node("busy")]
-        cluster += [pod("debug", "big", owner=None), pod("full", "busy", cpu=4, owner=None), budget("db", {"app": "db"}, 0)]
+        cluster += [
+            pod("debug", "big", owner=None),
+            pod("full", "busy", cpu=4, owner=None),
+            budget("db", {"app": "db"}, 0),
+        ]
         for name in ("n1", "n2", "n3"):
             cluster += [node(name), pod(f"db-{name}", name, owner="StatefulSet/db", labels={"app": "db"})]
         lines = text("plan", stdin=cluster).split("2 workloads pin 4 nodes, $13.00/h\n")[1].splitlines()
@@ -114,7 +118,14 @@ class Terminal(WithFiles):
     def test_control_characters_in_names_are_escaped(self):
         evil = "é\x1b[2J\r\n\x07\x7f\x9b\u202e"
         cluster = [group(evil, **{evil: 1}), node(evil, pool=evil), pod(evil, evil, owner=None), pod("x" + evil, cpu=9)]
-        for command in (["plan"], ["plan", "-v"], ["fit"], ["drain", "--each"], ["explain", f"node/{evil}"], ["groups"]):
+        for command in (
+            ["plan"],
+            ["plan", "-v"],
+            ["fit"],
+            ["drain", "--each"],
+            ["explain", f"node/{evil}"],
+            ["groups"],
+        ):
             with self.subTest(command):
                 output = text(*command, stdin=cluster)
                 self.assertIn(r"é\x1b[2J\x0d\x0a\x07\x7f\xc2\x9b\xe2\x80\xae", output)

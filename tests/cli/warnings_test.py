@@ -58,7 +58,10 @@ class Warnings(unittest.TestCase):
             ([csi_volume()], "no CSINode"),
             ([{**driver, "spec": {"storageCapacity": True}}], "no CSIStorageCapacity"),
             ([pod("agent", "n1", owner="DaemonSet/agent")], "no DaemonSet"),
-            ([group("c", maxsize=3), group("b", maxsize=3)], "2 NodeGroups with the unknown field spec.maxsize (such as b)"),
+            (
+                [group("c", maxsize=3), group("b", maxsize=3)],
+                "2 NodeGroups with the unknown field spec.maxsize (such as b)",
+            ),
         ]
         for objects, said in cases:
             with self.subTest(said):

@@ -72,7 +72,9 @@ class Add(WithFiles):
         plan = self.plan([node("n1"), node("n2"), *storage], manifest("StatefulSet", "db", 3, claims={"data": "1Gi"}))
         self.assertEqual((placed(plan), stuck(plan)), ({"db-0": "n2", "db-1": "n1"}, ["db-2"]))
 
-        again = self.plan([node("n1"), node("n2"), *storage], claim("data-db-0", "1Gi"), pod("p", volumes=mounting("data-db-0")))
+        again = self.plan(
+            [node("n1"), node("n2"), *storage], claim("data-db-0", "1Gi"), pod("p", volumes=mounting("data-db-0"))
+        )
         self.assertEqual(placed(again), {"p": "n2"})
 
     def test_priority_comes_from_the_class(self):
@@ -95,6 +97,10 @@ class Add(WithFiles):
         drain = answer("drain", [node("n1"), node("n2"), *deployed(1)], "--each", "--add", self.file(added))
         self.assertEqual(reasons(drain), {"n1": "NotEnoughPdb"})
         self.assertIn("with no status (default/web)", " ".join(drain["warnings"]))
+
+    def test_manifests_that_add_nothing_are_warned_of(self):
+        rollout = {**manifest("Rollout", "app"), "apiVersion": "argoproj.io/v1alpha1"}
+        self.assertIn("adds nothing", " ".join(self.plan([node("n1")], rollout)["warnings"]))
 
     def test_yaml_as_helm_prints_it(self):
         path = self.folder / "release.yaml"
