@@ -83,7 +83,7 @@ void stw_split_prices(stw_arena *arena, stw_offer *offers, size_t offer_count, c
         double sum = 0;
 
         memset(it.loads, 0, offer_count * sizeof *it.loads);
-        for (const stw_good *good = goods; good < goods + good_count; good++)
+        for (const stw_good *good = goods; good_count && good < goods + good_count; good++)
             sum += good->count * share_out(&it, good, 4 + 16 * round / rounds);
         for (size_t offer = 0; offer < offer_count; offer++) {
             if (sum > highest)
