@@ -10,7 +10,8 @@
 
 /* A block ends once its entries take this much memory, which keeps it far below a reader's limit. */
 enum {
-    BLOCK_SIZE = 128 << 10
+    BLOCK_SIZE = 128 << 10,
+    FEW_ROWS = 256
 };
 
 typedef STW_LIST(const void *) entry_list;
@@ -110,12 +111,13 @@ static bool is_constant(const entry_list *rows, const stw_column *column)
     return rows->count > 0 && column->type != STW_KEY_COLUMN;
 }
 
+/* Many rows always have their first column written out, since a reader refuses far more rows than bytes. */
 static void write_columns(packing *work, const stw_schema *schema)
 {
     msgpack_pack_map(&work->out, schema->column_count);
     for (const stw_column *column = schema->columns; column < schema->columns + schema->column_count; column++) {
         write_text(work, column->name);
-        if (is_constant(&work->rows, column)) {
+        if (is_constant(&work->rows, column) && (column > schema->columns || work->rows.count <= FEW_ROWS)) {
             write_cell(work, column, work->rows.items[0]);
             continue;
         }

@@ -14,6 +14,7 @@
 enum {
     READ_SIZE = 128 << 10,
     LARGEST_RECORD = 64 << 20,
+    LARGEST_ROWS = 512 << 20,
     MOST_PODS_EXPECTED = 1 << 22,
     /* Constant columns make rows out of no bytes. */
     FREE_ROWS = 1 << 16,
@@ -202,7 +203,8 @@ static void read_rows(stw_unpacker *unpacker, uint64_t count)
     const stw_schema *schema = &unpacker->schema;
     uint64_t seen = 0;
 
-    if (count > FREE_ROWS + ROWS_PER_BYTE * unpacker->bytes - unpacker->rows_read)
+    if (count > FREE_ROWS + ROWS_PER_BYTE * unpacker->bytes - unpacker->rows_read ||
+        count * schema->row_size > LARGEST_ROWS)
         refuse(unpacker, NULL, "it claims too many rows for its size");
     unpacker->rows_read += count;
     STW_RESERVE(&unpacker->arena, unpacker->rows, (count + 1) * schema->row_size);

@@ -32,24 +32,43 @@ static _Noreturn void refuse(const stw_yaml *yaml, const char *cause)
     stw_fail_at(yaml->window->source->name, STW_YAML_SYNTAX, event_line(yaml), "%s", cause);
 }
 
-static int supply(void *context, unsigned char *into, size_t room, size_t *size)
+typedef struct {
+    stw_yaml *yaml;
+    char *into;
+    size_t room, size;
+} delivery;
+
+static void deliver(void *context)
 {
-    stw_yaml *yaml = context;
+    delivery *asked = context;
+    stw_yaml *yaml = asked->yaml;
     stw_window *window = yaml->window;
+    size_t size = STW_MIN(asked->room, STW_MIN(yaml->allowance, window->text.size));
 
     if (yaml->unparsed > yaml->largest)
         stw_fail_at(window->source->name, STW_YAML_SYNTAX, yaml->first_line + yaml->parser.mark.line, STW_TOO_LARGE);
-    *size = STW_MIN(room, STW_MIN(yaml->allowance, window->text.size));
-    if (*size) {
-        memcpy(into, window->text.bytes, *size);
-        stw_window_drop(window, *size, stw_count_lines((stw_text){window->text.bytes, *size}));
+    if (size) {
+        memcpy(asked->into, window->text.bytes, size);
+        stw_window_drop(window, size, stw_count_lines((stw_text){window->text.bytes, size}));
     } else if (yaml->allowance) {
-        *size = stw_source_read(window->source, (char *)into, room);
+        size = stw_source_read(window->source, asked->into, asked->room);
     }
-    yaml->allowance -= *size;
-    yaml->read += *size;
-    yaml->unparsed += *size;
-    return 1;
+    yaml->allowance -= size;
+    yaml->read += size;
+    yaml->unparsed += size;
+    asked->size = size;
+}
+
+/* A failure must not unwind through libyaml, which would leak the token that it is in. */
+static int supply(void *context, unsigned char *into, size_t room, size_t *size)
+{
+    stw_yaml *yaml = context;
+    delivery asked = {.yaml = yaml, .room = room};
+
+    asked.into = (char *)into;
+    yaml->has_input_failed = !stw_try(&yaml->input_failure, deliver, &asked);
+    *size = asked.size;
+    return !yaml->has_input_failed;
 }
 
 static yaml_event_type_t next_event(stw_yaml *yaml)
@@ -60,6 +79,8 @@ static yaml_event_type_t next_event(stw_yaml *yaml)
     yaml->unparsed = 0;
     if (yaml_parser_parse(&yaml->parser, &yaml->event))
         return yaml->event.type;
+    if (yaml->has_input_failed)
+        stw_fail_again(&yaml->input_failure);
     if (parser->error == YAML_MEMORY_ERROR)
         stw_fail_out_of_memory();
 

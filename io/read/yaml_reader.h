@@ -23,6 +23,8 @@ typedef struct {
     size_t allowance;      /* the bytes that this run may still take from the window */
     size_t read, unparsed; /* bytes: in all, and since the last event */
     size_t copied;         /* for aliases and merge keys */
+    bool has_input_failed;
+    stw_failure input_failure;
     stw_bytes out;
     size_t piece_start;
     stw_arena anchor_arena;

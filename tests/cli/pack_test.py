@@ -63,6 +63,10 @@ class Packing(unittest.TestCase):
         self.assertEqual(plan(packed), plan(dump))
         self.assertEqual(pack("--threads=1", stdin=json.loads(dump)["items"][::-1]), packed)
 
+    def test_a_long_list_of_equal_items_reads_back(self):
+        packed = pack(stdin=[pod("web", tolerations=[{}] * 200_000)])
+        self.assertEqual(pack(stdin=packed), packed)
+
     def test_later_objects_replace_packed_ones_and_the_reverse(self):
         small, large = [node("n1"), pod("a"), pod("b"), pod("c")], [pod("b", cpu=2)]
         deletion = [{"type": "DELETED", "object": pod("a")}]

@@ -160,6 +160,19 @@ static void cuts_change_nothing_in_real_files(void **unused)
     check_every_way((stw_text){"\xff\xfek\0i\0n\0d\0:\0 \0S\0y\0n\0c\0\n\0#\0\x3d\xd8\xe6\xdc", 30}, "0\x93", 1);
 }
 
+/* Found by fuzzing: under LeakSanitizer, this showed the token that libyaml was in. */
+static void an_input_may_fail_in_the_middle_of_a_yaml_token(void **unused)
+{
+    char text[200000] = "\xff\xfe"
+                        "a\0:\0 \0b\0\n\0";
+
+    (void)unused;
+    for (size_t at = 12; at < sizeof text; at += 2)
+        text[at] = 'c';
+    assert_true(stw_text_is(outcome_of((reading){{text, sizeof text - 1}, .batch_size = 50, .threads = 1}),
+                            "input: the UTF-16 text is cut short"));
+}
+
 static void any_cut_or_damage_to_a_packed_stream_is_noticed(void **unused)
 {
     stw_text whole = load("tests/fixtures/every-field.v1.pack");
@@ -233,6 +246,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(cuts_change_no_state_sync_or_error),
                                        cmocka_unit_test(cuts_change_nothing_in_real_files),
+                                       cmocka_unit_test(an_input_may_fail_in_the_middle_of_a_yaml_token),
                                        cmocka_unit_test(any_cut_or_damage_to_a_packed_stream_is_noticed),
                                        cmocka_unit_test(columns_cover_every_byte_of_their_rows),
                                        cmocka_unit_test(a_document_reads_the_same_in_any_format)};
