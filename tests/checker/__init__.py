@@ -1,1 +1,1 @@
-"""A slow, plain implementation of docs/rules.md, used to judge what stowage answers."""
+"""A slow, plain implementation of the rules in docs/, used to judge what stowage answers."""
