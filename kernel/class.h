@@ -73,7 +73,8 @@ typedef struct {
 /* Requests by column, with the pod's slot. Equal requests share one. */
 typedef struct {
     int64_t cpu, memory;
-    STW_LIST(stw_need) needs;
+    STW_LIST(stw_need) needs;  /* all of them */
+    STW_LIST(stw_need) others; /* those past STW_POD_SLOTS */
 } stw_demand;
 
 /* A counter that must be zero in the node's domain. */

@@ -86,6 +86,9 @@ static const stw_demand *demand_of(sorter *sort, const stw_amount *amounts)
         if (sort->builder->snapshot->options.checks_tpus || !stw_starts_with(each->resource, "cloud-tpus.google.com/"))
             STW_PUSH(arena, demand->needs, (stw_need){column_of(sort, each->resource), each->amount});
     STW_PUSH(arena, demand->needs, (stw_need){STW_POD_SLOTS, 1});
+    STW_EACH (need, demand->needs)
+        if (need->resource >= STW_FIRST_OTHER_RESOURCE)
+            STW_PUSH(arena, demand->others, *need);
     demand->cpu = stw_demand_for(demand, STW_CPU);
     demand->memory = stw_demand_for(demand, STW_MEMORY);
     return demand;

@@ -31,15 +31,23 @@ static void count(stw_simulation *sim, stw_counter_id id, stw_node_id node, int 
         stw_counts_change(sim->arena, &sim->counts, sim->snapshot, id, domain, change);
 }
 
-static void take_room(stw_simulation *sim, const stw_class *class, stw_node_id node, int change)
+/* Neither an amount nor a shortfall passes STW_GREATEST_AMOUNT, so this cannot wrap. */
+static inline void take_amount(stw_simulation *sim, uint32_t resource, stw_node_id node, int64_t amount)
 {
-    STW_EACH (need, class->holds->needs) {
-        int64_t *room = &sim->free[need->resource][node];
+    if ((sim->free[resource][node] -= amount) < -STW_GREATEST_AMOUNT)
+        stw_fail("Node %s: the sum of its pods' requests for %s overflows",
+                 sim->snapshot->models[sim->models[node]]->key, sim->snapshot->resources.items[resource]);
+}
 
-        if (__builtin_sub_overflow(*room, change * need->amount, room) || *room < -STW_GREATEST_AMOUNT)
-            stw_fail("Node %s: the sum of its pods' requests for %s overflows",
-                     sim->snapshot->models[sim->models[node]]->key, sim->snapshot->resources.items[need->resource]);
-    }
+static inline void take_room(stw_simulation *sim, const stw_class *class, stw_node_id node, int change)
+{
+    const stw_demand *holds = class->holds;
+
+    take_amount(sim, STW_CPU, node, change * holds->cpu);
+    take_amount(sim, STW_MEMORY, node, change * holds->memory);
+    sim->free[STW_POD_SLOTS][node] -= change;
+    STW_EACH (need, holds->others)
+        take_amount(sim, need->resource, node, change * need->amount);
 }
 
 static void occupy(stw_simulation *sim, const stw_class *class, stw_node_id node, int change)

@@ -86,6 +86,7 @@ static void shelve(stw_builder *builder, stw_volume_record *record)
     stw_volume_shelf *shelf = known->pointer;
 
     record->rank = (uint32_t)builder->snapshot->storage.free_volumes++;
+    STW_PUSH(builder->arena, shelf->all, record);
     if (stw_set_size(record->affinity) > FEW_MODELS) {
         STW_PUSH(builder->arena, shelf->widespread, record);
         return;
@@ -99,6 +100,8 @@ static int smallest_first(const void *one, const void *other)
 {
     const stw_volume *left = *(const stw_volume *const *)one, *right = *(const stw_volume *const *)other;
 
+    if (stw_storage_class_of(&left->terms) != stw_storage_class_of(&right->terms))
+        return stw_compare_text(left->terms.storage_class, right->terms.storage_class);
     return left->terms.size != right->terms.size ? STW_ORDER(left->terms.size, right->terms.size)
                                                  : stw_by_name(left, right);
 }

@@ -16,13 +16,14 @@ typedef struct {
     const stw_volume *volume;
     const stw_node_set *affinity, *zones;
     stw_attachment attachment;
-    uint32_t rank; /* among the free volumes, by size and then name; STW_NONE for any other */
+    uint32_t rank; /* among the free volumes, by class, size and name; STW_NONE for any other */
 } stw_volume_record;
 
 typedef STW_LIST(const stw_volume_record *) stw_volume_records;
 
 /* The free volumes of one storage class, each list by rank. */
 typedef struct {
+    stw_volume_records all; /* their ranks follow one another */
     stw_volume_records widespread;
     stw_map local; /* a list for each model, of those that only a few nodes can reach */
 } stw_volume_shelf;

@@ -33,11 +33,3 @@ void stw_compact(stw_batches *batches)
             batches->items[kept++] = *batch;
     batches->count = kept;
 }
-
-double stw_bulk_of(const stw_demand *demand)
-{
-    /* Any further resource counts as one GPU, whatever its unit. The last need is the pod's slot. */
-    size_t others = demand->needs.count - 1 - (demand->cpu > 0) - (demand->memory > 0);
-
-    return stw_worth(demand->cpu, demand->memory, (int64_t)others) + stw_worth(10, 0, 0);
-}

@@ -24,8 +24,11 @@ static inline stw_pod_id stw_take(stw_batch *batch)
     return *batch->pods++;
 }
 
-/* A rough size for a pod, as an hourly cost. */
-double stw_bulk_of(const stw_demand *demand);
+/* A rough size for a pod, as an hourly cost. Its slot counts as 10 millicores, and any other resource as one GPU. */
+static inline double stw_bulk_of(const stw_demand *demand)
+{
+    return stw_worth(demand->cpu + 10, demand->memory, (int64_t)demand->others.count);
+}
 
 /* Whether a node that refuses the class now may take it after other pods have landed. */
 static inline bool stw_depends_on_order(const stw_class *class)

@@ -178,10 +178,13 @@ void *stw_duplicate(stw_arena *arena, const void *items, size_t count, size_t si
 char *stw_format(stw_arena *arena, const char *format, ...)
 {
     va_list arguments;
+    char brief[256];
 
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t size = (size_t)vsnprintf(brief, sizeof brief, format, arguments) + 1;
     va_end(arguments);
+    if (size <= sizeof brief)
+        return stw_duplicate(arena, brief, size, 1);
 
     char *text = stw_allocate(arena, size, 1);
 

@@ -20,14 +20,17 @@ static bool is_chosen(const choosing *round, const stw_volume_record *volume)
     return false;
 }
 
+bool stw_volume_suits(const stw_volume *volume, const stw_claim *claim)
+{
+    return stw_can_hold(volume, claim) && !(claim->terms.access_modes & ~volume->terms.access_modes) &&
+           (!claim->selector || stw_selects(claim->selector, volume->labels));
+}
+
 static bool suits(const choosing *round, const stw_volume_record *record, const stw_claim *claim)
 {
-    const stw_volume *volume = record->volume;
-
     return !round->sim->volume_taken[record->rank] && stw_set_has(record->affinity, round->sim->models[round->node]) &&
-           stw_can_hold(volume, claim) && !(claim->terms.access_modes & ~volume->terms.access_modes) &&
-           (!claim->selector || stw_selects(claim->selector, volume->labels)) && !is_chosen(round, record) &&
-           (!round->only || round->only == volume->key);
+           stw_volume_suits(record->volume, claim) && !is_chosen(round, record) &&
+           (!round->only || round->only == record->volume->key);
 }
 
 static const stw_volume_record *first_suiting(const choosing *round, const stw_volume_records *volumes,
@@ -40,16 +43,18 @@ static const stw_volume_record *first_suiting(const choosing *round, const stw_v
     return NULL;
 }
 
-static bool has_selected_node(const stw_simulation *sim, const stw_claim_record *claim)
+bool stw_is_choosing(const stw_simulation *sim, const stw_claim_record *claim)
 {
-    return claim->claim->selected_node || sim->bindings[claim->number].provisioned_on != STW_NONE;
+    const stw_claim_binding *binding = &sim->bindings[claim->number];
+
+    return !claim->claim->selected_node && !binding->volume && binding->provisioned_on == STW_NONE;
 }
 
 static const stw_volume_record *existing_volume(const choosing *round, const stw_claim_record *claim)
 {
     stw_model_id model = round->sim->models[round->node];
 
-    if (has_selected_node(round->sim, claim))
+    if (!stw_is_choosing(round->sim, claim))
         return NULL;
     STW_EACH (reserved, claim->reserved)
         if (!is_chosen(round, *reserved))

@@ -10,6 +10,12 @@ typedef struct {
 
 typedef STW_LIST(stw_volume_choice) stw_volume_choices;
 
+/* Whether a waiting claim has neither a volume nor a selected node yet. */
+bool stw_is_choosing(const stw_simulation *sim, const stw_claim_record *claim);
+
+/* Whether a free volume is one that the claim could have, on a node that it reaches. */
+bool stw_volume_suits(const stw_volume *volume, const stw_claim *claim);
+
 /* What placing a pod of the class on a node that takes it would bind: each claim once, in the order of choosing. */
 void stw_choose_volumes(stw_arena *arena, const stw_simulation *sim, const stw_class *class, stw_node_id node,
                         stw_volume_choices *choices);

@@ -6,7 +6,10 @@
 #include "planners/drain_rules.h"
 #include "planners/pack/lots.h"
 
-#define ATTEMPTS 6
+/* Beyond the least, a node gets attempts while their moves stay within the effort. */
+#define LEAST_ATTEMPTS 2
+#define MOST_ATTEMPTS 8
+#define EFFORT 64
 
 /* A choice is made among so many of the nodes that fit. */
 #define CHOICES 24
@@ -99,7 +102,7 @@ static stw_map_value *cursor_of(stw_mover *mover, const stw_class *class)
 }
 
 /* Whether any node but its own has room for the pod, with nothing else moved. */
-static bool has_a_chance(stw_mover *mover, stw_pod_id pod)
+static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
 {
     static const stw_ties untied;
     const stw_simulation *sim = mover->course->sim;
@@ -116,6 +119,17 @@ static bool has_a_chance(stw_mover *mover, stw_pod_id pod)
     if (node == sim->nodes[pod])
         node = stw_first_fit(sim, class, mover->hosts, node + 1, existing);
     return node != STW_NONE || stw_first_fit(sim, class, NULL, existing, (stw_node_id)sim->node_count) != STW_NONE;
+}
+
+bool stw_has_a_chance(stw_mover *mover, stw_node_id node)
+{
+    const stw_course *course = mover->course;
+
+    mover->stuck = STW_NONE;
+    STW_EACH_POD_ON (pod, course->sim, node)
+        if (pod < mover->stuck && stw_fate_of(course->scene, pod) == STW_MOVES && !has_room_elsewhere(mover, pod))
+            mover->stuck = pod;
+    return mover->stuck == STW_NONE;
 }
 
 /* What new nodes of the group would cost for all the pods that are still to land. */
@@ -226,16 +240,14 @@ bool stw_drain_node(stw_mover *mover, stw_node_id node)
     stw_course *course = mover->course;
     stw_checkpoint before = stw_course_mark(course);
 
+    if (!mover->may_open && !stw_has_a_chance(mover, node))
+        return false;
     list_largest_first(mover, node);
-    STW_EACH (each, mover->pods) {
-        if (!has_a_chance(mover, each->id) && !mover->may_open) {
-            mover->stuck = each->id;
-            return false;
-        }
-    }
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    for (size_t attempt = 0;
+         attempt < LEAST_ATTEMPTS || (attempt < MOST_ATTEMPTS && attempt * mover->pods.count < EFFORT); attempt++) {
         stw_depart(course, node);
-        if (land_the_rest(mover, &(search_style){(mover->choice + (unsigned)attempt) % STW_FIT_COUNT, true, STW_NONE}))
+        if (land_the_rest(mover,
+                          &(search_style){(mover->choice + attempt) % STW_FIT_COUNT, !mover->may_open, STW_NONE}))
             return true;
         stw_course_undo(course, before);
         if (!promote_stuck(mover))

@@ -27,6 +27,9 @@ typedef struct {
 /* Every node that is not cordoned is a host. */
 stw_mover stw_mover_start(stw_course *course);
 
+/* Whether each of the node's moving pods has room on some other host, with nothing else moved. If not, sets `stuck`. */
+bool stw_has_a_chance(stw_mover *mover, stw_node_id node);
+
 /* Tries a few orders and choices. On failure the course is as it was. Between calls, free room must not grow past what
  * it was at any earlier call. */
 bool stw_drain_node(stw_mover *mover, stw_node_id node);

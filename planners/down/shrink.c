@@ -45,15 +45,31 @@ static void run_strategy(stw_course *course, size_t number, const void *context)
     stw_remove_singly(course, &ranked, (number / 2 + STW_BEST_ALIGNED) % STW_FIT_COUNT, false);
 }
 
+static stw_candidates with_a_chance(stw_course *course, const stw_candidates *candidates)
+{
+    stw_mover mover = stw_mover_start(course);
+    stw_candidates hopeful = {.max_moves = candidates->max_moves};
+
+    STW_EACH (candidate, candidates->list) {
+        if (stw_has_a_chance(&mover, candidate->node)) {
+            STW_PUSH(course->arena, hopeful.list, *candidate);
+            hopeful.moves += candidate->moves;
+        }
+    }
+    return hopeful;
+}
+
 stw_course *stw_shrink(stw_course *course, const stw_candidates *candidates)
 {
-    if (!candidates->list.count)
+    stw_candidates hopeful = with_a_chance(course, candidates);
+
+    if (!hopeful.list.count)
         return course;
 
-    stw_course *best = stw_race(course, NULL, 0, 1, run_strategy, stw_saves_more, candidates);
+    stw_course *best = stw_race(course, NULL, 0, 1, run_strategy, stw_saves_more, &hopeful);
 
-    if (best->departures.count == candidates->list.count)
+    if (best->departures.count == hopeful.list.count)
         return best;
-    return stw_race(course, best, 1, stw_affordable_strategies(course, candidates), run_strategy, stw_saves_more,
+    return stw_race(course, best, 1, stw_affordable_strategies(course, &hopeful), run_strategy, stw_saves_more,
                     candidates);
 }

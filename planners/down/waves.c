@@ -27,48 +27,42 @@ void stw_wave_spend(stw_wave *wave, stw_pod_id pod)
     }
 }
 
-/* What each wave has spent of one budget. */
 typedef struct {
-    STW_LIST(uint32_t) by_wave;
-    uint32_t first_open; /* every earlier wave has used it up */
+    const stw_scene *scene;
+    stw_map spent;        /* by budget and wave */
+    uint32_t *first_open; /* by budget: every earlier wave has used it up */
 } ledger;
 
-static bool is_used_up(const stw_scene *scene, const ledger *ledgers, uint32_t budget, uint32_t wave)
+static bool is_used_up(const ledger *book, uint32_t budget, uint32_t wave)
 {
-    const ledger *book = &ledgers[budget];
-
-    return wave < book->by_wave.count &&
-           book->by_wave.items[wave] >= (uint32_t)STW_MAX(scene->budgets[budget]->disruptions_allowed, 1);
+    return STW_MAP_GET(&book->spent, budget, wave).number >=
+           (size_t)STW_MAX(book->scene->budgets[budget]->disruptions_allowed, 1);
 }
 
 /* Books a node, whose pods are under these budgets, in the first wave that it can join. */
-static uint32_t book_first_wave(stw_arena *arena, const stw_scene *scene, ledger *ledgers, const stw_numbers *budgets)
+static uint32_t book_first_wave(stw_arena *arena, ledger *book, const stw_numbers *budgets)
 {
     uint32_t wave = 0;
 
     STW_EACH (budget, *budgets)
-        wave = STW_MAX(wave, ledgers[*budget].first_open);
+        wave = STW_MAX(wave, book->first_open[*budget]);
     for (size_t index = 0; index < budgets->count;) {
-        bool used_up = is_used_up(scene, ledgers, budgets->items[index], wave);
+        bool used_up = is_used_up(book, budgets->items[index], wave);
 
         wave += used_up;
         index = used_up ? 0 : index + 1;
     }
     STW_EACH (budget, *budgets) {
-        ledger *book = &ledgers[*budget];
-
-        while (book->by_wave.count <= wave)
-            STW_PUSH(arena, book->by_wave, 0);
-        book->by_wave.items[wave]++;
-        while (is_used_up(scene, ledgers, *budget, book->first_open))
-            book->first_open++;
+        STW_MAP_AT(arena, &book->spent, *budget, wave)->number++;
+        while (book->first_open[*budget] >= wave && is_used_up(book, *budget, book->first_open[*budget]))
+            book->first_open[*budget]++;
     }
     return wave;
 }
 
 void stw_order_for_waves(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_ids *nodes)
 {
-    ledger *ledgers = STW_NEW(arena, ledger, stw_state_count(scene->state, STW_BUDGETS));
+    ledger book = {scene, .first_open = STW_NEW(arena, uint32_t, stw_state_count(scene->state, STW_BUDGETS))};
     stw_ranking ranking = {0};
     stw_numbers budgets = {0};
 
@@ -80,7 +74,7 @@ void stw_order_for_waves(stw_arena *arena, const stw_scene *scene, const stw_sim
             if (stw_fate_of(scene, pod) == STW_MOVES)
                 STW_EACH (budget, *stw_budgets_over(scene, pod))
                     STW_PUSH(arena, budgets, *budget);
-        STW_PUSH(arena, ranking, (stw_ranked){book_first_wave(arena, scene, ledgers, &budgets), *node});
+        STW_PUSH(arena, ranking, (stw_ranked){book_first_wave(arena, &book, &budgets), *node});
     }
     stw_rank(arena, &ranking);
     for (size_t index = 0; index < nodes->count; index++)

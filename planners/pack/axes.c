@@ -23,6 +23,7 @@ stw_axes stw_choose_axes(stw_arena *arena, const stw_snapshot *snapshot, const s
         for (size_t model = 0; column != STW_NONE && model < snapshot->model_count; model++)
             largest = STW_MAX(largest, snapshot->allocatable[column][model]);
         axes.unit[axis] = (double)largest;
+        axes.per_unit[axis] = 1 / (double)largest;
     }
     return axes;
 }

@@ -6,8 +6,9 @@
 #include "planners/batches.h"
 
 typedef struct {
-    uint32_t other;        /* its column; STW_NONE where no pod wants one */
-    double unit[STW_AXES]; /* the most that any model has */
+    uint32_t other;            /* its column; STW_NONE where no pod wants one */
+    double per_unit[STW_AXES]; /* its inverse */
+    double unit[STW_AXES];     /* the most that any model has */
 } stw_axes;
 
 typedef struct {
@@ -23,7 +24,7 @@ static inline uint32_t stw_column_of_axis(const stw_axes *axes, int axis)
 
 static inline float stw_in_units(const stw_axes *axes, int axis, int64_t amount)
 {
-    return (float)((double)amount / axes->unit[axis]);
+    return (float)((double)amount * axes->per_unit[axis]);
 }
 
 stw_extent stw_extent_of(const stw_axes *axes, const stw_demand *demand);

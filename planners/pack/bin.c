@@ -4,7 +4,8 @@
 #include "planners/pack/lots.h"
 
 /* So many of a full bin's last loads are each tried against a more valuable pod. */
-#define SWAPS 3
+#include "planners/tune.h"
+#define SWAPS TUNE("SWAPS", 3)
 
 /* In a bucket of tied pods, the search gives up after passing over this many. */
 #define MOST_REFUSALS 64
@@ -41,7 +42,7 @@ static void start(stw_bin *bin, stw_node_id node, stw_model_id model)
 
         bin->room[axis] = column == STW_NONE ? 0 : STW_MAX(bin->other_room[column], 0);
     }
-    stw_list_blocks(bin->stock, model, &bin->blocks);
+    bin->blocks = stw_blocks_for(bin->stock, model);
     count_starting_pods(bin, 1);
 }
 
@@ -127,7 +128,7 @@ typedef stw_item *item_search(const stw_stock *stock, const stw_numbers *blocks,
 static stw_item *next_item(stw_bin *bin, const stw_extent *room, item_search *search)
 {
     for (int refusals = 0; refusals < MOST_REFUSALS; refusals++) {
-        stw_item *item = search(bin->stock, &bin->blocks, room);
+        stw_item *item = search(bin->stock, bin->blocks, room);
 
         if (!item || may_join(bin, item, 1))
             return item;

@@ -19,7 +19,7 @@ typedef struct {
     int64_t room[STW_AXES];
     int64_t *other_room; /* by resource */
     uint32_t *counts;    /* by counter: of its loads and, if it is new, its starting pods */
-    stw_numbers blocks;
+    const stw_numbers *blocks;
     stw_loads loads;
     double value;
 } stw_bin;

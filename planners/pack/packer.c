@@ -35,13 +35,14 @@ typedef struct {
     stw_bin bin;
     stw_offer *offers;
     STW_LIST(stw_item *) solitary; /* the most numerous first */
-    size_t first_solitary;
-    bool *shares_nodes; /* by pair of shelves */
-    double *bins_left;  /* by shelf: of the order's nodes */
+    STW_LIST(stw_item *) urgent;
+    size_t urgent_lasts; /* for so many more nodes */
+    double *horizons;    /* by shelf */
+    bool *shares_nodes;  /* by pair of shelves */
+    double *bins_left;   /* by shelf: of the order's nodes */
     stw_quota quota;
     outcome now;
     stw_loads pattern;
-    stw_numbers blocks;
 } packer;
 
 static stw_model_id model_of(const packer *it, stw_group_id group)
@@ -49,10 +50,10 @@ static stw_model_id model_of(const packer *it, stw_group_id group)
     return (stw_model_id)it->scene->census->node_count + group;
 }
 
-/* How many more nodes the item's pods will have to choose from. */
-static double horizon_of(const packer *it, const stw_item *item)
+/* How many more nodes a shelf's pods will have to choose from. */
+static double horizon_of(const packer *it, size_t shelf)
 {
-    size_t shelf = it->stock.buckets.items[item->bucket].shelf, count = it->stock.shelves.count;
+    size_t count = it->stock.shelves.count;
     double nodes = 0;
 
     if (!it->order->may_open)
@@ -62,19 +63,26 @@ static double horizon_of(const packer *it, const stw_item *item)
     return nodes;
 }
 
+/* It changes slowly, so the list is renewed only after some nodes. */
+static void list_urgent(packer *it)
+{
+    it->urgent.count = 0;
+    for (size_t shelf = 0; shelf < it->stock.shelves.count; shelf++)
+        it->horizons[shelf] = horizon_of(it, shelf);
+    STW_EACH (item, it->solitary)
+        if ((*item)->left > URGENCY * it->horizons[it->stock.buckets.items[(*item)->bucket].shelf] &&
+            it->urgent.count < MOST_URGENT)
+            STW_PUSH(it->arena, it->urgent, *item);
+    it->urgent_lasts = 4 + it->solitary.count / 64;
+}
+
 static void fill(packer *it)
 {
-    while (it->first_solitary < it->solitary.count && !it->solitary.items[it->first_solitary]->left)
-        it->first_solitary++;
-    for (size_t index = it->first_solitary; index < STW_MIN(it->solitary.count, it->first_solitary + MOST_URGENT);
-         index++) {
-        stw_item *item = it->solitary.items[index];
-
-        if (item->left && item->needs[STW_CPU] <= it->bin.room[STW_CPU] &&
-            stw_shelf_allows(stw_shelf_of(&it->stock, item), it->bin.model) &&
-            item->left > URGENCY * horizon_of(it, item))
-            stw_bin_try(&it->bin, item, 1);
-    }
+    if (!it->urgent_lasts && it->solitary.count)
+        list_urgent(it);
+    STW_EACH (item, it->urgent)
+        if ((*item)->needs[STW_CPU] <= it->bin.room[STW_CPU] && (*item)->needs[STW_MEMORY] <= it->bin.room[STW_MEMORY])
+            stw_bin_try(&it->bin, *item, 1);
     stw_bin_fill(&it->bin);
 }
 
@@ -84,6 +92,7 @@ static void keep(packer *it, stw_node_id node, float price)
         if (load->count)
             STW_PUSH(it->arena, it->now.loads, (stowed){*load, node, (float)(price / it->bin.value)});
     stw_bin_keep(&it->bin);
+    it->urgent_lasts -= it->urgent_lasts > 0;
 }
 
 static void keep_new(packer *it, stw_group_id group)
@@ -172,7 +181,7 @@ static void consider(const packer *it, shortlist *list, stw_group_id group, floa
     }
     list->groups[position] = group;
     list->costs[position] = cost;
-    list->count = STW_MIN(list->count + 1, TRIALS);
+    list->count = STW_MIN(list->count + 1, (size_t)TUNE("TRIALS", 4));
 }
 
 static bool may_lead(packer *it, stw_item *leader, stw_group_id group)
@@ -268,9 +277,7 @@ static void open_new_nodes(packer *it)
     const stw_extent boundless = {{FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX}};
 
     while (it->stock.pods_left) {
-        stw_list_blocks(&it->stock, STW_NONE, &it->blocks);
-
-        stw_item *leader = stw_dearest_item(&it->stock, &it->blocks, &boundless);
+        stw_item *leader = stw_dearest_item(&it->stock, stw_blocks_for(&it->stock, STW_NONE), &boundless);
         stw_group_id group = find_pattern(it, leader);
 
         if (group == STW_NONE) {
@@ -285,7 +292,7 @@ static void open_new_nodes(packer *it)
 
 static void run_round(packer *it)
 {
-    it->now.loads.count = it->now.new_groups.count = it->now.pods_left = it->first_solitary = 0;
+    it->now.loads.count = it->now.new_groups.count = it->now.pods_left = it->urgent_lasts = 0;
     it->now.cost = 0;
     it->quota = stw_quota_copy(it->arena, &it->order->course->quota);
     stw_restock(&it->stock);
@@ -315,7 +322,7 @@ static void correct_values(packer *it)
         if (item->left)
             item->value *= (float)TUNE("LEFT", 1.25);
         else if (of_bucket->pods > 0)
-            item->value *= 1 + (float)TUNE("CORR", 1) * (of_bucket->waste / of_bucket->pods - 1);
+            item->value *= 1 + (float)TUNE("CORR", 0.6) * (of_bucket->waste / of_bucket->pods - 1);
     }
 }
 
@@ -334,6 +341,7 @@ static void find_solitary(packer *it)
     stw_rank(it->arena, &ranking);
     STW_EACH (each, ranking)
         STW_PUSH(it->arena, it->solitary, &it->stock.items.items[each->id]);
+    it->horizons = STW_NEW(it->arena, double, count);
     it->bins_left = STW_NEW(it->arena, double, count);
     it->shares_nodes = STW_NEW(it->arena, bool, count *count);
     for (stw_group_id group = 0; it->order->may_open && ranking.count && group < it->scene->groups.list.count; group++)

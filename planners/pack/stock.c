@@ -7,7 +7,8 @@
 #include "planners/pack/lots.h"
 
 #define MOST_SHELVES 256
-#define ENOUGH_BUCKETS 640
+#include "planners/tune.h"
+#define ENOUGH_BUCKETS (size_t) TUNE("BUCKETS", 640)
 
 /* With these bounds no sum of weight x scarcity overflows or is denormal. */
 #define LEAST_WEIGHT 1e-18F
@@ -153,6 +154,8 @@ stw_stock stw_stock_sort(stw_arena *arena, const stw_snapshot *snapshot, const s
 
     size_t blocks = stock.buckets.count / STW_LANES + stock.shelves.count;
 
+    stock.first_template = (stw_model_id)snapshot->node_count;
+    stock.menus = STW_NEW(arena, stw_menu, 2 + snapshot->templates.count);
     stock.blocks = STW_NEW(arena, stw_lanes, blocks);
     stock.lane_buckets = STW_NEW(arena, uint32_t, blocks * STW_LANES);
     return stock;
@@ -210,6 +213,8 @@ static void lay_out(stw_stock *stock)
             show_in_lane(stock, lane, STW_NONE);
         shelf->end_block = lane / STW_LANES;
     }
+    stock->block_count = lane / STW_LANES;
+    stock->layout++;
 }
 
 void stw_restock(stw_stock *stock)
@@ -231,13 +236,25 @@ void stw_restock(stw_stock *stock)
     lay_out(stock);
 }
 
-void stw_list_blocks(const stw_stock *stock, stw_model_id model, stw_numbers *blocks)
+static void list_blocks(const stw_stock *stock, stw_model_id model, stw_numbers *blocks)
 {
     blocks->count = 0;
+    STW_RESERVE(stock->arena, *blocks, stock->block_count);
     STW_EACH (shelf, stock->shelves)
         if (model == STW_NONE || stw_shelf_allows(shelf, model))
             for (uint32_t block = shelf->first_block; block < shelf->end_block; block++)
-                STW_PUSH(stock->arena, *blocks, block);
+                blocks->items[blocks->count++] = block;
+}
+
+const stw_numbers *stw_blocks_for(stw_stock *stock, stw_model_id model)
+{
+    bool is_kept = model >= stock->first_template;
+    stw_menu *menu = &stock->menus[!is_kept ? 0 : model == STW_NONE ? 1 : 2 + model - stock->first_template];
+
+    if (!is_kept || menu->layout != stock->layout)
+        list_blocks(stock, model, &menu->blocks);
+    menu->layout = stock->layout;
+    return &menu->blocks;
 }
 
 static stw_item *lightest_item(const stw_stock *stock, const stw_numbers *blocks, const stw_extent *room,

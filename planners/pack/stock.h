@@ -33,6 +33,12 @@ typedef struct {
     double nodes_left; /* the sum of its items' `nodes` */
 } stw_shelf;
 
+/* The blocks that one model may draw on. */
+typedef struct {
+    stw_numbers blocks;
+    size_t layout; /* the one that they were listed in */
+} stw_menu;
+
 typedef struct {
     stw_arena *arena;
     const stw_vectors *vectors;
@@ -45,7 +51,10 @@ typedef struct {
 
     stw_lanes *blocks;
     uint32_t *lane_buckets;
-    size_t live_lanes, dead_lanes;
+    size_t block_count, live_lanes, dead_lanes;
+    size_t layout; /* rises whenever the buckets get new lanes */
+    stw_model_id first_template;
+    stw_menu *menus; /* one for any node of the census, one of all blocks, then one for each template */
     stw_numbers touched;
 } stw_stock;
 
@@ -66,8 +75,8 @@ static inline stw_shelf *stw_shelf_of(const stw_stock *stock, const stw_item *it
     return &stock->shelves.items[stock->buckets.items[item->bucket].shelf];
 }
 
-/* Sets `blocks` to those of the shelves that allow the model; of all shelves, for STW_NONE. */
-void stw_list_blocks(const stw_stock *stock, stw_model_id model, stw_numbers *blocks);
+/* The blocks of the shelves that allow the model; of all shelves, for STW_NONE. */
+const stw_numbers *stw_blocks_for(stw_stock *stock, stw_model_id model);
 
 /* Among the items on show in these blocks that are within the room: the one with the most value for the room that it
  * takes, or the most valuable. Null if there is none. */

@@ -6,7 +6,7 @@
 #define PRICING_ROUNDS 30
 
 /* Of a pod's value, this much is its cost under an even split, so that no resource is free to waste. */
-#define EVEN_SHARE 0.1F
+#define EVEN_SHARE (float)TUNE("EVEN", 0.1)
 
 /* Values are in units of the highest price. */
 #define LEAST_VALUE 1e-5F

@@ -1,36 +1,16 @@
 #include "planners/up/settle.h"
 
 #include "kernel/search.h"
+#include "kernel/tightest_fit.h"
 
 /* A group is judged by what its node would take of so many batches. */
 #define LOOKAHEAD 96
-
-/* The node that gives a pod's waiting claims the tightest fit. */
-static stw_node_id tightest_fit(stw_course *course, const stw_class *class, stw_node_id first, stw_node_id end)
-{
-    stw_node_id best = STW_NONE;
-    int best_score = -1, highest = 0;
-    stw_search search;
-
-    STW_EACH (claim, class->ties->waiting_claims)
-        if ((*claim)->shelf || (*claim)->reserved.count)
-            highest = 100;
-    stw_search_start(&search, course->sim, class, NULL, first, end);
-    for (stw_node_id node; best_score < highest && (node = stw_search_next(&search)) != STW_NONE;) {
-        stw_choose_volumes(course->arena, course->sim, class, node, &course->choices);
-        if (stw_capacity_score(&course->choices) > best_score) {
-            best_score = stw_capacity_score(&course->choices);
-            best = node;
-        }
-    }
-    return best;
-}
 
 /* `cursor` moves past the nodes that have refused the class for good. */
 static stw_node_id find_node(stw_course *course, const stw_class *class, stw_node_id *cursor, stw_node_id end)
 {
     if (class->ties->waiting_claims.count)
-        return tightest_fit(course, class, *cursor, end);
+        return stw_tightest_fit(course->sim, class, *cursor, end, &course->choices);
 
     stw_node_id node = stw_first_fit(course->sim, class, NULL, *cursor, end);
 
