@@ -71,7 +71,11 @@ stw_session *stw_create(void)
 {
     stw_session *session = calloc(1, sizeof *session);
 
-    if (session && stw_guard(session, set_up, session) != STW_OK) {
+    if (!session)
+        return NULL;
+    /* Outside any stw_try: this starts OpenMP, and ThreadSanitizer cannot unwind past the place where it started. */
+    session->processors = stw_available_processors();
+    if (stw_guard(session, set_up, session) != STW_OK) {
         stw_destroy(session);
         return NULL;
     }
@@ -121,7 +125,7 @@ static int thread_count(const stw_session *session)
 {
     int asked = session->settings.policy.threads;
 
-    return asked ? asked : stw_available_processors();
+    return asked ? asked : session->processors;
 }
 
 static void check_whole(const stw_session *session)

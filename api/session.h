@@ -9,6 +9,7 @@ struct stw_session {
     stw_arena arena; /* of the settings and the invocation */
     stw_settings settings;
     stw_invocation invocation;
+    int processors;
 
     stw_state state; /* the session owns its pool */
     stw_reader reader;
