@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 
 SCRIPT = Path(__file__).resolve().parent / "control-plane.sh"
 PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl", "openssl", "curl", "ps")
+LONGEST_IDLE_SECONDS = 30  # the servers drop a connection after 90
 
 
 def missing_programs() -> list[str]:
@@ -59,6 +60,7 @@ class ControlPlane:
         self._ports = {name: int(port) for name, port in re.findall(r"(\w+)=(\d+)", (directory / "ports").read_text())}
         self._token = (directory / "tokens.csv").read_text().split(",")[0]
         self._connections: dict[tuple[str, int], http.client.HTTPSConnection] = {}  # by component and thread
+        self._last_used: dict[tuple[str, int], float] = {}
         # Whatever runs in this environment knows of this cluster and of no other.
         inherited = {key: value for key, value in os.environ.items() if not re.match("KUBE|.*_proxy$", key, re.I)}
         self.environment = inherited | {"KUBECONFIG": str(self.kubeconfig), "HOME": str(directory)}
@@ -117,6 +119,9 @@ class ControlPlane:
         if key not in self._connections:
             context = ssl.create_default_context(cafile=self.directory / "pki" / certificate)
             self._connections[key] = http.client.HTTPSConnection("127.0.0.1", port, timeout=300, context=context)
+        if time.monotonic() - self._last_used.get(key, 0) > LONGEST_IDLE_SECONDS:
+            self._connections[key].close()  # it opens again by itself
+        self._last_used[key] = time.monotonic()
         return self._connections[key]
 
 
