@@ -1,0 +1,250 @@
+/* Properties of the kernel, on the clusters of the conformance cases. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "io/read/read.h"
+#include "io/write/plan_document.h"
+#include "kernel/base/rank.h"
+#include "kernel/search.h"
+#include "planners/answers.h"
+#include "planners/course.h"
+
+#include <cmocka.h>
+
+#define LONGEST_CASE (1 << 20)
+#define STEPS 60
+
+typedef STW_LIST(char) bytes;
+
+/* One case's cluster, and what a property has seen of them all. */
+typedef struct trial {
+    void (*property)(struct trial *it);
+    const char *objects;
+    size_t number, length, seen;
+    stw_arena arena;
+    bytes output;
+} trial;
+
+static const stw_policy policy = {
+    .now = 1767225600 * STW_SECOND, /* 2026-01-01 */
+    .threads = 1,
+    .expendable_pods_priority_cutoff = -10,
+    .cores_total = {0, 320000},
+    .memory_total = {0, 6400000},
+    .scale_down_enabled = true,
+    .scale_down_utilization_threshold = 0.5,
+    .max_moves = -1,
+};
+
+static stw_state read_state(const trial *it, stw_pool *pool)
+{
+    stw_state state = {.pool = pool};
+
+    stw_read_bytes(&(stw_reader){.state = &state, .threads = 1}, it->objects, it->length, "case");
+    return state;
+}
+
+static void run_property(void *context)
+{
+    trial *it = context;
+
+    it->property(it);
+}
+
+/* Makes a case's line a List in place: its `objects` become `items`, and what follows them is cut. */
+static void frame_as_list(trial *it, char *line)
+{
+    static const char start[] = "{\"kind\":\"List\",\"items\":", key[] = "\"objects\":";
+    char *items = strstr(line, key) + strlen(key), *end = strstr(items, ",\"expect\":");
+
+    *end = '}';
+    it->objects = memcpy(items - strlen(start), start, sizeof start - 1);
+    it->length = (size_t)(end + 1 - it->objects);
+}
+
+/* Tries the property on every `stride`th case of a file. Returns how much it saw. */
+static size_t for_cases(const char *path, size_t stride, void (*property)(trial *it))
+{
+    gzFile file = gzopen(path, "r");
+    char *line = malloc(LONGEST_CASE);
+    trial it = {.property = property};
+    stw_failure failure;
+
+    assert_non_null(file);
+    for (; gzgets(file, line, LONGEST_CASE); it.number++) {
+        if (it.number % stride)
+            continue;
+        frame_as_list(&it, line);
+        if (!stw_try(&failure, run_property, &it))
+            fail_msg("case %zu of %s: %s", it.number, path, failure.message);
+        stw_arena_release(&it.arena);
+    }
+    free(line);
+    gzclose(file);
+    return it.seen;
+}
+
+static void assert_same_counts(const stw_simulation *sim, const stw_simulation *other)
+{
+    const stw_snapshot *snapshot = sim->snapshot;
+
+    assert_memory_equal(sim->counts.dense, other->counts.dense, snapshot->dense_counts * sizeof(int32_t));
+    assert_memory_equal(sim->counts.occupied, other->counts.occupied, snapshot->counters.count * sizeof(uint32_t));
+    assert_int_equal(sim->counts.sparse_count, other->counts.sparse_count);
+    for (size_t index = 0; index < other->counts.sparse_capacity; index++) {
+        stw_sparse_count slot = other->counts.sparse[index];
+
+        if (slot.count)
+            assert_int_equal(stw_sparse_count_in(&sim->counts, slot.counter, slot.domain), slot.count);
+    }
+}
+
+static void assert_same(const stw_simulation *sim, const stw_simulation *other)
+{
+    const stw_snapshot *snapshot = sim->snapshot;
+
+    assert_int_equal(sim->node_count, other->node_count);
+    assert_memory_equal(sim->present, other->present, stw_words_for(sim->node_count) * sizeof(uint64_t));
+    assert_memory_equal(sim->first_resident, other->first_resident, sim->node_count * sizeof(stw_pod_id));
+    assert_memory_equal(sim->nodes, other->nodes, snapshot->census->pod_count * sizeof(stw_node_id));
+    assert_memory_equal(sim->volume_taken, other->volume_taken, snapshot->storage.free_volumes);
+    for (size_t resource = 0; resource < snapshot->resources.count; resource++)
+        assert_memory_equal(sim->free[resource], other->free[resource], sim->node_count * sizeof(int64_t));
+    for (stw_node_id node = 0; node < sim->node_count; node++)
+        STW_EACH_POD_ON (pod, sim, node)
+            assert_int_equal(sim->next_resident[pod], other->next_resident[pod]);
+    for (size_t claim = 0; claim < snapshot->storage.waiting_claims; claim++) {
+        assert_ptr_equal(sim->bindings[claim].volume, other->bindings[claim].volume);
+        assert_int_equal(sim->bindings[claim].provisioned_on, other->bindings[claim].provisioned_on);
+    }
+    assert_same_counts(sim, other);
+}
+
+/* The vector search and the survey must agree with the filters, node by node. Returns a node that fits, or STW_NONE. */
+static stw_node_id checked_fit(const stw_simulation *sim, const stw_class *class)
+{
+    stw_survey survey = {.lacking = STW_NEW(sim->arena, size_t, sim->snapshot->resources.count),
+                         .fits = STW_NEW(sim->arena, uint64_t, stw_words_for(sim->node_count))};
+    stw_node_id last = STW_NONE;
+    stw_search search;
+
+    stw_survey_nodes(sim, class, &survey);
+    stw_search_start(&search, sim, class, NULL, 0, (stw_node_id)sim->node_count);
+    for (stw_node_id node = 0; node < sim->node_count; node++) {
+        bool fits = stw_is_present(sim, node) && !class->ties->outright && !stw_first_refusal(sim, class, node);
+
+        assert_int_equal(stw_fits(sim, class, node), fits);
+        assert_int_equal(stw_has_bit(survey.fits, node), fits);
+        if (fits)
+            assert_int_equal(stw_search_next(&search), last = node);
+    }
+    assert_int_equal(stw_search_next(&search), STW_NONE);
+    return last;
+}
+
+static void take_random_step(stw_course *course, uint64_t seed)
+{
+    stw_simulation *sim = course->sim;
+    const stw_scene *scene = course->scene;
+    stw_pod_id pod = stw_scramble(seed, 1) % (uint32_t)scene->census->pod_count;
+    stw_group_id group = stw_scramble(seed, 2) % (uint32_t)(scene->groups.list.count + 1);
+    const stw_class *class = stw_class_of(scene->snapshot, pod);
+    stw_node_id node = sim->nodes[pod];
+    uint32_t draw = stw_scramble(seed, 0) % 8;
+
+    if (draw < 3 && group < scene->groups.list.count && scene->groups.list.items[group].has_template)
+        stw_add_node(sim, group);
+    else if (draw == 3 && node < scene->census->node_count)
+        stw_remove_node(sim, node);
+    else if (draw == 4 && node != STW_NONE)
+        stw_reserve(sim, pod, node);
+    else if (node != STW_NONE)
+        stw_unbind(sim, pod);
+    else if (class->is_placeable && (node = checked_fit(sim, class)) != STW_NONE)
+        stw_place(course, pod, node);
+}
+
+static void wander_and_undo(trial *it)
+{
+    stw_state state = read_state(it, stw_pool_create());
+    stw_course *course = stw_course_start(&it->arena, stw_set_scene(&it->arena, &state, &policy, STW_AS_AUTOSCALER));
+    const stw_simulation *before[2];
+    stw_mark marks[2];
+
+    for (size_t depth = 0; depth < 2; depth++) {
+        before[depth] = stw_simulation_copy(&it->arena, course->sim);
+        marks[depth] = stw_trail_mark(course->sim);
+        for (size_t step = 0; step < STEPS && course->scene->census->pod_count; step++)
+            take_random_step(course, (2 * it->number + depth) * STEPS + step);
+    }
+    it->seen += course->placements.count;
+    for (size_t depth = 2; depth-- > 0;) {
+        stw_trail_undo(course->sim, marks[depth]);
+        assert_same(course->sim, before[depth]);
+    }
+    stw_state_release(&state);
+    stw_pool_destroy(state.pool);
+}
+
+static void undo_restores_the_simulation_and_searches_agree_on_the_way(void **unused)
+{
+    (void)unused;
+    assert_true(for_cases("tests/conformance/fit.jsonl.gz", 1, wander_and_undo) > 1000);
+    assert_true(for_cases("tests/conformance/volumes.jsonl.gz", 1, wander_and_undo) > 20);
+    assert_true(for_cases("tests/conformance/scale.jsonl.gz", 1, wander_and_undo) > 1000);
+}
+
+static void keep(void *context, const char *text, size_t size)
+{
+    trial *it = context;
+
+    STW_RESERVE(&it->arena, it->output, size);
+    memcpy(it->output.items + it->output.count, text, size);
+    it->output.count += size;
+}
+
+static bytes plan_with(trial *it, stw_pool *pool)
+{
+    stw_state state = read_state(it, pool);
+    stw_document document = {
+        .emitter = {.encoding = &stw_json_encoding, .output = stw_output_create(&it->arena, keep, it)}};
+
+    it->output = (bytes){0};
+    stw_write_plan(&document, stw_make_plan(&it->arena, &state, &policy));
+    stw_output_flush(document.emitter.output);
+    stw_state_release(&state);
+    stw_pool_destroy(pool);
+    return it->output;
+}
+
+static void plan_both_ways(trial *it)
+{
+    stw_pool *colliding = stw_pool_create();
+
+    stw_pool_force_collisions(colliding);
+
+    bytes usual = plan_with(it, stw_pool_create()), collided = plan_with(it, colliding);
+
+    assert_int_equal(collided.count, usual.count);
+    assert_memory_equal(collided.items, usual.items, usual.count);
+    it->seen += usual.count;
+}
+
+static void colliding_hashes_change_no_plan(void **unused)
+{
+    (void)unused;
+    assert_true(for_cases("tests/conformance/fit.jsonl.gz", 3, plan_both_ways) > 100000);
+    assert_true(for_cases("tests/conformance/scale.jsonl.gz", 7, plan_both_ways) > 100000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(undo_restores_the_simulation_and_searches_agree_on_the_way),
+        cmocka_unit_test(colliding_hashes_change_no_plan),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
