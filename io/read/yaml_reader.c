@@ -407,7 +407,7 @@ size_t stw_whole_yaml_documents(stw_text text, size_t from)
 {
     const size_t marker = strlen("\n--- ");
 
-    for (size_t end = text.size; end >= marker && end > from; end--) {
+    for (size_t end = text.size; text.bytes && end >= marker && end > from; end--) {
         stw_text line = stw_text_from(text, end - marker);
 
         if (!stw_json_space(stw_text_from(text, end - 1)))
