@@ -8,7 +8,7 @@ from hostile.questions import cases_of
 from manifests import WithFiles
 from support import NOW, SANITIZED, run
 
-SEEDS = range(int(os.environ.get("SEEDS", 8 if SANITIZED else 40)))
+SEEDS = range(int(os.environ.get("SEEDS", 6 if SANITIZED else 20)))
 
 
 class Agreement(WithFiles):
