@@ -1,6 +1,7 @@
 #include "planners/evict.h"
 
 #include "kernel/state/matching.h"
+#include "kernel/state/value_text.h"
 
 #define NEVER INT64_MAX
 
@@ -28,8 +29,7 @@ static stw_eviction eviction_of(stw_arena *arena, const stw_pod *pod, const stw_
         }
     }
     if (cause)
-        eviction.taint = stw_format(arena, "%s%s%s:NoExecute", cause->key, cause->value ? "=" : "",
-                                    cause->value ? cause->value : "");
+        eviction.taint = stw_taint_text(arena, cause);
     return eviction;
 }
 
