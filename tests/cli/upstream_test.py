@@ -2,7 +2,7 @@
 
 import unittest
 
-from support import NOW, answer, claim, group, legal, mounting, node, pod, storage_class, volume
+from support import HOST, NOW, answer, claim, group, legal, mounting, node, pod, storage_class, volume
 
 BUSY = [node("busy"), pod("anchor", on="busy", cpu=3)]
 
@@ -53,6 +53,22 @@ class Equivalence(unittest.TestCase):
     def test_pods_of_two_controllers_or_of_none_are_judged_apart(self):
         pods = [pod("a"), pod("b", owner="ReplicaSet/other"), pod("c", owner=None), pod("d", owner=None)]
         self.assertEqual(len(self.classes(*pods)), 4)
+
+
+class Spread(unittest.TestCase):
+    def test_a_terminating_pod_does_not_count(self):
+        web = {"app": "web"}
+        even = {
+            "maxSkew": 1,
+            "topologyKey": HOST,
+            "whenUnsatisfiable": "DoNotSchedule",
+            "labelSelector": {"matchLabels": web},
+        }
+        old = pod("old", on="a", labels=web)
+        objects = [node("a"), node("b"), old, pod("new", labels=web, topologySpreadConstraints=[even])]
+        self.assertEqual(answer("fit", objects)["classes"][0]["nodes"], ["b"])
+        old["metadata"]["deletionTimestamp"] = NOW
+        self.assertEqual(answer("fit", objects)["classes"][0]["nodes"], ["a", "b"])
 
 
 class TaintEviction(unittest.TestCase):
