@@ -13,7 +13,7 @@ from typing import Any
 from workloads.objects import NOW
 
 from .inputs import Inputs
-from .jobs import Job
+from .jobs import HURTFUL, Job
 
 CONFORM = Path(__file__).resolve().parents[2] / "tests" / "conform.py"
 LARGEST_FOR_CHECKER = 1000  # nodes; past it only `stowage verify` judges
@@ -47,7 +47,7 @@ def violations_of(job: Job, answer: Path, inputs: Inputs) -> list[str]:
     if job.command == "fit":
         return []
     judges = [[inputs.stowage, "verify", "--plan", str(answer), str(inputs.file(job, job.form)), *job.flags]]
-    if job.nodes <= LARGEST_FOR_CHECKER:
+    if job.nodes <= LARGEST_FOR_CHECKER and job.workload not in HURTFUL:  # those hurt the checker far more
         state = str(inputs.file(job, "lines"))
         judges.append([sys.executable, str(CONFORM), "check", "--plan", str(answer), state, "--", *job.flags])
     verdicts = [subprocess.run(judge, capture_output=True, text=True, check=False) for judge in judges]

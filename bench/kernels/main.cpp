@@ -12,7 +12,6 @@ namespace
 
 void add(const std::string &name, const std::function<size_t()> &round)
 {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what is registered.
     benchmark::RegisterBenchmark(name.c_str(), [round](benchmark::State &state) {
         size_t handled = 0;
 

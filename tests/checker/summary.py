@@ -32,7 +32,10 @@ def check_summary(scene: Scene) -> None:
         if not agree(given[key], value):
             verdict.refute("summary", f"{key} is {value}, not {given[key]}")
     floor = given.get("costPerHourFloor")
-    pays_for_all = all(group.size >= len(group.members) for group in scene.groups.values())
+    # A size may be below the nodes in use: a starting member also stands for an upcoming node.
+    pays_for_all = all(
+        each.size >= len(each.members) + scene.sizes.upcoming[each.name] for each in scene.groups.values()
+    )
     if pays_for_all and floor is not None and after is not None and floor > after + COST_SLACK:
         verdict.refute("summary", f"the floor of {floor} is above the plan's own cost of {after}")
     saved = verdict.removed_cost - verdict.replacement_cost
