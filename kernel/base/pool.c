@@ -43,6 +43,7 @@ typedef struct {
 struct stw_pool {
     shard shards[1 << SHARD_BITS];
     uint64_t hash_mask;
+    stw_arena bulk; /* used with every lock held: what comes in order then lies in order */
 };
 
 stw_pool *stw_pool_create(void)
@@ -51,7 +52,7 @@ stw_pool *stw_pool_create(void)
 
     if (!pool)
         stw_fail_out_of_memory();
-    *pool = (stw_pool){.hash_mask = UINT64_MAX};
+    *pool = (stw_pool){.hash_mask = UINT64_MAX, .bulk.is_large = true};
     for (size_t index = 0; index < STW_COUNT_OF(pool->shards); index++)
         pthread_mutex_init(&pool->shards[index].lock, NULL);
     return pool;
@@ -63,6 +64,8 @@ void stw_pool_destroy(stw_pool *pool)
         pthread_mutex_destroy(&pool->shards[index].lock);
         stw_arena_release(&pool->shards[index].arena);
     }
+    if (pool)
+        stw_arena_release(&pool->bulk);
     free(pool);
 }
 
@@ -73,7 +76,7 @@ void stw_pool_force_collisions(stw_pool *pool)
 
 size_t stw_pool_size(const stw_pool *pool)
 {
-    size_t size = 0;
+    size_t size = pool->bulk.size;
 
     for (size_t index = 0; index < STW_COUNT_OF(pool->shards); index++)
         size += pool->shards[index].arena.size;
@@ -118,7 +121,7 @@ static void publish(table *in, uint32_t hash, const entry *added)
 }
 
 /* Called with the lock held. Returns false for want of memory. */
-static bool make_room(shard *in, size_t more)
+static bool make_room(shard *in, stw_arena *arena, size_t more)
 {
     const table *old = in->table;
     size_t old_size = old ? old->size : 0;
@@ -127,7 +130,7 @@ static bool make_room(shard *in, size_t more)
         return true;
 
     size_t size = STW_MAX(2 * old_size, (in->count + more) / MEAN_BUCKET_LOAD + 8);
-    char *memory = stw_allocate_or_null(&in->arena, sizeof(table) + size * sizeof(bucket) + CACHE_LINE);
+    char *memory = stw_allocate_or_null(arena, sizeof(table) + size * sizeof(bucket) + CACHE_LINE);
 
     if (!memory)
         return false;
@@ -145,14 +148,14 @@ static bool make_room(shard *in, size_t more)
 }
 
 /* Called with the lock held. Returns null for want of memory. */
-static const entry *find_or_add(shard *in, uint32_t hash, const void *bytes, size_t size)
+static const entry *find_or_add(shard *in, stw_arena *arena, uint32_t hash, const void *bytes, size_t size)
 {
     const entry *found = find(in->table, hash, bytes, size);
 
-    if (found || size >= UINT32_MAX || !make_room(in, 1))
+    if (found || size >= UINT32_MAX || !make_room(in, arena, 1))
         return found;
 
-    entry *added = stw_allocate_or_null(&in->arena, sizeof *added + size + 1);
+    entry *added = stw_allocate_or_null(arena, sizeof *added + size + 1);
 
     if (added) {
         added->size = (uint32_t)size;
@@ -180,7 +183,7 @@ const void *stw_intern(stw_pool *pool, const void *bytes, size_t size)
     if (found)
         return found->bytes;
     pthread_mutex_lock(&in->lock);
-    found = find_or_add(in, (uint32_t)hash, bytes, size);
+    found = find_or_add(in, &in->arena, (uint32_t)hash, bytes, size);
     pthread_mutex_unlock(&in->lock);
     if (!found)
         stw_fail_out_of_memory();
@@ -208,7 +211,7 @@ void stw_pool_reserve(stw_pool *pool, size_t more)
 
     lock_all(pool);
     for (size_t index = 0; has_memory && index < STW_COUNT_OF(pool->shards); index++)
-        has_memory = make_room(&pool->shards[index], share + share / 8);
+        has_memory = make_room(&pool->shards[index], &pool->bulk, share + share / 8);
     unlock_all(pool, has_memory);
 }
 
@@ -230,8 +233,8 @@ void stw_intern_each(stw_pool *pool, stw_internable *values, size_t count)
                 __builtin_prefetch(&in->buckets[home_of(in, (uint32_t)hash)]);
         }
         for (size_t index = 0; has_memory && index < some_count; index++) {
-            const entry *found = find_or_add(shard_of(pool, hashes[index]), (uint32_t)hashes[index], some[index].bytes,
-                                             some[index].size);
+            const entry *found = find_or_add(shard_of(pool, hashes[index]), &pool->bulk, (uint32_t)hashes[index],
+                                             some[index].bytes, some[index].size);
 
             has_memory = found != NULL;
             some[index].bytes = found ? found->bytes : NULL;

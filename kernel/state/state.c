@@ -4,6 +4,10 @@
 
 #include "kernel/base/rank.h"
 
+enum {
+    MANY_ROWS = 16 << 10
+};
+
 #define DESCRIPTION(constant, name, row) {name, sizeof(row)},
 static const struct {
     const char *name;
@@ -69,6 +73,8 @@ void stw_state_reserve(stw_state *state, stw_kind kind, size_t more)
 
     if (table->count + more <= table->capacity)
         return;
+    if (!state->arena.size && more >= MANY_ROWS)
+        state->arena.is_large = true;
     table->rows =
         stw_list_grow(&state->arena, table->rows, &table->capacity, table->count + more, kinds[kind].row_size);
     if (is_mapped(state, kind))
