@@ -93,7 +93,7 @@ static int64_t repair(stw_arena *arena, const stw_policy *policy, stw_groups *gr
         if (group->size <= group->min_size && !policy->force_delete_unregistered_nodes)
             break;
         STW_PUSH(arena, groups->repairs, (stw_repair){.group = group->name, .instance = instance->name});
-        group->size--;
+        group->size = STW_MAX(group->size - 1, 0);
         left--;
     }
     if (instances < target && stw_older_than(row->mismatch_since, policy->max_node_provision_time, policy->now)) {

@@ -8,6 +8,12 @@
 
 bool stw_is_listed(const stw_texts *texts, const char *text);
 
+/* A pod of lower priority is expendable, and holds no room on a node. kubectl knows of no such pods. */
+static inline int64_t stw_priority_cutoff(const stw_policy *policy)
+{
+    return policy->rules == STW_KUBECTL_RULES ? INT64_MIN : policy->expendable_pods_priority_cutoff;
+}
+
 bool stw_is_startup_taint(const stw_policy *policy, stw_str key);
 bool stw_is_ready(const stw_policy *policy, const stw_node *node);
 bool stw_is_starting(const stw_policy *policy, const stw_node *node);

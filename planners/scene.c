@@ -56,8 +56,7 @@ stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const st
 {
     stw_scene *scene = start_scene(arena, state, policy);
     stw_snapshot_options options = {
-        /* kubectl evicts a pod of any priority. */
-        .priority_cutoff = policy->rules == STW_KUBECTL_RULES ? INT64_MIN : policy->expendable_pods_priority_cutoff,
+        .priority_cutoff = stw_priority_cutoff(policy),
         .moves_pods = true,
         .vectors = stw_vectors_named(policy->vectors),
     };

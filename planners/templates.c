@@ -175,7 +175,7 @@ static stw_template from_member(const workshop *shop, const stw_group *group, st
         const stw_pod *pod = shop->census->pods[id];
 
         if (stw_pod_has(pod, STW_POD_DAEMON | STW_POD_MIRROR) && !stw_is_terminating(pod) &&
-            pod->shape->priority >= shop->policy->expendable_pods_priority_cutoff)
+            pod->shape->priority >= stw_priority_cutoff(shop->policy))
             STW_PUSH(shop->arena, template.pods, *pod);
     }
     add_daemons(shop, &template, !shop->policy->force_ds);
