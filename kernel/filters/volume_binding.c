@@ -191,16 +191,19 @@ static bool prepare(stw_builder *builder, stw_class *class)
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
     stw_volume_choice made[STW_MOST_WAITING_CLAIMS];
+    bool any_missing = false;
 
     STW_EACH (claim, class->ties->claims) {
         const stw_volume_record *volume = stw_volume_of(sim, *claim);
 
-        if ((*claim)->is_bound && !volume)
-            return STW_VOLUME_MISSING;
+        any_missing |= (*claim)->is_bound && !volume;
         if (volume && !stw_set_has(volume->affinity, sim->models[node]))
             return STW_VOLUME_ELSEWHERE;
     }
-    return choose_all(&(choosing){.sim = sim, .node = node, .made.items = made}, class);
+
+    stw_refusal refusal = choose_all(&(choosing){.sim = sim, .node = node, .made.items = made}, class);
+
+    return !refusal && any_missing ? STW_VOLUME_MISSING : refusal;
 }
 
 const stw_filter stw_volume_binding = {"VolumeBinding", .prepare = prepare, .test = test};
