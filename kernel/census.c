@@ -57,6 +57,8 @@ static void count_pods(stw_arena *arena, stw_census *census)
                 census->first_lost_pod = pod->key;
             continue;
         }
+        census->runs +=
+            !id || pod->shape != census->pods[id - 1]->shape || pod->details != census->pods[id - 1]->details;
         census->pods[census->pod_count++] = pod;
         if (census->homes[id] == STW_NONE)
             STW_PUSH(arena, census->pending, id);

@@ -22,6 +22,7 @@ typedef struct {
     stw_pod_id *next_resident;  /* by pod: the next on its node, by name */
     stw_pod_ids pending;
     size_t unfinished_pods; /* all but the terminal ones, whether they count or not */
+    size_t runs;            /* of neighbours with one shape and the same details */
     size_t lost_pods;       /* on a node that is not in the state */
     stw_str first_lost_pod;
     stw_map node_ids;

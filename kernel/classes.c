@@ -81,16 +81,19 @@ static const stw_demand *demand_of(sorter *sort, const stw_amount *amounts)
         return known->pointer;
 
     stw_demand *demand = known->pointer = STW_NEW(arena, stw_demand, 1);
+    stw_need *needs = demand->needs.items = STW_NEW(arena, stw_need, STW_LENGTH(amounts) + 1);
+    const stw_snapshot *snapshot = sort->builder->snapshot;
 
-    STW_EACH_OF (each, amounts)
-        if (sort->builder->snapshot->options.checks_tpus || !stw_starts_with(each->resource, "cloud-tpus.google.com/"))
-            STW_PUSH(arena, demand->needs, (stw_need){column_of(sort, each->resource), each->amount});
-    STW_PUSH(arena, demand->needs, (stw_need){STW_POD_SLOTS, 1});
-    STW_EACH (need, demand->needs)
-        if (need->resource >= STW_FIRST_OTHER_RESOURCE)
-            STW_PUSH(arena, demand->others, *need);
-    demand->cpu = stw_demand_for(demand, STW_CPU);
-    demand->memory = stw_demand_for(demand, STW_MEMORY);
+    STW_EACH_OF (each, amounts) {
+        if (each->resource == snapshot->resources.items[STW_CPU])
+            *needs++ = (stw_need){STW_CPU, demand->cpu = each->amount};
+        else if (each->resource == snapshot->resources.items[STW_MEMORY])
+            *needs++ = (stw_need){STW_MEMORY, demand->memory = each->amount};
+        else if (snapshot->options.checks_tpus || !stw_starts_with(each->resource, "cloud-tpus.google.com/"))
+            STW_PUSH(arena, demand->others, *needs++ = (stw_need){column_of(sort, each->resource), each->amount});
+    }
+    *needs++ = (stw_need){STW_POD_SLOTS, 1};
+    demand->needs.count = demand->needs.capacity = (size_t)(needs - demand->needs.items);
     return demand;
 }
 
@@ -167,14 +170,25 @@ static void sort_templates(sorter *sort)
     }
 }
 
+/* Replicas are neighbours, so there are about as many classes as runs of one shape. */
+static void reserve(sorter *sort)
+{
+    stw_snapshot *snapshot = sort->builder->snapshot;
+    size_t runs = snapshot->census->runs;
+
+    STW_RESERVE(sort->builder->arena, snapshot->classes, runs + 64);
+    stw_map_reserve(sort->builder->arena, &sort->classes, runs);
+}
+
 void stw_sort_into_classes(stw_builder *builder)
 {
     sorter sort = {.builder = builder};
     stw_pool *pool = builder->state->pool;
 
-    column_of(&sort, stw_intern_text(pool, "cpu"));
-    column_of(&sort, stw_intern_text(pool, "memory"));
+    STW_PUSH(builder->arena, builder->snapshot->resources, stw_intern_text(pool, "cpu"));
+    STW_PUSH(builder->arena, builder->snapshot->resources, stw_intern_text(pool, "memory"));
     STW_PUSH(builder->arena, builder->snapshot->resources, stw_intern_text(pool, "pods"));
+    reserve(&sort);
     sort_census(&sort);
     sort_templates(&sort);
 }

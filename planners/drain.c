@@ -150,10 +150,25 @@ static bool drains_more(const stw_course *course, const stw_course *other)
     return stw_net_weight(&course->quota) < stw_net_weight(&other->quota) - STW_LEAST_WEIGHT;
 }
 
+/* A starting member stands for an upcoming node, which will not come if that member is drained. */
+static void forgo_upcoming(stw_course *course, const stw_node_ids *named)
+{
+    const stw_scene *scene = course->scene;
+
+    STW_EACH (node, *named) {
+        stw_group_id group = scene->groups.of_node[*node];
+
+        if (group != STW_NONE && stw_is_starting(scene->policy, scene->census->nodes[*node]) &&
+            stw_is_next_prepaid(&course->quota, group))
+            stw_quota_open(&course->quota, group, 1);
+    }
+}
+
 static void drain_together(stw_course *start, stw_node_ids named, stw_plan *plan)
 {
     together work = {named, .unblocked.max_moves = SIZE_MAX};
 
+    forgo_upcoming(start, &named);
     STW_EACH (node, named) {
         stw_drain_outlook outlook = stw_judge_node(start->scene, start->sim, *node);
 

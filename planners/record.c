@@ -6,32 +6,42 @@
 #include "planners/down/waves.h"
 #include "planners/new_names.h"
 
+static void list_new_node(stw_namer *namer, stw_plan *plan, stw_group_id group, bool upcoming)
+{
+    stw_new_node node = {stw_next_name(namer, group), namer->scene->groups.list.items[group].name, upcoming};
+
+    STW_PUSH(namer->arena, plan->new_nodes, node);
+}
+
 static void list_new_nodes(stw_course *course, stw_plan *plan)
 {
     const stw_scene *scene = course->scene;
     size_t existing = scene->census->node_count, group_count = scene->groups.list.count;
-    int64_t *listed = STW_NEW(course->arena, int64_t, group_count);
+    int64_t *used = STW_NEW(course->arena, int64_t, group_count),
+            *upcoming = STW_NEW(course->arena, int64_t, group_count);
     stw_namer namer = {.arena = course->arena, .scene = scene};
 
     course->added_names = STW_NEW(course->arena, stw_str, course->sim->node_count - existing);
-    for (stw_node_id node = (stw_node_id)existing; node < course->sim->node_count; node++) {
-        stw_group_id id = (stw_group_id)stw_template_of(course->sim, node);
-        const stw_group *group = &scene->groups.list.items[id];
+    for (size_t index = 0; existing + index < course->sim->node_count; index++) {
+        stw_group_id id = (stw_group_id)stw_template_of(course->sim, (stw_node_id)(existing + index));
+        bool is_upcoming = course->is_prepaid.items[index] && upcoming[id] < scene->groups.list.items[id].upcoming;
 
-        course->added_names[node - existing] = stw_next_name(&namer, id);
-        STW_PUSH(course->arena, plan->new_nodes,
-                 (stw_new_node){stw_name_of(course, node), group->name, listed[id]++ < group->upcoming});
+        list_new_node(&namer, plan, id, is_upcoming);
+        course->added_names[index] = plan->new_nodes.items[index].name;
+        (is_upcoming ? upcoming : used)[id]++;
     }
     /* A group that grows lists the nodes that take no pod as well. */
     for (stw_group_id id = 0; id < group_count; id++) {
         const stw_group *group = &scene->groups.list.items[id];
         int64_t added = stw_added_to(&course->quota, id);
 
-        if (added)
-            STW_PUSH(course->arena, plan->scale_up, (stw_growth){group->name, group->size, group->size + added});
-        while (added && listed[id] < group->upcoming + added)
-            STW_PUSH(course->arena, plan->new_nodes,
-                     (stw_new_node){stw_next_name(&namer, id), group->name, listed[id]++ < group->upcoming});
+        if (!added)
+            continue;
+        STW_PUSH(course->arena, plan->scale_up, (stw_growth){group->name, group->size, group->size + added});
+        while (upcoming[id]++ < group->upcoming)
+            list_new_node(&namer, plan, id, true);
+        while (used[id]++ < added)
+            list_new_node(&namer, plan, id, false);
     }
     STW_SORT(plan->new_nodes, stw_by_name);
 }

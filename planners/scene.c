@@ -6,7 +6,6 @@
 #include "planners/drain_rules.h"
 #include "planners/limits.h"
 #include "planners/templates.h"
-#include "planners/tune.h"
 #include "planners/warnings.h"
 
 stw_group_id stw_group_named(const stw_scene *scene, stw_str name)
@@ -22,7 +21,7 @@ stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state)
 {
     stw_arena *child = stw_arena_child(arena);
 
-    child->is_large = stw_state_count(state, STW_PODS) + stw_state_count(state, STW_NODES) > TUNE("HUGE", 1500);
+    child->is_large = stw_state_count(state, STW_PODS) + stw_state_count(state, STW_NODES) > 4000;
     return child;
 }
 

@@ -2,7 +2,6 @@
 
 #include "planners/batches.h"
 #include "planners/drain_rules.h"
-#include "planners/tune.h"
 
 void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_node_id node)
 {
@@ -27,10 +26,9 @@ stw_candidates stw_rank_candidates(const stw_course *course, const stw_candidate
 
     for (uint32_t index = 0; index < candidates->list.count; index++) {
         const stw_candidate *each = &candidates->list.items[index];
-        double room = stw_worth(STW_MAX(sim->free[STW_CPU][each->node], 0),
-                                (int64_t)(TUNE("MEMW", 1) * STW_MAX(sim->free[STW_MEMORY][each->node], 0)), 0);
-        double burden =
-            candidates->max_moves < candidates->moves ? each->moves : each->bulk + TUNE("ROOMW", 0.5) * room;
+        double room =
+            stw_worth(STW_MAX(sim->free[STW_CPU][each->node], 0), STW_MAX(sim->free[STW_MEMORY][each->node], 0), 0);
+        double burden = candidates->max_moves < candidates->moves ? each->moves : each->bulk + room / 2;
 
         STW_PUSH(course->arena, ranking,
                  (stw_ranked){stw_rising(burden / each->weight * stw_jitter(seed, index, 0.5)), index});

@@ -18,7 +18,8 @@ typedef struct {
 
 void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_node_id node);
 
-/* A copy, with the best bargains first: the least to move for the price or, where moves are limited, the fewest pods.
+/* A copy, with the best bargains first: the least to move and the least room to lose for the price or, where moves are
+ * limited, the fewest pods.
  */
 stw_candidates stw_rank_candidates(const stw_course *course, const stw_candidates *candidates, uint64_t seed);
 

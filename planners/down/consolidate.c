@@ -6,13 +6,8 @@
 #include "planners/down/shrink.h"
 #include "planners/pack/lots.h"
 #include "planners/pack/packer.h"
-#include "planners/tune.h"
 
-typedef struct {
-    const stw_candidates *candidates;
-    size_t *mix; /* by group: its nodes, were every candidate replaced */
-} replacement;
-
+/* By group: its nodes, were every candidate replaced. */
 static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
 {
     stw_mover mover = stw_mover_start(course);
@@ -31,7 +26,7 @@ static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
                             .may_open = true,
                             .for_moves = true,
                             .ignores_limits = true,
-                            .rounds = (int)TUNE("RMIX", 2)};
+                            .rounds = 1};
     stw_proposal proposal = stw_pack_lots(&order, &left_out);
 
     STW_EACH (group, proposal.new_groups)
@@ -64,17 +59,23 @@ static stw_node_ids choose_replaced(const stw_course *course, const stw_candidat
 
 static void run_strategy(stw_course *course, size_t number, const void *context)
 {
-    const double kept_shares[] = {TUNE("KEEP0", 0.7), TUNE("KEEP1", 0.9), 1, 0, 0.5};
-    const replacement *work = context;
+    /* Strategy 1 only shrinks; the one after these only replaces single nodes. */
+    static const double kept_shares[] = {0.8, 0, 0.65, 1, 0, 0.4};
     size_t recipe = number % (STW_COUNT_OF(kept_shares) + 1);
     uint64_t seed = number / (STW_COUNT_OF(kept_shares) + 1);
-    stw_candidates ranked = stw_rank_candidates(course, work->candidates, seed);
+
+    if (number == 1) {
+        *course = *stw_shrink(course, context);
+        return;
+    }
+
+    stw_candidates ranked = stw_rank_candidates(course, context, seed);
 
     if (recipe < STW_COUNT_OF(kept_shares)) {
         stw_mover mover = stw_mover_start(course);
+        stw_node_ids replaced = choose_replaced(course, &ranked, learn_mix(course, &ranked), kept_shares[recipe]);
 
-        stw_evacuate(&mover, &(stw_evacuation){choose_replaced(course, &ranked, work->mix, kept_shares[recipe]),
-                                               .may_open = true, .keeps_limits = true, .seed = seed});
+        stw_evacuate(&mover, &(stw_evacuation){replaced, .may_open = true, .keeps_limits = true, .seed = seed});
     }
     stw_remove_singly(course, &ranked, STW_BEST_ALIGNED, true);
 }
@@ -111,11 +112,6 @@ stw_course *stw_consolidate(stw_course *course, stw_course *best, const stw_cand
     if (!candidates->list.count)
         return best;
 
-    stw_course *shrunk = stw_shrink(course, candidates);
-    replacement work = {candidates, learn_mix(course, candidates)};
-
-    if (stw_saves_more(shrunk, best))
-        best = shrunk;
     return stw_race(course, best, 0, STW_MAX(stw_affordable_strategies(course, candidates), 2), run_strategy, is_better,
-                    &work);
+                    candidates);
 }

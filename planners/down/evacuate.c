@@ -4,7 +4,6 @@
 #include "planners/drain_rules.h"
 #include "planners/pack/lots.h"
 #include "planners/pack/packer.h"
-#include "planners/tune.h"
 
 stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes)
 {
@@ -34,26 +33,6 @@ stw_node_ids stw_list_hosts(const stw_mover *mover)
     return hosts;
 }
 
-/* Small gaps are filled while the choice of pods is still wide. */
-static void order_by_room(const stw_course *course, stw_node_ids *nodes)
-{
-    stw_ranking ranking = {0};
-
-    STW_EACH (node, *nodes) {
-        double room = stw_worth(course->sim->free[STW_CPU][*node], course->sim->free[STW_MEMORY][*node], 0);
-
-        room = STW_MAX(room, 0);
-        STW_PUSH(course->arena, ranking,
-                 (stw_ranked){TUNE("BINORD", 1) == 0   ? stw_rising(room)
-                              : TUNE("BINORD", 1) == 1 ? stw_falling(room)
-                                                       : stw_scramble(1, *node),
-                              *node});
-    }
-    stw_rank(course->arena, &ranking);
-    for (size_t index = 0; index < nodes->count; index++)
-        nodes->items[index] = ranking.items[index].id;
-}
-
 static stw_proposal propose_moves(const stw_mover *mover, const stw_evacuation *order)
 {
     const stw_course *course = mover->course;
@@ -63,10 +42,10 @@ static stw_proposal propose_moves(const stw_mover *mover, const stw_evacuation *
                               stw_list_hosts(mover),
                               order->may_open,
                               .for_moves = true,
-                              .rounds = (int)(order->may_open ? TUNE("RCON", 3) : TUNE("RDN", 1)),
+                              .size_bias = order->may_open ? 0 : 3,
+                              .rounds = order->may_open ? 2 : 1,
                               .seed = order->seed};
 
-    order_by_room(course, &packing.nodes);
     return stw_pack_lots(&packing, &left_out);
 }
 
@@ -103,6 +82,4 @@ void stw_evacuate(stw_mover *mover, stw_evacuation *order)
         }
         keep_node(mover, order, *node);
     }
-    TRACE("evacuated %zu of %zu net %.3f\n", course->departures.count, order->nodes.count,
-          stw_net_weight(&course->quota));
 }

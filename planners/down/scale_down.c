@@ -10,8 +10,8 @@ typedef struct {
 } verdict;
 
 typedef struct {
-    verdict *verdicts;    /* by node */
-    stw_node_ids pending; /* those whose reason depends on what else goes */
+    verdict *verdicts;                 /* by node */
+    stw_node_ids open, open_underused; /* those whose reason depends on what else goes */
     stw_candidates all, underused;
 } sifting;
 
@@ -39,17 +39,18 @@ static void sift_node(const stw_course *course, sifting *nodes, stw_node_id node
     nodes->verdicts[node] = (verdict){outlook.blocker == STW_NONE ? reason : STW_BLOCKED_BY_POD, outlook.blocker};
     if (nodes->verdicts[node].reason)
         return;
-    STW_PUSH(course->arena, nodes->pending, node);
-    if (outlook.waiter != STW_NONE || stw_has_taken_pods(course, node))
-        return;
-    if (scene->policy->consolidate) {
-        stw_utilization utilization = stw_utilization_of(scene, course->sim, node);
 
+    stw_utilization utilization = stw_utilization_of(scene, course->sim, node);
+    bool may_go = outlook.waiter == STW_NONE && !stw_has_taken_pods(course, node);
+
+    STW_PUSH(course->arena, nodes->open, node);
+    if (may_go && scene->policy->consolidate)
         stw_add_candidate(course, &nodes->all, node);
-        if (utilization.share > utilization.threshold)
-            return;
-    }
-    stw_add_candidate(course, &nodes->underused, node);
+    if (utilization.share > utilization.threshold)
+        return;
+    STW_PUSH(course->arena, nodes->open_underused, node);
+    if (may_go)
+        stw_add_candidate(course, &nodes->underused, node);
 }
 
 /* The last reasons, for a node whose pods have just been shown to have a place. */
@@ -67,12 +68,12 @@ static verdict why_it_stays(const stw_course *course, stw_node_id node, size_t m
 }
 
 /* Tries each node that is left once more, to remove it or to say why not. Returns whether any went. */
-static bool sweep(stw_course *course, sifting *nodes, size_t max_moves)
+static bool sweep(stw_course *course, const stw_node_ids *nodes, verdict *verdicts, size_t max_moves)
 {
     stw_mover mover = stw_mover_start(course);
     size_t departures = course->departures.count;
 
-    STW_EACH (node, nodes->pending) {
+    STW_EACH (node, *nodes) {
         if (!stw_is_present(course->sim, *node))
             continue;
         stw_trail_commit(course->sim);
@@ -80,9 +81,8 @@ static bool sweep(stw_course *course, sifting *nodes, size_t max_moves)
         stw_checkpoint before = stw_course_mark(course);
         verdict last = why_it_stays(course, *node, max_moves);
 
-        nodes->verdicts[*node] =
-            stw_drain_node(&mover, *node) ? last : (verdict){STW_NO_PLACE_TO_MOVE_PODS, mover.stuck};
-        if (nodes->verdicts[*node].reason)
+        verdicts[*node] = stw_drain_node(&mover, *node) ? last : (verdict){STW_NO_PLACE_TO_MOVE_PODS, mover.stuck};
+        if (verdicts[*node].reason)
             stw_course_undo(course, before);
     }
     return course->departures.count > departures;
@@ -94,11 +94,15 @@ static stw_course *remove_most(stw_course *course, sifting *nodes, size_t max_mo
 
     stw_course *best = stw_shrink(course, &nodes->underused);
 
-    if (course->scene->policy->consolidate)
-        best = stw_consolidate(course, best, &nodes->all);
-    if (best == course && nodes->pending.count)
+    if (best == course && nodes->open.count)
         best = stw_course_copy(course->arena, course);
-    while (sweep(best, nodes, max_moves))
+    while (sweep(best, &nodes->open_underused, nodes->verdicts, max_moves))
+        continue;
+    if (!course->scene->policy->consolidate)
+        return best;
+    /* It starts from the finished plan without consolidation, so it is never dearer. */
+    best = stw_consolidate(course, best, &nodes->all);
+    while (sweep(best, &nodes->open, nodes->verdicts, max_moves))
         continue;
     return best;
 }

@@ -1,13 +1,12 @@
 #include "planners/down/shrink.h"
 
 #include "planners/down/evacuate.h"
-#include "planners/tune.h"
 
 #define EFFORT 12000
 #define MOST_STRATEGIES 48
 
 /* The share of a host that packing is expected to waste. */
-#define MARGIN TUNE("MARGIN", 0.01)
+#define MARGIN 0.01
 
 bool stw_saves_more(const stw_course *course, const stw_course *other)
 {

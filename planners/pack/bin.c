@@ -4,8 +4,7 @@
 #include "planners/pack/lots.h"
 
 /* So many of a full bin's last loads are each tried against a more valuable pod. */
-#include "planners/tune.h"
-#define SWAPS TUNE("SWAPS", 3)
+#define SWAPS 3
 
 /* In a bucket of tied pods, the search gives up after passing over this many. */
 #define MOST_REFUSALS 64

@@ -5,14 +5,18 @@
 #include "kernel/base/rank.h"
 #include "planners/pack/bin.h"
 #include "planners/pack/values.h"
-#include "planners/tune.h"
 
 /* A new node is tried in so many of the groups that are cheapest for its first pod. */
 #define TRIALS 4
 
 /* A class that has one pod to a node goes first once its pods pass this share of the nodes still expected. */
-#define URGENCY TUNE("URG", 0.3)
+#define URGENCY 0.3
 #define MOST_URGENT 48
+#define MOST_SKEW 1.75
+
+/* After a round, a value moves this far toward what its pods' nodes cost, or rises by this factor if they had none. */
+#define CORRECTION 0.6F
+#define LEFT_OUT 1.25F
 
 typedef struct {
     stw_load load;
@@ -34,6 +38,7 @@ typedef struct {
     stw_stock stock;
     stw_bin bin;
     stw_offer *offers;
+    stw_ranking old_nodes;         /* in the order of filling */
     STW_LIST(stw_item *) solitary; /* the most numerous first */
     STW_LIST(stw_item *) urgent;
     size_t urgent_lasts; /* for so many more nodes */
@@ -76,12 +81,22 @@ static void list_urgent(packer *it)
     it->urgent_lasts = 4 + it->solitary.count / 64;
 }
 
+/* Whether an item is shaped enough like an old node's room not to strand the rest of it. */
+static bool suits(const stw_bin *bin, const stw_item *item)
+{
+    double by_cpu = (double)item->needs[STW_CPU] * (double)bin->room[STW_MEMORY];
+    double by_memory = (double)item->needs[STW_MEMORY] * (double)bin->room[STW_CPU];
+
+    return item->needs[STW_CPU] <= bin->room[STW_CPU] && item->needs[STW_MEMORY] <= bin->room[STW_MEMORY] &&
+           (bin->node == STW_NONE || (by_cpu <= MOST_SKEW * by_memory && by_memory <= MOST_SKEW * by_cpu));
+}
+
 static void fill(packer *it)
 {
     if (!it->urgent_lasts && it->solitary.count)
         list_urgent(it);
     STW_EACH (item, it->urgent)
-        if ((*item)->needs[STW_CPU] <= it->bin.room[STW_CPU] && (*item)->needs[STW_MEMORY] <= it->bin.room[STW_MEMORY])
+        if (suits(&it->bin, *item))
             stw_bin_try(&it->bin, *item, 1);
     stw_bin_fill(&it->bin);
 }
@@ -112,18 +127,37 @@ static void count_bin(packer *it, stw_node_id node, int change)
             stw_shelf_allows(&it->stock.shelves.items[shelf], it->order->course->sim->models[node]) * change;
 }
 
+/* Where new nodes will take the rest, the narrowest gaps go first, while the choice of pods is wide. Where all must
+ * fit, the widest do, so that small pods are left for the small gaps. Added nodes come after the census's. */
+static void order_old_nodes(packer *it)
+{
+    const stw_simulation *sim = it->order->course->sim;
+
+    STW_EACH (node, it->order->nodes) {
+        double cpu = stw_worth(STW_MAX(sim->free[STW_CPU][*node], 0), 0, 0),
+               memory = stw_worth(0, STW_MAX(sim->free[STW_MEMORY][*node], 0), 0);
+        uint64_t is_added = *node >= sim->snapshot->node_count;
+
+        STW_PUSH(it->arena, it->old_nodes,
+                 (stw_ranked){is_added << 32 | (it->order->may_open ? stw_rising(STW_MIN(cpu, 2 * memory))
+                                                                    : stw_falling(cpu + memory)),
+                              *node});
+    }
+    stw_rank(it->arena, &it->old_nodes);
+}
+
 static void fill_old_nodes(packer *it)
 {
     memset(it->bins_left, 0, it->stock.shelves.count * sizeof *it->bins_left);
     STW_EACH (node, it->order->nodes)
         count_bin(it, *node, 1);
-    STW_EACH (node, it->order->nodes) {
+    STW_EACH (node, it->old_nodes) {
         if (!it->stock.pods_left)
             return;
-        stw_bin_open_node(&it->bin, *node);
+        stw_bin_open_node(&it->bin, node->id);
         fill(it);
-        keep(it, *node, 0);
-        count_bin(it, *node, -1);
+        keep(it, node->id, 0);
+        count_bin(it, node->id, -1);
     }
 }
 
@@ -181,7 +215,7 @@ static void consider(const packer *it, shortlist *list, stw_group_id group, floa
     }
     list->groups[position] = group;
     list->costs[position] = cost;
-    list->count = STW_MIN(list->count + 1, (size_t)TUNE("TRIALS", 4));
+    list->count = STW_MIN(list->count + 1, TRIALS);
 }
 
 static bool may_lead(packer *it, stw_item *leader, stw_group_id group)
@@ -295,9 +329,11 @@ static void run_round(packer *it)
     it->now.loads.count = it->now.new_groups.count = it->now.pods_left = it->urgent_lasts = 0;
     it->now.cost = 0;
     it->quota = stw_quota_copy(it->arena, &it->order->course->quota);
+
     stw_restock(&it->stock);
     fill_old_nodes(it);
     if (it->order->may_open) {
+
         fill_prepaid_nodes(it);
         open_new_nodes(it);
     }
@@ -320,9 +356,9 @@ static void correct_values(packer *it)
         const tally *of_bucket = &tallies[item->bucket];
 
         if (item->left)
-            item->value *= (float)TUNE("LEFT", 1.25);
+            item->value *= LEFT_OUT;
         else if (of_bucket->pods > 0)
-            item->value *= 1 + (float)TUNE("CORR", 0.6) * (of_bucket->waste / of_bucket->pods - 1);
+            item->value *= 1 + CORRECTION * (of_bucket->waste / of_bucket->pods - 1);
     }
 }
 
@@ -335,8 +371,7 @@ static void find_solitary(packer *it)
         const stw_item *item = &it->stock.items.items[index];
 
         if (item->is_solitary && item->lot->count > 1)
-            STW_PUSH(it->arena, ranking,
-                     (stw_ranked){stw_falling((double)item->lot->count * (TUNE("SOLV", 0) ? item->value : 1)), index});
+            STW_PUSH(it->arena, ranking, (stw_ranked){stw_falling(item->lot->count), index});
     }
     stw_rank(it->arena, &ranking);
     STW_EACH (each, ranking)
@@ -386,19 +421,19 @@ stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out)
     outcome best = {.pods_left = SIZE_MAX};
 
     it.bin = stw_bin_create(&it.stock, it.scene, course->sim);
-    it.stock.size_bias = (int)(order->may_open ? TUNE("BIASUP", 0) : TUNE("BIASDN", 3));
+    it.stock.size_bias = order->size_bias;
+    order_old_nodes(&it);
+
     if (order->may_open)
         it.offers = stw_value_by_prices(&it.stock, order);
     else
         stw_value_by_scarcity(&it.stock, order);
     STW_EACH (item, it.stock.items)
-        item->value *= (float)stw_jitter(order->seed, item->bucket, 0.15);
+        item->value *= stw_premium_of(item) * (float)stw_jitter(order->seed, item->bucket, 0.15);
     find_solitary(&it);
     for (int round = 0; round < order->rounds && (best.pods_left || best.cost > 0); round++) {
         run_round(&it);
         correct_values(&it);
-        TRACE("round %d buckets %zu shelves %zu left %zu nodes %zu cost %.3f\n", round, it.stock.buckets.count,
-              it.stock.shelves.count, it.now.pods_left, it.now.new_groups.count, it.now.cost);
         if (it.now.pods_left < best.pods_left || (it.now.pods_left == best.pods_left && it.now.cost < best.cost)) {
             outcome spare = best;
 

@@ -7,11 +7,12 @@
 typedef struct {
     const stw_course *course;
     stw_batches lots;
-    stw_node_ids nodes; /* filled first, in this order */
+    stw_node_ids nodes; /* filled before any new one */
     bool may_open;
     bool for_moves; /* so a cordoned group is no use */
     bool ignores_limits;
     bool counts_nodes; /* seeks the fewest new nodes, not the cheapest */
+    int size_bias;     /* large pods are preferred by value^(size_bias / 16) */
     int rounds;        /* each corrects the values by the last one's waste */
     uint64_t seed;     /* other than 0, it shakes the values */
 } stw_pack_order;

@@ -7,8 +7,7 @@
 #include "planners/pack/lots.h"
 
 #define MOST_SHELVES 256
-#include "planners/tune.h"
-#define ENOUGH_BUCKETS (size_t) TUNE("BUCKETS", 640)
+#define ENOUGH_BUCKETS 640
 
 /* With these bounds no sum of weight x scarcity overflows or is denormal. */
 #define LEAST_WEIGHT 1e-18F
@@ -180,7 +179,7 @@ static void show_in_lane(stw_stock *stock, uint32_t lane, uint32_t shown)
     const stw_item *item = &stock->items.items[shown];
     float per_value = 1 / item->value, bias = 1;
 
-    for (int eighth = 0; eighth < stock->size_bias; eighth++)
+    for (int step = 0; step < stock->size_bias; step++)
         bias *= sqrtf(sqrtf(per_value));
     for (int axis = 0; axis < STW_AXES; axis++) {
         float weight = fourth_power(STW_MAX(STW_MIN(item->size.on[axis] * per_value, 1e4F), 1e-5F)) * bias;

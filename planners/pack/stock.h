@@ -10,8 +10,7 @@ typedef struct {
     int64_t needs[STW_AXES];
     stw_extent size;
     float value;
-    float base_value; /* before any correction */
-    float nodes;      /* the share of a new node that one pod is expected to take */
+    float nodes; /* the share of a new node that one pod is expected to take */
     uint32_t left;
     uint32_t bucket, next; /* the next item in the bucket, or STW_NONE */
     bool has_other_needs;
@@ -43,7 +42,7 @@ typedef struct {
     stw_arena *arena;
     const stw_vectors *vectors;
     stw_axes axes;
-    int size_bias; /* large pods are preferred by value^(size_bias / 8) */
+    int size_bias; /* see stw_pack_order */
     STW_LIST(stw_item) items;
     STW_LIST(stw_bucket) buckets;
     STW_LIST(stw_shelf) shelves;

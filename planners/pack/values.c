@@ -2,11 +2,10 @@
 
 #include <float.h>
 
-#include "planners/tune.h"
 #define PRICING_ROUNDS 30
 
 /* Of a pod's value, this much is its cost under an even split, so that no resource is free to waste. */
-#define EVEN_SHARE (float)TUNE("EVEN", 0.1)
+#define EVEN_SHARE 0.1F
 
 /* Values are in units of the highest price. */
 #define LEAST_VALUE 1e-5F
@@ -77,7 +76,7 @@ static void value_item(stw_item *item, const stw_good *good, const stw_offer *of
     float value = least == FLT_MAX ? (float)(4 * stw_bulk_of(item->lot->class->holds) / dearest)
                                    : (1 - EVEN_SHARE) * least + EVEN_SHARE * least_even;
 
-    item->base_value = item->value = STW_MIN(STW_MAX(value, LEAST_VALUE), 1 / LEAST_VALUE);
+    item->value = STW_MIN(STW_MAX(value, LEAST_VALUE), 1 / LEAST_VALUE);
 }
 
 stw_offer *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order)
@@ -120,9 +119,14 @@ void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order)
     }
     STW_EACH (item, stock->items) {
         float value = sum > 0 ? (float)(stw_dot(&rates, &item->size) / sum) : 0;
-        value *= item->lot->zone ? TUNE("ZB", 1) : 1;
-        value *= item->is_solitary ? TUNE("SB", 1) : 1;
 
-        item->base_value = item->value = STW_MIN(STW_MAX(value, LEAST_VALUE), 1 / LEAST_VALUE);
+        item->value = STW_MIN(STW_MAX(value, LEAST_VALUE), 1 / LEAST_VALUE);
     }
+}
+
+float stw_premium_of(const stw_item *item)
+{
+    bool is_confined = item->lot->zone || item->lot->class->ties->claims.count;
+
+    return (is_confined ? 1.05F : 1) * (item->is_solitary ? 1.1F : 1);
 }

@@ -10,3 +10,6 @@ stw_offer *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order);
 
 /* With no new nodes, a pod's value is its share of the free room, weighted toward what is scarce. */
 void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order);
+
+/* A factor on the value of pods that have fewer places, so that the last pods left are those that go anywhere. */
+float stw_premium_of(const stw_item *item);

@@ -3,14 +3,18 @@
 #include "kernel/base/rank.h"
 #include "planners/pack/lots.h"
 #include "planners/pack/packer.h"
-#include "planners/tune.h"
 #include "planners/up/balance.h"
 #include "planners/up/expanders.h"
 #include "planners/up/settle.h"
 
 /* Further strategies are tried while their pods and nodes, summed, stay within this. */
 #define EFFORT 12000
-#define MOST_STRATEGIES 40
+#define MOST_STRATEGIES 44
+
+/* The first two always run, side by side. */
+#define LEAST_STRATEGIES 2
+
+#define ROUNDS 2
 
 typedef enum {
     PACKING,
@@ -29,15 +33,22 @@ typedef struct {
     pod_order order;
     stw_aim aim;
     stw_expander expander;
+    int size_bias;
 } recipe;
 
 /* Past the end, the table repeats with shuffled sizes. */
 static const recipe recipes[] = {
-    {PACKING, LARGEST_FIRST, .aim = STW_FOR_LEAST_COST},   {PACKING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS},
-    {GROWING, FUSSIEST_FIRST, .aim = STW_FOR_LEAST_COST},  {EXPANDING, LARGEST_FIRST, .expander = STW_LOWEST_PRICE},
-    {GROWING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS},   {EXPANDING, FUSSIEST_FIRST, .expander = STW_LEAST_WASTE},
-    {GROWING, LARGEST_FIRST, .aim = STW_FOR_LEAST_COST},   {GROWING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS_PER_SIZE},
-    {EXPANDING, LARGEST_FIRST, .expander = STW_MOST_PODS}, {GROWING, FUSSIEST_FIRST, .aim = STW_FOR_MOST_PODS},
+    {PACKING, LARGEST_FIRST, .aim = STW_FOR_LEAST_COST},
+    {PACKING, FUSSIEST_FIRST, .aim = STW_FOR_LEAST_COST, .size_bias = 1},
+    {PACKING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS},
+    {GROWING, FUSSIEST_FIRST, .aim = STW_FOR_LEAST_COST},
+    {EXPANDING, LARGEST_FIRST, .expander = STW_LOWEST_PRICE},
+    {GROWING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS},
+    {EXPANDING, FUSSIEST_FIRST, .expander = STW_LEAST_WASTE},
+    {GROWING, LARGEST_FIRST, .aim = STW_FOR_LEAST_COST},
+    {GROWING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS_PER_SIZE},
+    {EXPANDING, LARGEST_FIRST, .expander = STW_MOST_PODS},
+    {GROWING, FUSSIEST_FIRST, .aim = STW_FOR_MOST_PODS},
 };
 
 /* By priority, and then in the given order. */
@@ -83,7 +94,8 @@ static void place_by_packing(stw_course *course, stw_batches *batches, const rec
     stw_pack_order order = {.course = course,
                             .may_open = true,
                             .counts_nodes = how->aim == STW_FOR_MOST_PODS,
-                            .rounds = (int)TUNE("RUP", 5),
+                            .size_bias = how->size_bias,
+                            .rounds = ROUNDS,
                             .seed = seed};
 
     stw_set_aside_awkward(course->arena, course->scene->snapshot, batches, &awkward);
@@ -165,15 +177,15 @@ static bool meets_a_limit(const stw_course *course)
     return false;
 }
 
-/* How many strategies to run in all, once the first has given this course. */
-static size_t strategies_for(const stw_course *first, size_t pods)
+/* How many strategies to run in all, once the first have given this course. */
+static size_t strategies_for(const stw_course *best, size_t pods)
 {
-    bool has_all = first->placements.count == pods;
-    size_t affordable = STW_MIN(EFFORT / (pods + first->sim->node_count), MOST_STRATEGIES);
+    bool has_all = best->placements.count == pods;
+    size_t affordable = STW_MIN(EFFORT / (pods + best->sim->node_count), MOST_STRATEGIES);
 
-    if (first->scene->policy->expanders.count || (has_all && stw_net_weight(&first->quota) <= 0))
-        return 1;
-    return STW_MAX(affordable, !has_all && meets_a_limit(first) ? 2U : 1U);
+    if (has_all && stw_net_weight(&best->quota) <= 0)
+        return LEAST_STRATEGIES;
+    return STW_MAX(affordable, LEAST_STRATEGIES + (size_t)(!has_all && meets_a_limit(best)));
 }
 
 /* After balancing, other groups may have room under their limits. */
@@ -204,9 +216,12 @@ stw_course *stw_scale_up(stw_course *course, const stw_pod_ids *homeless)
         return course;
 
     stw_batches batches = stw_gather(course->arena, snapshot, &pods);
-    stw_course *best = stw_race(course, NULL, 0, 1, run_recipe, is_better, &batches);
+    bool is_free = !course->scene->policy->expanders.count; /* expanders leave one way to go */
+    stw_course *best = stw_race(course, NULL, 0, is_free ? LEAST_STRATEGIES : 1, run_recipe, is_better, &batches);
 
-    best = stw_race(course, best, 1, strategies_for(best, pods.count), run_recipe, is_better, &batches);
+    if (is_free)
+        best =
+            stw_race(course, best, LEAST_STRATEGIES, strategies_for(best, pods.count), run_recipe, is_better, &batches);
     if (course->scene->policy->balance_similar_node_groups) {
         best = stw_balance(course, best);
         place_the_rest(best, &pods);
