@@ -4,6 +4,7 @@
 
 #include "kernel/base/list.h"
 #include "kernel/state/matching.h"
+#include "planners/own_values.h"
 #include "planners/templates.h"
 #include "planners/workloads.h"
 
@@ -204,5 +205,6 @@ stw_pod stw_next_replica(stw_replicator *replicator)
     if (replicator->workload.claim_templates)
         details.claims = claims_for(replicator, &pod);
     pod.details = stw_intern(pool, &details, sizeof details);
+    pod.shape = stw_with_own_values(pool, server->scratch, &pod);
     return pod;
 }

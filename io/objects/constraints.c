@@ -22,8 +22,13 @@ static void add_own_values(stw_decoder *decoder, stw_selector_draft *selector, s
         stw_str key = stw_string_of(decoder->pool, item);
         const stw_label *own = bsearch(&key, labels.items, labels.count, sizeof *own, stw_by_name);
 
-        if (own && !has_requirement(selector, written, key, operation))
+        if (has_requirement(selector, written, key, operation))
+            continue;
+        if (own)
             selector->items[selector->count++] = stw_require_label(decoder, *own, operation);
+        else if (decoder->is_in_template)
+            selector->items[selector->count++] =
+                (stw_requirement){key, NULL, operation == STW_IN ? STW_IN_OWN : STW_NOT_IN_OWN};
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     stw_arena *arena;
     char *scratch;
     size_t scratch_used, scratch_size;
+    bool is_in_template;
 } stw_decoder;
 
 void stw_decoder_grow(stw_decoder *decoder, size_t bytes);

@@ -37,7 +37,9 @@ void stw_decode_workload(stw_decoder *decoder, const stw_object *object, stw_kin
     stw_open_object(&pod_template, stw_get(spec, "template"));
     pod_template.namespace_name = object->namespace_name;
     stw_index_fields(&pod_template.status, stw_absent(spec.tape));
+    decoder->is_in_template = true;
     stw_decode_pod(decoder, &pod_template, &pod);
+    decoder->is_in_template = false;
     workload->shape = pod.shape;
     workload->details = pod.details;
     workload->node = pod.node;

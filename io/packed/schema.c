@@ -49,7 +49,7 @@ static const stw_column amounts[] = {
 static const stw_column selectors[] = {
     REQUIRED("key", stw_requirement, key, STRINGS),
     OPTIONAL("values", stw_requirement, values, STRING_LISTS),
-    INTEGER("operator", stw_requirement, operation, STW_IN, STW_OTHER_OPERATOR),
+    INTEGER("operator", stw_requirement, operation, STW_IN, STW_NOT_IN_OWN),
 };
 
 static const stw_column node_selectors[] = {

@@ -68,7 +68,7 @@ bool stw_requirement_holds(const stw_requirement *requirement, stw_str value)
                stw_parse_integer(requirement->values[0], &bound) &&
                (requirement->operation == STW_GREATER ? number > bound : number < bound);
     default:
-        return false;
+        return requirement->operation == STW_IN_OWN || requirement->operation == STW_NOT_IN_OWN;
     }
 }
 

@@ -29,8 +29,12 @@ typedef enum {
     STW_DOES_NOT_EXIST,
     STW_GREATER,
     STW_LESS,
-    STW_EQUAL,         /* of tolerations */
-    STW_OTHER_OPERATOR /* matches nothing */
+    STW_EQUAL,          /* of tolerations */
+    STW_OTHER_OPERATOR, /* matches nothing */
+    /* In a pod template, a key of matchLabelKeys or mismatchLabelKeys that its labels lack. It holds until a pod is
+     * made, whose controller may add the label. */
+    STW_IN_OWN,
+    STW_NOT_IN_OWN
 } stw_operator;
 
 /* A selector is a list of requirements, all of which must hold. A null selector is absent and takes nothing; one of
