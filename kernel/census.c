@@ -67,16 +67,17 @@ static void count_pods(stw_arena *arena, stw_census *census)
 
 static void list_residents(stw_arena *arena, stw_census *census)
 {
-    census->first_resident = stw_new_ids(arena, census->node_count);
-    census->next_resident = STW_NEW(arena, stw_pod_id, census->pod_count);
-    for (stw_pod_id pod = (stw_pod_id)census->pod_count; pod-- > 0;) {
-        stw_node_id home = census->homes[pod];
+    uint32_t *starts = census->starts = STW_NEW(arena, uint32_t, census->node_count + 1);
 
-        if (home != STW_NONE) {
-            census->next_resident[pod] = census->first_resident[home];
-            census->first_resident[home] = pod;
-        }
-    }
+    census->residents = STW_NEW(arena, stw_pod_id, census->pod_count - census->pending.count);
+    for (size_t pod = 0; pod < census->pod_count; pod++)
+        if (census->homes[pod] != STW_NONE)
+            starts[census->homes[pod]]++;
+    for (size_t node = 0; node < census->node_count; node++)
+        starts[node + 1] += starts[node];
+    for (stw_pod_id pod = (stw_pod_id)census->pod_count; pod-- > 0;)
+        if (census->homes[pod] != STW_NONE)
+            census->residents[--starts[census->homes[pod]]] = pod;
 }
 
 const stw_census *stw_census_take(stw_arena *arena, const stw_state *state)

@@ -16,10 +16,10 @@ typedef struct {
     const stw_state *state;
     size_t node_count, pod_count;
     const stw_node **nodes;
-    const stw_pod **pods;       /* those on a node of the state, nominated ones included, and the pending ones */
-    stw_node_id *homes;         /* by pod; STW_NONE for a pending one */
-    stw_pod_id *first_resident; /* by node */
-    stw_pod_id *next_resident;  /* by pod: the next on its node, by name */
+    const stw_pod **pods;  /* those on a node of the state, nominated ones included, and the pending ones */
+    stw_node_id *homes;    /* by pod; STW_NONE for a pending one */
+    uint32_t *starts;      /* by node, and one more: where its pods start in `residents` */
+    stw_pod_id *residents; /* by node, and then by name */
     stw_pod_ids pending;
     size_t unfinished_pods; /* all but the terminal ones, whether they count or not */
     size_t runs;            /* of neighbours with one shape and the same details */
@@ -34,9 +34,10 @@ const stw_census *stw_census_take(stw_arena *arena, const stw_state *state);
 stw_node_id stw_node_named(const stw_census *census, stw_str name);
 stw_pod_id stw_pod_named(const stw_census *census, stw_str key);
 
-/* Runs with `pod` as each pod on a node of a census or a simulation. */
-#define STW_EACH_POD_ON(pod, where, node) \
-    for (stw_pod_id pod = (where)->first_resident[node]; pod != STW_NONE; pod = (where)->next_resident[pod])
+/* Runs with `pod` pointing to the id of each pod on a node, by name. */
+#define STW_EACH_RESIDENT(pod, census, node)                                   \
+    for (const stw_pod_id *pod = &(census)->residents[(census)->starts[node]]; \
+         pod < &(census)->residents[(census)->starts[(node) + 1]]; pod++)
 
 /* An array of ids, each STW_NONE. */
 uint32_t *stw_new_ids(stw_arena *arena, size_t count);

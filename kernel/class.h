@@ -109,19 +109,19 @@ typedef struct {
     const stw_node_set *by_all;
 } stw_admission;
 
+/* What binding and searching read comes first, to share a cache line. */
 typedef struct {
+    const stw_demand *asks, *holds;
+    const stw_ties *ties;
+    const stw_node_set *reach; /* the models that the static filters and its bound volumes allow */
+    STW_LIST(stw_counter_id) counted_in;
+    uint16_t filters;  /* a bit for each dynamic filter that can refuse it, resources aside */
+    bool is_placeable; /* else it has no reach, filters or admission */
+    stw_pod_id first_pod;
+
     const stw_shape *shape;
     const stw_pod_details *details; /* less the replica labels that no selector names */
     const stw_label *labels;
     stw_str pin;
-    const stw_demand *asks, *holds;
-    STW_LIST(stw_counter_id) counted_in;
-    const stw_ties *ties;
-    stw_pod_id first_pod;
-
-    /* The rest is worked out only for a class that may have to be placed. */
-    bool is_placeable;
-    uint16_t filters; /* a bit for each dynamic filter that can refuse it, resources aside */
     const stw_admission *admission;
-    const stw_node_set *reach; /* the models that the static filters and its bound volumes allow */
 } stw_class;

@@ -271,3 +271,16 @@ stw_simulation *stw_simulation_copy(stw_arena *arena, const stw_simulation *sim)
     memset(&copy->trail, 0, sizeof copy->trail);
     return copy;
 }
+
+void stw_warm_node(const stw_simulation *sim, stw_node_id node)
+{
+    const stw_snapshot *snapshot = sim->snapshot;
+
+    STW_EACH_RESIDENT (pod, snapshot->census, node) {
+        __builtin_prefetch(&sim->next_resident[*pod]);
+        __builtin_prefetch(&sim->nodes[*pod]);
+        __builtin_prefetch(&snapshot->class_ids[*pod]);
+    }
+    STW_EACH_RESIDENT (pod, snapshot->census, node)
+        __builtin_prefetch(stw_class_of(snapshot, *pod));
+}

@@ -66,6 +66,13 @@ stw_node_id stw_add_node(stw_simulation *sim, size_t template);
 /* Removes a node of the census, and unbinds its pods. */
 void stw_remove_node(stw_simulation *sim, stw_node_id node);
 
+/* Runs with `pod` as each pod on a node: those that have landed, newest first, and then the others by name. */
+#define STW_EACH_POD_ON(pod, sim, node) \
+    for (stw_pod_id pod = (sim)->first_resident[node]; pod != STW_NONE; pod = (sim)->next_resident[pod])
+
+/* Brings the pods of a node of the census into the cache side by side, where a walk would wait for each in turn. */
+void stw_warm_node(const stw_simulation *sim, stw_node_id node);
+
 static inline bool stw_is_present(const stw_simulation *sim, stw_node_id node)
 {
     return stw_has_bit(sim->present, node);

@@ -187,6 +187,7 @@ stw_drain_outlook stw_judge_node(const stw_scene *scene, const stw_simulation *s
 {
     stw_drain_outlook outlook = {STW_NONE, STW_NONE, 0};
 
+    stw_warm_node(sim, node);
     STW_EACH_POD_ON (pod, sim, node) {
         stw_fate fate = stw_fate_of(scene, pod);
 

@@ -42,8 +42,8 @@ stw_pod_ids stw_evict(stw_arena *arena, const stw_scene *scene, stw_simulation *
     for (stw_node_id node = 0; node < census->node_count; node++) {
         if (!stw_evicts(census->nodes[node]))
             continue;
-        STW_EACH_POD_ON (id, census, node) {
-            const stw_pod *pod = census->pods[id];
+        STW_EACH_RESIDENT (id, census, node) {
+            const stw_pod *pod = census->pods[*id];
             stw_eviction eviction = eviction_of(arena, pod, census->nodes[node], scene->policy->now);
 
             if (!pod->node || stw_is_terminating(pod) || eviction.at == NEVER)
@@ -51,10 +51,10 @@ stw_pod_ids stw_evict(stw_arena *arena, const stw_scene *scene, stw_simulation *
             STW_PUSH(arena, plan->evictions, eviction);
             if (eviction.at > scene->policy->now)
                 continue;
-            if (sim->nodes[id] != STW_NONE)
-                stw_unbind(sim, id);
+            if (sim->nodes[*id] != STW_NONE)
+                stw_unbind(sim, *id);
             if (pod->shape->owner && !stw_pod_has(pod, STW_POD_DAEMON | STW_POD_MIRROR))
-                STW_PUSH(arena, homeless, id);
+                STW_PUSH(arena, homeless, *id);
         }
     }
     STW_SORT(plan->evictions, stw_by_name);

@@ -29,6 +29,7 @@ void stw_place_proposed(stw_course *course, stw_proposal *proposal, stw_pod_ids 
 {
     stw_landings *waiting = &proposal->landings;
 
+    STW_RESERVE(course->arena, course->placements, waiting->count);
     for (size_t before = SIZE_MAX; waiting->count < before;) {
         size_t kept = 0;
 
@@ -37,6 +38,7 @@ void stw_place_proposed(stw_course *course, stw_proposal *proposal, stw_pod_ids 
             const stw_class *class = stw_class_of(course->scene->snapshot, landing->pod);
             stw_node_id node = stw_try_proposed(course, proposal, landing->node, class);
 
+            stw_trail_commit(course->sim);
             if (node != STW_NONE)
                 stw_place(course, landing->pod, node);
             else if (stw_depends_on_order(class))

@@ -17,5 +17,6 @@ stw_node_id stw_try_proposed(stw_course *course, stw_proposal *proposal, stw_nod
 /* Forgets the nodes that an undo has taken back. */
 void stw_forget_undone(const stw_course *course, stw_proposal *proposal, stw_node_id meant);
 
-/* Places the pods, putting off each until the filters allow it. Appends those that they never do to `refused`. */
+/* Places the pods, putting off each until the filters allow it. Appends those that they never do to `refused`. All
+ * marks end. */
 void stw_place_proposed(stw_course *course, stw_proposal *proposal, stw_pod_ids *refused);

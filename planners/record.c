@@ -75,18 +75,23 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
     stw_removal removal = {census->nodes[departure->node]->key, group ? group->name : NULL, 1,
                            .price = group ? group->price : NAN};
 
+    STW_EACH_RESIDENT (pod, census, departure->node)
+        __builtin_prefetch(&census->pods[*pod]);
+    stw_warm_node(course->sim, departure->node);
+    STW_EACH_RESIDENT (pod, census, departure->node)
+        __builtin_prefetch(census->pods[*pod]);
     STW_RESERVE(arena, removal.moves, departure->move_count);
     for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
         stw_landing move = course->moves.items[index];
 
         STW_PUSH(arena, removal.moves, (stw_move){census->pods[move.pod]->key, stw_name_of(course, move.node)});
     }
-    STW_EACH_POD_ON (pod, census, departure->node) {
-        const stw_class *class = stw_class_of(scene->snapshot, pod);
+    STW_EACH_RESIDENT (pod, census, departure->node) {
+        const stw_class *class = stw_class_of(scene->snapshot, *pod);
 
-        if (stw_class_has(class, STW_POD_DAEMON) && course->sim->nodes[pod] == STW_NONE &&
+        if (stw_class_has(class, STW_POD_DAEMON) && course->sim->nodes[*pod] == STW_NONE &&
             !stw_is_expendable(scene->snapshot, class))
-            STW_PUSH(arena, removal.daemon_pods, census->pods[pod]->key);
+            STW_PUSH(arena, removal.daemon_pods, census->pods[*pod]->key);
     }
     stw_add_cautions(arena, course, departure, &removal);
     return removal;

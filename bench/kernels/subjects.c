@@ -132,8 +132,8 @@ size_t bench_bind_and_undo(bench_cluster *cluster)
         stw_mark mark = stw_trail_mark(sim);
 
         stw_remove_node(sim, node);
-        STW_EACH_POD_ON (pod, sim->snapshot->census, node) {
-            stw_bind(sim, pod, node + 1);
+        STW_EACH_RESIDENT (pod, sim->snapshot->census, node) {
+            stw_bind(sim, *pod, node + 1);
             bound++;
         }
         stw_trail_undo(sim, mark);

@@ -69,7 +69,9 @@ void stw_evacuate(stw_mover *mover, stw_evacuation *order)
         meant[landing->pod] = landing->node;
         if (landing->node < proposal.first_new)
             stw_reserve(course->sim, landing->pod, landing->node);
+        stw_trail_commit(course->sim);
     }
+    STW_RESERVE(course->arena, course->moves, proposal.landings.count + proposal.landings.count / 8);
     stw_order_for_waves(course->arena, course->scene, course->sim, &order->nodes);
     STW_EACH (node, order->nodes) {
         stw_trail_commit(course->sim);

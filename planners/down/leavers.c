@@ -7,6 +7,9 @@
 
 #define MOST_REGIONS 64
 
+/* The regions are found from so many of the candidates. */
+#define SAMPLE 4096
+
 typedef struct {
     const stw_mover *mover;
     const stw_simulation *sim;
@@ -24,8 +27,8 @@ static void find_regions(ledger *book, const stw_candidates *candidates)
     stw_ranking by_pods = {0};
     stw_map positions = {0};
 
-    STW_EACH (candidate, candidates->list) {
-        STW_EACH_POD_ON (pod, book->sim, candidate->node) {
+    for (size_t index = 0; index < candidates->list.count; index += 1 + candidates->list.count / SAMPLE) {
+        STW_EACH_POD_ON (pod, book->sim, candidates->list.items[index].node) {
             if (stw_fate_of(course->scene, pod) != STW_MOVES)
                 continue;
 
@@ -85,6 +88,7 @@ static bool afford(ledger *book, stw_node_id node)
 {
     size_t count = book->regions.count * book->resources;
 
+    stw_warm_node(book->sim, node);
     memset(book->wanted, 0, count * sizeof *book->wanted);
     if (stw_has_bit(book->mover->hosts, node))
         add_room(book, node, book->wanted);

@@ -126,6 +126,7 @@ bool stw_has_a_chance(stw_mover *mover, stw_node_id node)
     const stw_course *course = mover->course;
 
     mover->stuck = STW_NONE;
+    stw_warm_node(course->sim, node);
     STW_EACH_POD_ON (pod, course->sim, node)
         if (pod < mover->stuck && stw_fate_of(course->scene, pod) == STW_MOVES && !has_room_elsewhere(mover, pod))
             mover->stuck = pod;
@@ -176,23 +177,40 @@ static stw_node_id open_cheapest(stw_mover *mover, const stw_class *class)
 
 typedef struct {
     stw_fit_choice choice;
-    bool uses_cursors;
+    bool is_in_evacuation;
     stw_node_id end; /* no node from here on is searched */
 } search_style;
 
+/* With room coming free there is no telling where the first host is. So this goes on from where it last found one. */
+static stw_node_id next_host(stw_mover *mover, const stw_class *class, stw_fit_choice choice)
+{
+    stw_map_value *last = STW_MAP_AT(mover->course->arena, &mover->cursors, class->reach, 0);
+    stw_node_id start = (stw_node_id)last->number,
+                node = choose(mover, class, mover->hosts, start, existing_nodes(mover), choice);
+
+    if (node == STW_NONE)
+        node = choose(mover, class, mover->hosts, 0, start, choice);
+    last->number = node == STW_NONE ? start : node;
+    return node;
+}
+
+static stw_node_id find_host(stw_mover *mover, const stw_class *class, const uint64_t *among, const search_style *style)
+{
+    if (style->is_in_evacuation)
+        return next_host(mover, class, style->choice);
+    return choose(mover, class, among, mover->may_open ? 0 : (stw_node_id)cursor_of(mover, class)->number,
+                  existing_nodes(mover), style->choice);
+}
+
 static stw_node_id find_place(stw_mover *mover, const stw_class *class, const search_style *style)
 {
-    stw_node_id existing = existing_nodes(mover),
-                first = style->uses_cursors ? (stw_node_id)cursor_of(mover, class)->number : 0;
-    stw_node_id node = mover->anchors ? choose(mover, class, mover->anchors, first, existing, style->choice) : STW_NONE;
+    stw_node_id node = find_host(mover, class, mover->anchors ? mover->anchors : mover->hosts, style);
 
-    if (node == STW_NONE && !mover->anchors)
-        node = choose(mover, class, mover->hosts, first, existing, style->choice);
     if (node == STW_NONE)
-        node = choose(mover, class, NULL, existing, STW_MIN(style->end, (stw_node_id)mover->course->sim->node_count),
-                      style->choice);
+        node = choose(mover, class, NULL, existing_nodes(mover),
+                      STW_MIN(style->end, (stw_node_id)mover->course->sim->node_count), style->choice);
     if (node == STW_NONE && mover->anchors)
-        node = choose(mover, class, mover->hosts, first, existing, style->choice);
+        node = find_host(mover, class, mover->hosts, style);
     return node == STW_NONE && mover->may_open ? open_cheapest(mover, class) : node;
 }
 
@@ -246,8 +264,7 @@ bool stw_drain_node(stw_mover *mover, stw_node_id node)
     for (size_t attempt = 0;
          attempt < LEAST_ATTEMPTS || (attempt < MOST_ATTEMPTS && attempt * mover->pods.count < EFFORT); attempt++) {
         stw_depart(course, node);
-        if (land_the_rest(mover,
-                          &(search_style){(mover->choice + attempt) % STW_FIT_COUNT, !mover->may_open, STW_NONE}))
+        if (land_the_rest(mover, &(search_style){(mover->choice + attempt) % STW_FIT_COUNT, false, STW_NONE}))
             return true;
         stw_course_undo(course, before);
         if (!promote_stuck(mover))
@@ -285,13 +302,16 @@ bool stw_drain_as_proposed(stw_mover *mover, stw_node_id node, stw_proposal *pro
     stw_course *course = mover->course;
     stw_checkpoint before = stw_course_mark(course);
 
+    stw_warm_node(course->sim, node);
     list_largest_first(mover, node);
+    STW_EACH (each, mover->pods)
+        __builtin_prefetch(&meant[each->id]);
     stw_depart(course, node);
     STW_EACH (each, mover->pods)
         if (meant[each->id] != STW_NONE)
             land_as_meant(mover, proposal, each->id, meant[each->id]);
     release_unused(mover, proposal, meant);
-    if (land_the_rest(mover, &(search_style){mover->choice, false, proposal->first_new}))
+    if (land_the_rest(mover, &(search_style){mover->choice, true, proposal->first_new}))
         return true;
     stw_course_undo(course, before);
     STW_EACH (each, mover->pods)

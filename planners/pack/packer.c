@@ -391,11 +391,13 @@ static stw_proposal propose(packer *it, const outcome *best, stw_pod_ids *left_o
 {
     stw_proposal proposal = {.first_new = (stw_node_id)it->order->course->sim->node_count};
     stw_ranking by_pod = {0};
+    size_t pods = 0;
 
     proposal.new_groups.items = best->new_groups.items;
     proposal.new_groups.count = proposal.new_groups.capacity = best->new_groups.count;
     STW_EACH (item, it->stock.items)
-        item->left = item->lot->count;
+        pods += item->left = item->lot->count;
+    STW_RESERVE(it->arena, by_pod, 2 * pods);
     STW_EACH (each, best->loads) {
         stw_item *item = each->load.item;
 

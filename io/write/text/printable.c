@@ -39,7 +39,7 @@ const char *stw_printable(stw_arena *arena, const char *text)
     if (printable_span(text, size) == size)
         return text;
 
-    char *escaped = STW_NEW(arena, char, size * escape_size + 1), *next = escaped;
+    char *escaped = STW_NEW(arena, char, size *escape_size + 1), *next = escaped;
 
     for (size_t done = 0; done < size; done++) {
         size_t span = printable_span(text + done, size - done);
