@@ -1,5 +1,8 @@
 #include "kernel/census.h"
 
+/* What a pod points to is fetched so many pods before its turn. */
+#define AHEAD ((size_t)12)
+
 uint32_t *stw_new_ids(stw_arena *arena, size_t count)
 {
     return memset(STW_NEW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
@@ -49,6 +52,11 @@ static void count_pods(stw_arena *arena, stw_census *census)
         const stw_pod *pod = census->pods[index];
         stw_pod_id id = (stw_pod_id)census->pod_count;
 
+        if (index + 2 * AHEAD < listed) {
+            __builtin_prefetch(census->pods[index + 2 * AHEAD]);
+            __builtin_prefetch(census->pods[index + AHEAD]->details);
+            stw_map_prefetch(&census->node_ids, census->pods[index + AHEAD]->node);
+        }
         if (stw_pod_has(pod, STW_POD_TERMINAL))
             continue;
         census->unfinished_pods++;

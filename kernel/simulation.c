@@ -1,5 +1,8 @@
 #include "kernel/simulation.h"
 
+/* A node is fetched so many pods before its turn. */
+#define AHEAD 12
+
 typedef enum {
     BOUND,
     UNBOUND,
@@ -231,6 +234,13 @@ static size_t expected_sparse_counts(const stw_snapshot *snapshot)
     return expected;
 }
 
+static void prefetch_node(const stw_simulation *sim, stw_node_id node)
+{
+    __builtin_prefetch(&sim->first_resident[node]);
+    for (size_t resource = 0; resource < STW_FIRST_OTHER_RESOURCE; resource++)
+        __builtin_prefetch(&sim->free[resource][node]);
+}
+
 stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot)
 {
     const stw_census *census = snapshot->census;
@@ -250,9 +260,12 @@ stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snap
     allocate_columns(sim, snapshot->node_count + 1);
     for (stw_node_id node = 0; node < snapshot->node_count; node++)
         append_node(sim, node);
-    for (stw_pod_id pod = (stw_pod_id)census->pod_count; pod-- > 0;)
+    for (stw_pod_id pod = (stw_pod_id)census->pod_count; pod-- > 0;) {
+        if (pod >= AHEAD && census->homes[pod - AHEAD] != STW_NONE)
+            prefetch_node(sim, census->homes[pod - AHEAD]);
         if (census->homes[pod] != STW_NONE && !stw_is_expendable(snapshot, stw_class_of(snapshot, pod)))
             arrive(sim, pod, census->homes[pod], STW_NONE);
+    }
     return sim;
 }
 

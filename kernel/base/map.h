@@ -26,11 +26,23 @@ typedef struct {
 /* Makes room for this many keys in all. */
 void stw_map_reserve(stw_arena *arena, stw_map *map, size_t count);
 
-static inline stw_map_slot *stw_map_probe(const stw_map *map, uintptr_t first, uintptr_t second)
+static inline size_t stw_map_hash(uintptr_t first, uintptr_t second)
 {
     uint64_t hash = (first * 0x9e3779b97f4a7c15U) ^ (second * 0xc2b2ae3d27d4eb4fU);
 
-    for (size_t index = ((hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U) >> 32;; index++) {
+    return ((hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U) >> 32;
+}
+
+/* Starts to fetch the slot of a key that will be looked up soon. */
+static inline void stw_map_prefetch(const stw_map *map, const void *first)
+{
+    if (map->count)
+        __builtin_prefetch(&map->slots[stw_map_hash((uintptr_t)first, 0) & (map->capacity - 1)]);
+}
+
+static inline stw_map_slot *stw_map_probe(const stw_map *map, uintptr_t first, uintptr_t second)
+{
+    for (size_t index = stw_map_hash(first, second);; index++) {
         stw_map_slot *slot = &map->slots[index & (map->capacity - 1)];
 
         if (!slot->first || (slot->first == ~first && slot->second == second))
