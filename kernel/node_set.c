@@ -5,15 +5,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-size_t stw_set_size(const stw_node_set *set)
-{
-    size_t size = 0;
-
-    for (size_t word = set->first; word < set->end; word++)
-        size += stw_count_bits(stw_set_word(set, word));
-    return size;
-}
-
 static void draft_word(stw_set_maker *maker, uint32_t word, uint64_t bits)
 {
     if (!bits)
@@ -47,8 +38,9 @@ const stw_node_set *stw_draft_finish(stw_set_maker *maker)
         if (!known->pointer) {
             stw_node_set *made = stw_allocate(maker->arena, 1, sizeof *made + size);
 
-            *made = (stw_node_set){first, end};
-            memcpy(made->words, words, size);
+            *made = (stw_node_set){first, end, 0};
+            for (size_t word = 0; word < end - first; word++)
+                made->size += stw_count_bits(made->words[word] = words[word]);
             known->pointer = made;
         }
         if (memcmp(((const stw_node_set *)known->pointer)->words, words, size) == 0)

@@ -10,6 +10,7 @@ typedef uint32_t stw_model_id;
  * address. */
 typedef struct {
     uint32_t first, end; /* word numbers */
+    size_t size;
     uint64_t words[];
 } stw_node_set;
 
@@ -22,8 +23,6 @@ static inline bool stw_set_has(const stw_node_set *set, stw_model_id model)
 {
     return (stw_set_word(set, model / 64) & stw_bit(model)) != 0;
 }
-
-size_t stw_set_size(const stw_node_set *set);
 
 /* Makes sets, one at a time, and remembers what it has made. */
 typedef struct {

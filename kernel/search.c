@@ -13,6 +13,13 @@ static bool passes_dynamic_filters(const stw_simulation *sim, const stw_class *c
     return true;
 }
 
+stw_class stw_without_ties(const stw_class *class)
+{
+    static const stw_ties none;
+
+    return (stw_class){.asks = class->asks, .reach = class->reach, .ties = &none};
+}
+
 bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
     return stw_is_present(sim, node) && stw_set_has(class->reach, sim->models[node]) &&

@@ -12,6 +12,9 @@ static inline bool stw_has_room(const stw_simulation *sim, const stw_demand *dem
     return true;
 }
 
+/* A class that fits wherever this one has reach and room. */
+stw_class stw_without_ties(const stw_class *class);
+
 /* Whether the node is present, and takes a pod of the class. */
 bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id node);
 

@@ -80,5 +80,5 @@ stw_node_id stw_tightest_fit(const stw_simulation *sim, const stw_class *class, 
 
     stw_node_id node = by_volumes(sim, class, claim);
 
-    return node != STW_NONE || claim->provisionable->end == 0 ? node : stw_first_fit(sim, class, NULL, first, end);
+    return node != STW_NONE || !claim->provisionable->size ? node : stw_first_fit(sim, class, NULL, first, end);
 }

@@ -13,6 +13,7 @@ stw_course *stw_course_start(stw_arena *arena, const stw_scene *scene)
 
     *course = (stw_course){
         .scene = scene, arena, stw_simulation_create(arena, scene->snapshot), stw_quota_start(arena, scene)};
+    course->room_indexes.arena = arena;
     course->landings = STW_NEW(arena, uint8_t, scene->census->pod_count);
     return course;
 }
@@ -25,6 +26,8 @@ stw_course *stw_course_copy(stw_arena *arena, const stw_course *course)
     copy->sim = stw_simulation_copy(arena, course->sim);
     copy->quota = stw_quota_copy(arena, &course->quota);
     copy->landings = STW_COPY(arena, course->landings, course->scene->census->pod_count);
+    copy->room_indexes = (stw_room_indexes){.arena = arena};
+    copy->cursors = (stw_map){0};
     copy->choices = (stw_volume_choices){0};
     COPY_LIST(arena, copy->is_prepaid);
     COPY_LIST(arena, copy->placements);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/filters/volume_binding.h"
+#include "kernel/room_index.h"
 #include "planners/limits.h"
 
 typedef struct {
@@ -36,6 +37,8 @@ typedef struct {
     STW_LIST(stw_departure) departures;
     stw_landings moves;
 
+    stw_room_indexes room_indexes; /* for placing, as the cursors are */
+    stw_map cursors;
     stw_volume_choices choices; /* scratch */
     stw_str *added_names;       /* by added node, once the course is recorded */
 } stw_course;

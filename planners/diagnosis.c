@@ -95,14 +95,14 @@ static void count_refusals(stw_arena *arena, const stw_snapshot *snapshot, const
     STW_SORT(diagnosis->reasons, as_written);
 }
 
-stw_diagnosis stw_diagnose(stw_arena *arena, const stw_simulation *sim, const stw_class *class, stw_survey *survey)
+stw_diagnosis stw_word_survey(stw_arena *arena, const stw_snapshot *snapshot, const stw_class *class,
+                              const stw_survey *survey)
 {
     const char *outright = class->ties->outright;
     stw_diagnosis diagnosis = {0};
     phrase message = {0};
 
-    stw_survey_nodes(sim, class, survey);
-    count_refusals(arena, sim->snapshot, survey, &diagnosis);
+    count_refusals(arena, snapshot, survey, &diagnosis);
     if (outright)
         STW_PUSH(arena, diagnosis.reasons, (stw_node_count){outright, survey->present});
     if (outright && survey->present)
@@ -123,6 +123,12 @@ stw_diagnosis stw_diagnose(stw_arena *arena, const stw_simulation *sim, const st
     say(arena, &message, ".");
     diagnosis.message = message.items;
     return diagnosis;
+}
+
+stw_diagnosis stw_diagnose(stw_arena *arena, const stw_simulation *sim, const stw_class *class, stw_survey *survey)
+{
+    stw_survey_nodes(sim, class, survey);
+    return stw_word_survey(arena, sim->snapshot, class, survey);
 }
 
 const char *stw_why_refused(stw_arena *arena, const stw_simulation *sim, const stw_class *class, stw_node_id node)

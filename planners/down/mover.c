@@ -104,10 +104,9 @@ static stw_map_value *cursor_of(stw_mover *mover, const stw_class *class)
 /* Whether any node but its own has room for the pod, with nothing else moved. */
 static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
 {
-    static const stw_ties untied;
     const stw_simulation *sim = mover->course->sim;
     const stw_class *class = class_of(mover, pod);
-    stw_class bare = {.asks = class->asks, .reach = class->reach, .ties = &untied};
+    stw_class bare = stw_without_ties(class);
     stw_map_value *cursor = cursor_of(mover, class);
     stw_node_id existing = existing_nodes(mover), node = (stw_node_id)cursor->number;
 

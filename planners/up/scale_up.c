@@ -63,7 +63,7 @@ static stw_batches in_order(stw_arena *arena, const stw_batches *batches, pod_or
         uint64_t rank = (uint32_t)(INT32_MAX - (int64_t) class->shape->priority);
 
         if (order == FUSSIEST_FIRST)
-            bulk *= (class->filters ? 64 : 1) / (double)(1 + stw_set_size(class->reach));
+            bulk *= (class->filters ? 64 : 1) / (double)(1 + class->reach->size);
         STW_PUSH(arena, ranking,
                  (stw_ranked){rank << 32 | (order == SMALLEST_FIRST ? stw_rising(bulk) : stw_falling(bulk)), index});
     }

@@ -1,5 +1,6 @@
 #include "planners/up/settle.h"
 
+#include "kernel/room_index.h"
 #include "kernel/search.h"
 #include "kernel/tightest_fit.h"
 
@@ -35,10 +36,28 @@ static stw_node_id find_prepaid_node(stw_course *course, const stw_class *class,
     return node;
 }
 
+/* The first node of the census that may have room for the class. That room only shrinks while pods are being placed, so
+ * classes of one size and reach share a cursor, and a stale index still rules nodes out. */
+static stw_node_id first_with_room(stw_course *course, const stw_class *class)
+{
+    stw_node_id existing = (stw_node_id)course->scene->census->node_count;
+    const stw_room_index *index = stw_room_index_for(&course->room_indexes, course->sim, class->reach);
+
+    if (index && !stw_may_have_room(index, class->asks))
+        return existing;
+
+    stw_map_value *cursor = STW_MAP_AT(course->arena, &course->cursors, class->reach, class->asks);
+    stw_class bare = stw_without_ties(class);
+    stw_node_id node = stw_first_fit(course->sim, &bare, NULL, (stw_node_id)cursor->number, existing);
+
+    return (stw_node_id)(cursor->number = STW_MIN(node, existing));
+}
+
 static bool settle_batch(stw_course *course, stw_batch *batch, bool has_prepaid)
 {
     stw_node_id existing = (stw_node_id)course->scene->census->node_count;
-    stw_node_id old_cursor = 0, prepaid_cursor = existing, added_cursor = existing;
+    stw_node_id old_cursor = batch->class->ties->waiting_claims.count ? 0 : first_with_room(course, batch->class),
+                prepaid_cursor = existing, added_cursor = existing;
     uint32_t before = batch->count;
 
     while (batch->count) {

@@ -3,11 +3,12 @@
 #include "kernel/base/parallel.h"
 #include "planners/diagnosis.h"
 
-#define CLASSES_A_TASK 64
+#define CLASSES_A_TASK 256
 
 typedef struct {
     const stw_class *class;
     stw_impasse *impasse;
+    const stw_room_index *index; /* may be null */
 } stuck_class;
 
 typedef struct {
@@ -16,14 +17,37 @@ typedef struct {
     stw_arena **arenas; /* by worker */
 } inquiry;
 
+/* Whether every node that its static filters admit refuses it for want of room, given that none takes it. */
+static bool lacks_only_room(const stw_class *class)
+{
+    return !class->filters && !class->ties->outright && !class->shape->features;
+}
+
+/* Turns the survey of a class with the same static filters into this one's. */
+static void resurvey(const stw_simulation *sim, const stuck_class *stuck, stw_survey *survey)
+{
+    memset(survey->lacking, 0, sim->snapshot->resources.count * sizeof *survey->lacking);
+    STW_EACH (need, stuck->class->asks->needs)
+        survey->lacking[need->resource] = stw_count_lacking(stuck->index, need->resource, need->amount);
+}
+
 static void diagnose_some(void *context, size_t task, int worker)
 {
     const inquiry *work = context;
     stw_survey survey = stw_new_survey(work->arenas[worker], work->sim);
+    const stw_admission *surveyed = NULL;
 
-    for (size_t index = task * CLASSES_A_TASK; index < STW_MIN((task + 1) * CLASSES_A_TASK, work->stuck.count); index++)
-        work->stuck.items[index].impasse->diagnosis =
-            stw_diagnose(work->arenas[worker], work->sim, work->stuck.items[index].class, &survey);
+    for (size_t index = task * CLASSES_A_TASK; index < STW_MIN((task + 1) * CLASSES_A_TASK, work->stuck.count);
+         index++) {
+        const stuck_class *stuck = &work->stuck.items[index];
+
+        if (stuck->index && stuck->class->admission == surveyed)
+            resurvey(work->sim, stuck, &survey);
+        else
+            stw_survey_nodes(work->sim, stuck->class, &survey);
+        surveyed = stuck->index ? stuck->class->admission : NULL;
+        stuck->impasse->diagnosis = stw_word_survey(work->arenas[worker], work->sim->snapshot, stuck->class, &survey);
+    }
 }
 
 /* Tries each class on a fresh node of the group. What a filter says comes before what a limit does. */
@@ -49,6 +73,7 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
     static const stw_impasse expendable = {.diagnosis.message = "pod is expendable"};
     const stw_scene *scene = course->scene;
     inquiry work = {.sim = course->sim, .arenas = stw_arena_children(course->arena, (size_t)scene->policy->threads)};
+    stw_room_indexes indexes = {.arena = course->arena};
     stw_map impasses = {0};
 
     STW_EACH (pod, *homeless) {
@@ -64,7 +89,10 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
             stw_impasse *impasse = known->pointer = STW_NEW(course->arena, stw_impasse, 1);
 
             STW_RESERVE(course->arena, impasse->groups, scene->groups.list.count);
-            STW_PUSH(course->arena, work.stuck, (stuck_class){class, impasse});
+            STW_PUSH(
+                course->arena, work.stuck,
+                (stuck_class){class, impasse,
+                              lacks_only_room(class) ? stw_room_index_for(&indexes, course->sim, class->reach) : NULL});
         }
         STW_PUSH(course->arena, plan->unschedulable,
                  (stw_unschedulable){scene->census->pods[*pod]->key, known->constant});

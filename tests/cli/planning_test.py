@@ -120,6 +120,13 @@ class NewNodes(unittest.TestCase):
         plan = legal("plan", [group("a", maxSize=1), *pods])
         self.assertEqual([entry["pod"] for entry in plan["placements"]], ["default/large", "default/small-0"])
 
+    def test_thousands_of_stuck_classes_get_the_messages_that_fit_gives(self):
+        cluster = workload("nothing-fits", 150)
+        expected = {each["pods"][0]: each["message"] for each in answer("fit", cluster)["classes"]}
+        stuck = {each["pod"]: each["message"] for each in answer("plan", cluster)["unschedulable"]}
+        self.assertEqual(stuck, expected)
+        self.assertGreater(len(set(stuck.values())), 500)
+
     def test_requests_that_overflow_a_node_are_refused(self):
         objects = [node("x"), *(pod(name, "x", memory="3Ei") for name in "pqr")]
         self.assertIn(b"Node x: the sum of its pods' requests for memory", run("plan", stdin=objects, status=2).stderr)
