@@ -63,6 +63,7 @@ void stw_prepare(stw_request *request)
 
 void stw_conclude(stw_request *request, stw_warnings *warnings)
 {
+    *warnings = stw_copy_warnings(request->arena, warnings);
     STW_EACH (warning, request->warnings)
         STW_PUSH(request->arena, *warnings, *warning);
     request->stats.writing_since = stw_milliseconds();

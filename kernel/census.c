@@ -95,7 +95,7 @@ const stw_census *stw_census_take(stw_arena *arena, const stw_state *state)
     census->state = state;
     census->node_count = stw_state_count(state, STW_NODES);
     census->nodes = (const stw_node **)stw_state_sorted(arena, state, STW_NODES);
-    stw_map_reserve(arena, &census->node_ids, 2 * census->node_count);
+    stw_map_reserve(arena, &census->node_ids, census->node_count);
     for (size_t node = 0; node < census->node_count; node++)
         STW_MAP_AT(arena, &census->node_ids, census->nodes[node]->key, 0)->number = node + 1;
     count_pods(arena, census);

@@ -146,7 +146,7 @@ static void sort_census(sorter *sort)
         bool may_leave = home == STW_NONE || ((snapshot->options.moves_pods || evicts[home]) && !of_daemon_set(pod));
         stw_str pin = may_leave ? pod->pin : NULL;
 
-        if (pod->shape != last.shape || pod->details != last.details || pin != last.pin) {
+        if (!id || pod->shape != last.shape || pod->details != last.details || pin != last.pin) {
             class = class_of(sort, pod, pin, id);
             last = (stw_pod){.shape = pod->shape, .details = pod->details, .pin = pin};
         }
@@ -178,6 +178,7 @@ static void reserve(sorter *sort)
 
     STW_RESERVE(sort->builder->arena, snapshot->classes, runs + 64);
     stw_map_reserve(sort->builder->arena, &sort->classes, runs);
+    stw_map_reserve(sort->builder->arena, &sort->demands, runs);
 }
 
 void stw_sort_into_classes(stw_builder *builder)

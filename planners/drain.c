@@ -211,6 +211,6 @@ stw_plan *stw_make_drain(stw_arena *arena, const stw_state *state, const stw_pol
     *plan = (stw_plan){
         .is_drain = true, .each = policy->each, .replace = policy->replace, .now = policy->now, .scene = scene};
     (policy->each ? drain_each : drain_together)(stw_course_start(arena, scene), stw_asked_nodes(arena, scene), plan);
-    plan->warnings = stw_warnings_of(arena, scene);
+    plan->warnings = scene->warnings;
     return plan;
 }

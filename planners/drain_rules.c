@@ -1,15 +1,8 @@
 #include "planners/drain_rules.h"
 
-#include "kernel/base/parallel.h"
 #include "kernel/state/matching.h"
 
-#define CLASSES_A_TASK 2048
-
-typedef struct {
-    stw_scene *scene;
-    stw_selector_index budgets;
-    stw_arena **arenas; /* by worker */
-} court;
+#define CLASSES_A_TASK 512
 
 /* One class on trial. */
 typedef struct {
@@ -30,7 +23,8 @@ static const stw_workload *find_controller(trial *it, stw_kind kind)
     stw_str namespace_name = it->class->shape->namespace_name, name = it->class->shape->owner->name;
     size_t length = stw_size(namespace_name) + 1 + stw_size(name);
 
-    STW_RESERVE(it->arena, it->key, length);
+    if (!it->key.items || length > it->key.capacity)
+        it->key.items = stw_list_grow(it->arena, it->key.items, &it->key.capacity, length, 1);
     memcpy(it->key.items, namespace_name, stw_size(namespace_name));
     it->key.items[stw_size(namespace_name)] = '/';
     memcpy(it->key.items + length - stw_size(name), name, stw_size(name));
@@ -147,18 +141,17 @@ static stw_fate as_kubectl(trial *it)
     return stw_is_long_terminating(it->scene->policy, it->class->details) ? STW_VANISHES : as_eviction_api(it);
 }
 
-static void judge_some(void *context, size_t task, int worker)
+void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task)
 {
-    const court *all = context;
-    stw_scene *scene = all->scene;
-    trial it = {.scene = scene, .arena = all->arenas[worker]};
+    trial it = {.scene = scene, .arena = arena};
     stw_numbers found = {0};
 
     for (size_t id = task * CLASSES_A_TASK; id < STW_MIN((task + 1) * CLASSES_A_TASK, scene->snapshot->classes.count);
          id++) {
         it.class = &scene->snapshot->classes.items[id];
         it.budgets = &scene->budgets_over[id];
-        stw_selector_index_find(it.arena, &all->budgets, it.class->shape->namespace_name, it.class->labels, &found);
+        stw_selector_index_find(it.arena, &scene->budget_index, it.class->shape->namespace_name, it.class->labels,
+                                &found);
         STW_EACH (budget, found)
             if (scene->budgets[*budget]->namespace_name == it.class->shape->namespace_name &&
                 stw_selects(scene->budgets[*budget]->selector, it.class->labels))
@@ -167,20 +160,19 @@ static void judge_some(void *context, size_t task, int worker)
     }
 }
 
-void stw_judge_classes(stw_arena *arena, stw_scene *scene)
+size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene)
 {
     size_t classes = scene->snapshot->classes.count;
-    court all = {.scene = scene, .arenas = stw_arena_children(arena, (size_t)scene->policy->threads)};
 
     scene->budgets = (const stw_budget **)stw_state_sorted(arena, scene->state, STW_BUDGETS);
     scene->budgets_over = STW_NEW(arena, stw_numbers, classes);
     scene->fates = STW_NEW(arena, stw_fate, classes);
     for (uint32_t index = 0; index < stw_state_count(scene->state, STW_BUDGETS); index++)
-        stw_selector_index_add(arena, &all.budgets, scene->budgets[index]->namespace_name,
+        stw_selector_index_add(arena, &scene->budget_index, scene->budgets[index]->namespace_name,
                                scene->budgets[index]->selector, index);
     STW_EACH (class, scene->snapshot->classes)
         scene->has_long_terminating_pods |= stw_is_long_terminating(scene->policy, class->details);
-    stw_parallel_for(scene->policy->threads, (classes + CLASSES_A_TASK - 1) / CLASSES_A_TASK, judge_some, &all);
+    return (classes + CLASSES_A_TASK - 1) / CLASSES_A_TASK;
 }
 
 stw_drain_outlook stw_judge_node(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)

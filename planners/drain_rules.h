@@ -3,8 +3,9 @@
 
 #include "planners/scene.h"
 
-/* Fills in the scene's budgets and fates. */
-void stw_judge_classes(stw_arena *arena, stw_scene *scene);
+/* These fill in the scene's budgets and fates. The first returns a number of tasks, which may run side by side. */
+size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene);
+void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task);
 
 static inline stw_fate stw_fate_of(const stw_scene *scene, stw_pod_id pod)
 {

@@ -70,11 +70,11 @@ stw_fit *stw_make_fit(stw_arena *arena, const stw_state *state, const stw_policy
     arena = stw_arena_for(arena, state);
 
     const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_SCHEDULER);
-    fitting work = {scene, stw_simulation_create(arena, scene->snapshot), STW_NEW(arena, stw_fit, 1),
+    fitting work = {scene, scene->sim, STW_NEW(arena, stw_fit, 1),
                     .arenas = stw_arena_children(arena, (size_t)policy->threads)};
 
     gather_classes(arena, &work);
     stw_parallel_for(policy->threads, (work.classes.count + CLASSES_A_TASK - 1) / CLASSES_A_TASK, fit_some, &work);
-    work.fit->warnings = stw_warnings_of(arena, scene);
+    work.fit->warnings = scene->warnings;
     return work.fit;
 }

@@ -172,7 +172,7 @@ static void find_prices(bounding *it)
     STW_EACH (each, it->cargoes) {
         stw_map_value *position = STW_MAP_AT(it->arena, &positions, each->reach, stw_cell_of(&each->size, PRECISION));
 
-        if (!position->number) {
+        if (!goods.count || !position->number) {
             stw_good good = {0};
 
             STW_EACH (group, territory_of(it, each->reach)->groups)

@@ -67,8 +67,11 @@ const stw_amount *stw_gpus_of(const stw_node *node)
     static const char *const resources[] = {"nvidia.com/gpu", "habana.ai/gaudi", "gpu.intel.com/xe", "amd.com/gpu",
                                             "microsoft.com/directx"};
     const stw_amount *found = NULL;
+    bool has_extended = false;
 
-    for (size_t index = 0; !found && index < STW_COUNT_OF(resources); index++)
+    STW_EACH_OF (each, node->allocatable)
+        has_extended = has_extended || memchr(each->resource, '/', stw_size(each->resource));
+    for (size_t index = 0; has_extended && !found && index < STW_COUNT_OF(resources); index++)
         found = find_amount(node->allocatable, resources[index]);
     return found;
 }

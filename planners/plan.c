@@ -20,12 +20,10 @@ static void finish(void *context, size_t part, int worker)
     finishing *work = context;
 
     (void)worker;
-    if (part == 1) {
+    if (part == 0)
+        stw_record(work->course, work->plan);
+    else
         work->floor = stw_cost_floor(work->floor_arena, work->course);
-        return;
-    }
-    stw_record(work->course, work->plan);
-    work->plan->warnings = stw_warnings_of(work->course->arena, work->course->scene);
 }
 
 /* The floor only reads the course, so it is worked out while the rest is written down. */
@@ -36,6 +34,7 @@ static void write_up(stw_course *course, stw_plan *plan)
     stw_parallel_for(stw_threads_for(course->scene), 2, finish, &work);
     plan->now = course->scene->policy->now;
     plan->repairs = course->scene->groups.repairs;
+    plan->warnings = course->scene->warnings;
     plan->summary.cost_floor = work.floor;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "kernel/base/parallel.h"
 #include "planners/drain_rules.h"
 #include "planners/limits.h"
 #include "planners/templates.h"
@@ -50,6 +51,45 @@ static void find_fresh_room(stw_arena *arena, stw_scene *scene)
     }
 }
 
+typedef struct {
+    stw_scene *scene;
+    stw_arena *arena;   /* for the first task */
+    stw_arena **arenas; /* for the others, by worker */
+    bool has_groups;
+} finishing;
+
+static void finish_part(void *context, size_t part, int worker)
+{
+    const finishing *work = context;
+    stw_scene *scene = work->scene;
+    stw_arena *arena = work->arenas[worker];
+
+    if (part == 0) {
+        scene->sim = stw_simulation_create(work->arena, scene->snapshot);
+    } else if (part > 1) {
+        stw_judge_classes(arena, scene, part - 2);
+    } else {
+        stw_add_warnings(arena, scene->census, scene->policy, &scene->warnings);
+        STW_EACH (warning, scene->groups.warnings)
+            STW_PUSH(arena, scene->warnings, *warning);
+        if (work->has_groups) {
+            find_fresh_room(arena, scene);
+            stw_find_limits(arena, scene);
+        }
+    }
+}
+
+/* All that follows from the snapshot is independent. */
+static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_outlook outlook)
+{
+    finishing work = {scene, arena, stw_arena_children(arena, (size_t)scene->policy->threads),
+                      outlook == STW_AS_AUTOSCALER};
+
+    stw_parallel_for(stw_threads_for(scene), 2 + (work.has_groups ? stw_prepare_judging(arena, scene) : 0), finish_part,
+                     &work);
+    return scene;
+}
+
 stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const stw_policy *policy,
                               const stw_new_node *named, size_t count)
 {
@@ -73,10 +113,7 @@ stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const st
         STW_PUSH(arena, templates, template);
     }
     scene->snapshot = stw_snapshot_build(arena, scene->census, templates, options);
-    find_fresh_room(arena, scene);
-    stw_find_limits(arena, scene);
-    stw_judge_classes(arena, scene);
-    return scene;
+    return finish_scene(arena, scene, STW_AS_AUTOSCALER);
 }
 
 stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_outlook outlook)
@@ -89,7 +126,7 @@ stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_pol
         .priority_cutoff = INT64_MIN, .checks_tpus = true, .vectors = stw_vectors_named(policy->vectors)};
 
     scene->snapshot = stw_snapshot_build(arena, scene->census, (stw_templates){0}, options);
-    return scene;
+    return finish_scene(arena, scene, outlook);
 }
 
 double stw_cost_of(const stw_scene *scene, const int64_t *changes)
@@ -105,14 +142,4 @@ double stw_cost_of(const stw_scene *scene, const int64_t *changes)
         cost += size ? group->price * (double)size : 0;
     }
     return any_price ? cost : NAN;
-}
-
-stw_warnings stw_warnings_of(stw_arena *arena, const stw_scene *scene)
-{
-    stw_warnings warnings = {0};
-
-    stw_add_warnings(arena, scene->census, scene->policy, &warnings);
-    STW_EACH (warning, scene->groups.warnings)
-        STW_PUSH(arena, warnings, *warning);
-    return warnings;
 }

@@ -18,13 +18,16 @@ typedef struct stw_scene {
     const stw_census *census;
     stw_groups groups;
     const stw_snapshot *snapshot; /* template n is group n's; named ones follow */
+    stw_simulation *sim; /* in the scene's arena, and the one part that changes: its first planner takes it over */
+    stw_warnings warnings;
 
     /* Only as the autoscaler sees it. */
     STW_LIST(stw_limit) limits;
     int64_t *fresh_room;        /* by group and resource; see stw_fresh_room */
     const stw_budget **budgets; /* by name */
-    stw_numbers *budgets_over;  /* by class */
-    stw_fate *fates;            /* by class; see stw_fate_of */
+    stw_selector_index budget_index;
+    stw_numbers *budgets_over; /* by class */
+    stw_fate *fates;           /* by class; see stw_fate_of */
     bool has_long_terminating_pods;
 } stw_scene;
 
@@ -62,6 +65,3 @@ static inline int64_t stw_fresh_room(const stw_scene *scene, stw_group_id group,
 /* The sum of price x size, where each group's size is changed by `changes` (null: by nothing). NAN without the prices.
  */
 double stw_cost_of(const stw_scene *scene, const int64_t *changes);
-
-/* The scene's warnings, and those about its state. */
-stw_warnings stw_warnings_of(stw_arena *arena, const stw_scene *scene);

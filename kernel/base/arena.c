@@ -20,7 +20,8 @@
 
 enum {
     ALIGNMENT = 16,
-    LEAST_CHUNK = 64 << 10,
+    LEAST_CHUNK = 8 << 10,
+    OWN_BLOCK = 32 << 10,
     GREATEST_CHUNK = 4 << 20,
     HUGE_PAGE = 2 << 20
 };
@@ -102,14 +103,14 @@ static void *new_block(stw_arena *arena, size_t bytes)
 
 static bool has_own_block(const stw_arena *arena, size_t bytes)
 {
-    return IS_SANITIZED || bytes >= (arena->is_large ? HUGE_PAGE : LEAST_CHUNK / 2);
+    return IS_SANITIZED || bytes >= (arena->is_large ? HUGE_PAGE : OWN_BLOCK);
 }
 
 static size_t next_chunk_size(const stw_arena *arena, size_t wanted)
 {
-    if (arena->is_large && (arena->size || wanted > LEAST_CHUNK))
+    if (arena->is_large && arena->size + wanted > 2 * (size_t)OWN_BLOCK)
         return 2 * (size_t)GREATEST_CHUNK - sizeof(stw_block);
-    return STW_MIN(STW_MAX(arena->size / 4, LEAST_CHUNK), GREATEST_CHUNK);
+    return STW_MAX(STW_MIN(STW_MAX(arena->size / 8, LEAST_CHUNK), GREATEST_CHUNK), wanted);
 }
 
 void *stw_allocate_or_null(stw_arena *arena, size_t bytes)

@@ -27,7 +27,11 @@ const stw_label *stw_pod_labels(stw_pool *pool, stw_arena *scratch, const stw_po
 bool stw_parse_integer(stw_str text, int64_t *number)
 {
     size_t length = stw_size(text);
-    size_t start = length && (text[0] == '-' || text[0] == '+');
+
+    if (!text || !length)
+        return false;
+
+    size_t start = (text[0] == '-' || text[0] == '+');
     int sign = start && text[0] == '-' ? -1 : 1;
 
     *number = 0;

@@ -19,3 +19,9 @@ typedef struct {
 
 /* One sentence each, in a fixed order. */
 typedef STW_LIST(const char *) stw_warnings;
+
+/* A list may grow only in its own arena, so one that is to be added to is copied first. */
+static inline stw_warnings stw_copy_warnings(stw_arena *arena, const stw_warnings *warnings)
+{
+    return (stw_warnings){STW_COPY(arena, warnings->items, warnings->count), warnings->count, warnings->count};
+}

@@ -35,7 +35,7 @@ static void find_regions(ledger *book, const stw_candidates *candidates)
             stw_map_value *position =
                 STW_MAP_AT(course->arena, &positions, stw_class_of(book->sim->snapshot, pod)->reach, 0);
 
-            if (!position->number) {
+            if (!by_pods.count || !position->number) {
                 STW_PUSH(course->arena, by_pods, (stw_ranked){UINT32_MAX, pod});
                 position->number = by_pods.count;
             }

@@ -7,7 +7,7 @@ static void warn(stw_replay *replay)
 {
     stw_warnings *warnings = &replay->verdict->warnings;
 
-    *warnings = stw_warnings_of(replay->arena, replay->scene);
+    *warnings = stw_copy_warnings(replay->arena, &replay->scene->warnings);
     STW_SORT(replay->overtaken, stw_by_name);
     if (replay->overtaken.count)
         STW_PUSH(replay->arena, *warnings,
@@ -25,7 +25,7 @@ stw_verdict *stw_verify(stw_arena *arena, const stw_state *state, const stw_poli
                          .plan = plan,
                          .policy = policy,
                          .scene = scene,
-                         .sim = stw_simulation_create(arena, scene->snapshot),
+                         .sim = scene->sim,
                          .quota = stw_quota_start(arena, scene),
                          .newcomers = STW_NEW(arena, stw_newcomer, plan->new_nodes.count),
                          .has_landed = STW_NEW(arena, bool, scene->census->pod_count),
