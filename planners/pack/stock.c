@@ -25,7 +25,7 @@ static uint32_t *find_shelves(stw_stock *stock, const stw_batches *lots)
         const stw_batch *lot = &lots->items[index];
         stw_map_value *number = STW_MAP_AT(stock->arena, &known, lot->class->reach, lot->zone);
 
-        if (!number->number) {
+        if (!by_pods.count || !number->number) {
             STW_PUSH(stock->arena, by_pods, (stw_ranked){UINT32_MAX, index});
             number->number = by_pods.count;
         }
