@@ -39,7 +39,7 @@ def outcome_of(answer: dict[str, Any]) -> str:
         return f"{len(answer['scaleDown']):,} can go"
     added = sum(entry["to"] - entry["from"] for entry in answer["scaleUp"])
     cost = answer["summary"]["costPerHourAfter"] - answer["summary"]["costPerHourBefore"]
-    counts = {"added": added, "removed": len(answer["scaleDown"]), "pods stuck": len(answer["unschedulable"])}
+    counts = {"added": added, "removed": len(answer["scaleDown"]), "stuck": len(answer["unschedulable"])}
     return ", ".join([f"{cost:+,.1f} $/h", *(f"{count:,} {what}" for what, count in counts.items() if count)])
 
 
