@@ -7,7 +7,7 @@ from html import escape
 
 from .measure import Result
 
-WIDTH, HEIGHT = 820, 440
+WIDTH, HEIGHT = 860, 440
 LEFT, RIGHT, TOP, BOTTOM = 70, 560, 20, 390
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
 
