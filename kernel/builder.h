@@ -19,7 +19,7 @@ typedef struct {
     stw_selector_index index;
 } stw_queries;
 
-typedef struct {
+struct stw_builder {
     stw_arena *arena;
     stw_snapshot *snapshot;
     const stw_state *state;
@@ -32,7 +32,7 @@ typedef struct {
 
     stw_map claims, shelves, reservations;
     bool has_shelves;
-} stw_builder;
+};
 
 /* One word that stands for a pair of words, so that a map's key can be longer than two. */
 uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t second);

@@ -1,4 +1,6 @@
-/* Which nodes and pods count, and where each pod is. Ids are ranks by name, so they may break ties. */
+/* Which nodes and pods count, and where each pod is. A node's id is its rank by name. Pods are numbered so that those
+ * of one node lie side by side in every array: first the pending ones, then node by node, each by name. So ids depend
+ * on no order of the input, and may break ties. */
 #pragma once
 
 #include "kernel/base/list.h"
@@ -12,32 +14,58 @@ typedef uint32_t stw_pod_id;
 typedef STW_LIST(stw_node_id) stw_node_ids;
 typedef STW_LIST(stw_pod_id) stw_pod_ids;
 
+/* Neighbours by name, such as replicas, that differ in nothing that a class holds. All are bound, or none is. */
+typedef struct {
+    const stw_pod *first;
+    uint32_t start, count; /* in `ids` */
+} stw_pod_run;
+
 typedef struct {
     const stw_state *state;
-    size_t node_count, pod_count;
+    size_t node_count, pod_count, pending_count;
     const stw_node **nodes;
-    const stw_pod **pods;  /* those on a node of the state, nominated ones included, and the pending ones */
-    stw_node_id *homes;    /* by pod; STW_NONE for a pending one */
-    uint32_t *starts;      /* by node, and one more: where its pods start in `residents` */
-    stw_pod_id *residents; /* by node, and then by name */
-    stw_pod_ids pending;
+    const stw_pod **pods; /* the pending ones, and those on a node of the state, nominated ones included */
+    stw_node_id *homes;   /* by pod; STW_NONE for a pending one */
+    stw_pod_id *starts;   /* by node, and one more: its first pod */
+
+    const stw_pod **listed; /* all the state's pods, by name */
+    stw_pod_id *ids;        /* of each of those; STW_NONE if it does not count */
+    STW_LIST(stw_pod_run) runs;
+
     size_t unfinished_pods; /* all but the terminal ones, whether they count or not */
-    size_t runs;            /* of neighbours with one shape and the same details */
     size_t lost_pods;       /* on a node that is not in the state */
     stw_str first_lost_pod;
     stw_map node_ids;
 } stw_census;
 
-const stw_census *stw_census_take(stw_arena *arena, const stw_state *state);
+const stw_census *stw_census_take(stw_arena *arena, const stw_state *state, int threads);
 
 /* STW_NONE for a name that does not count. Names are interned. */
 stw_node_id stw_node_named(const stw_census *census, stw_str name);
 stw_pod_id stw_pod_named(const stw_census *census, stw_str key);
 
-/* Runs with `pod` pointing to the id of each pod on a node, by name. */
-#define STW_EACH_RESIDENT(pod, census, node)                                   \
-    for (const stw_pod_id *pod = &(census)->residents[(census)->starts[node]]; \
-         pod < &(census)->residents[(census)->starts[(node) + 1]]; pod++)
+/* Runs with `pod` as the id of each pod on a node, by name. */
+#define STW_EACH_RESIDENT(pod, census, node) \
+    for (stw_pod_id pod = (census)->starts[node]; pod < (census)->starts[(node) + 1]; pod++)
+
+/* The pod whose name comes first. `one` may be STW_NONE. */
+static inline stw_pod_id stw_first_by_name(const stw_census *census, stw_pod_id one, stw_pod_id other)
+{
+    return one != STW_NONE && stw_by_name(census->pods[one], census->pods[other]) < 0 ? one : other;
+}
+
+/* Whether the pod is a DaemonSet's and has its node, so that no plan ever looks for another. */
+static inline bool stw_is_settled_daemon(const stw_pod *pod, bool has_home)
+{
+    return has_home && stw_pod_has(pod, STW_POD_DAEMON) && pod->shape->owner &&
+           stw_is(pod->shape->owner->kind, "DaemonSet");
+}
+
+/* The threads for work that grows with the pods: one, where starting another would take longer than the work. */
+static inline int stw_useful_threads(const stw_state *state, int threads)
+{
+    return stw_state_count(state, STW_PODS) > 4000 ? threads : 1;
+}
 
 /* An array of ids, each STW_NONE. */
 uint32_t *stw_new_ids(stw_arena *arena, size_t count);

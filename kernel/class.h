@@ -115,10 +115,12 @@ typedef struct {
     const stw_ties *ties;
     const stw_node_set *reach; /* the models that the static filters and its bound volumes allow */
     STW_LIST(stw_counter_id) counted_in;
-    uint16_t filters;  /* a bit for each dynamic filter that can refuse it, resources aside */
-    bool is_placeable; /* else it has no reach, filters or admission */
-    stw_pod_id first_pod;
+    uint16_t filters;   /* a bit for each dynamic filter that can refuse it, resources aside */
+    bool is_placeable;  /* else it has no reach, filters or admission */
+    bool is_expendable; /* its priority is below the cutoff, so its pods are on no node */
+    uint32_t most_pods; /* STW_NONE where each new node brings one more */
 
+    stw_str first_pod;
     const stw_shape *shape;
     const stw_pod_details *details; /* less the replica labels that no selector names */
     const stw_label *labels;

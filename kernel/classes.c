@@ -30,9 +30,8 @@ static void find_named_labels(sorter *sort)
     const stw_snapshot *snapshot = sort->builder->snapshot;
     const stw_census *census = snapshot->census;
 
-    for (size_t pod = 0; pod < census->pod_count; pod++)
-        if (!pod || census->pods[pod]->shape != census->pods[pod - 1]->shape)
-            note_shape(sort, census->pods[pod]->shape);
+    STW_EACH (run, census->runs)
+        note_shape(sort, run->first->shape);
     STW_EACH (template, snapshot->templates)
         STW_EACH (pod, template->pods)
             note_shape(sort, pod->shape);
@@ -97,7 +96,7 @@ static const stw_demand *demand_of(sorter *sort, const stw_amount *amounts)
     return demand;
 }
 
-static stw_class_id class_of(sorter *sort, const stw_pod *pod, stw_str pin, stw_pod_id id)
+static stw_class_id class_of(sorter *sort, const stw_pod *pod, stw_str pin)
 {
     stw_builder *builder = sort->builder;
     const stw_pod_details *details = telling_details(sort, pod->details);
@@ -105,8 +104,9 @@ static stw_class_id class_of(sorter *sort, const stw_pod *pod, stw_str pin, stw_
     stw_map_value *known = STW_MAP_AT(builder->arena, &sort->classes, pod->shape, rest);
 
     if (!known->number) {
-        stw_class class = {.shape = pod->shape, .details = details, .pin = pin, .first_pod = id};
+        stw_class class = {.shape = pod->shape, .details = details, .pin = pin, .first_pod = pod->key};
 
+        class.is_expendable = pod->shape->priority < builder->snapshot->options.priority_cutoff;
         class.labels =
             stw_merge_labels(builder->state->pool, builder->arena, pod->shape->labels, details->replica_labels);
         class.asks = demand_of(sort, pod->shape->requests);
@@ -117,41 +117,23 @@ static stw_class_id class_of(sorter *sort, const stw_pod *pod, stw_str pin, stw_
     return (stw_class_id)known->number - 1;
 }
 
-static bool *find_evicting_nodes(stw_arena *arena, const stw_census *census)
-{
-    bool *evicts = STW_NEW(arena, bool, census->node_count);
-
-    for (size_t node = 0; node < census->node_count; node++)
-        evicts[node] = stw_evicts(census->nodes[node]);
-    return evicts;
-}
-
-static bool of_daemon_set(const stw_pod *pod)
-{
-    return stw_pod_has(pod, STW_POD_DAEMON) && pod->shape->owner && stw_is(pod->shape->owner->kind, "DaemonSet");
-}
-
 static void sort_census(sorter *sort)
 {
     stw_snapshot *snapshot = sort->builder->snapshot;
     const stw_census *census = snapshot->census;
-    const bool *evicts = find_evicting_nodes(sort->builder->arena, census);
-    stw_pod last = {0}; /* replicas are neighbours by name, so most pods need no lookup */
-    stw_class_id class = 0;
 
     snapshot->class_ids = STW_NEW(sort->builder->arena, stw_class_id, census->pod_count);
-    for (stw_pod_id id = 0; id < census->pod_count; id++) {
-        const stw_pod *pod = census->pods[id];
-        stw_node_id home = census->homes[id];
-        bool may_leave = home == STW_NONE || ((snapshot->options.moves_pods || evicts[home]) && !of_daemon_set(pod));
-        stw_str pin = may_leave ? pod->pin : NULL;
+    STW_EACH (run, census->runs) {
+        const stw_pod_id *ids = &census->ids[run->start];
+        bool has_home = *ids >= census->pending_count;
+        bool may_leave = !has_home || (snapshot->options.moves_pods && !stw_is_settled_daemon(run->first, has_home));
+        stw_class_id id = class_of(sort, run->first, may_leave ? run->first->pin : NULL);
+        stw_class *class = &snapshot->classes.items[id];
 
-        if (!id || pod->shape != last.shape || pod->details != last.details || pin != last.pin) {
-            class = class_of(sort, pod, pin, id);
-            last = (stw_pod){.shape = pod->shape, .details = pod->details, .pin = pin};
-        }
-        snapshot->class_ids[id] = class;
-        snapshot->classes.items[class].is_placeable |= may_leave;
+        class->is_placeable |= may_leave;
+        class->most_pods += run->count;
+        for (uint32_t index = 0; index < run->count; index++)
+            snapshot->class_ids[ids[index]] = id;
     }
 }
 
@@ -165,8 +147,10 @@ static void sort_templates(sorter *sort)
         stw_class_id *ids = snapshot->template_class_ids[index] =
             STW_NEW(sort->builder->arena, stw_class_id, template->pods.count);
 
-        STW_EACH (pod, template->pods)
-            *ids++ = class_of(sort, pod, NULL, STW_NONE);
+        STW_EACH (pod, template->pods) {
+            *ids = class_of(sort, pod, NULL);
+            snapshot->classes.items[*ids++].most_pods = STW_NONE;
+        }
     }
 }
 
@@ -174,7 +158,7 @@ static void sort_templates(sorter *sort)
 static void reserve(sorter *sort)
 {
     stw_snapshot *snapshot = sort->builder->snapshot;
-    size_t runs = snapshot->census->runs;
+    size_t runs = snapshot->census->runs.count;
 
     STW_RESERVE(sort->builder->arena, snapshot->classes, runs + 64);
     stw_map_reserve(sort->builder->arena, &sort->classes, runs);

@@ -1,7 +1,21 @@
 #include "kernel/counts.h"
 
-/* A counter that keeps levels also has, under the domain LEVEL + n, the number of its domains whose count is n. */
+#define LONGEST_ROLL 32
+
+/* A sparse counter whose lowest count is read also has, under the domain LEVEL + n, the number of its domains whose
+ * count is n. */
 #define LEVEL (UINT32_C(1) << 31)
+
+void stw_choose_counting(stw_snapshot *snapshot)
+{
+    STW_EACH (counter, snapshot->counters) {
+        if (counter->counting != STW_COUNTED_SPARSELY || counter->most_pods > LONGEST_ROLL)
+            continue;
+        counter->counting = STW_COUNTED_BY_ROLL;
+        counter->offset = (uint32_t)snapshot->roll_places;
+        snapshot->roll_places += (counter->most_pods + 3) & ~3U;
+    }
+}
 
 static size_t home_of(const stw_counts *counts, stw_counter_id id, uint32_t domain)
 {
@@ -67,24 +81,48 @@ static int32_t change_sparse(stw_arena *arena, stw_counts *counts, stw_counter_i
     return count;
 }
 
+/* Returns the new count. A roll has a place for every pod that could be on it. */
+static int32_t change_roll(stw_counts *counts, const stw_counter *counter, uint32_t domain, int change)
+{
+    int32_t before = stw_count_on_roll(counts, counter, domain);
+    uint32_t *place = &counts->rolls[counter->offset], sought = change > 0 ? 0 : domain + 1;
+
+    while (*place != sought)
+        place++;
+    *place = change > 0 ? domain + 1 : 0;
+    return before + change;
+}
+
+static void change_level(stw_arena *arena, stw_counts *counts, stw_counter_id id, int32_t before, int32_t after)
+{
+    if (before)
+        change_sparse(arena, counts, id, LEVEL + (uint32_t)before, -1);
+    if (after)
+        change_sparse(arena, counts, id, LEVEL + (uint32_t)after, 1);
+}
+
 void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id,
                        uint32_t domain, int change)
 {
     const stw_counter *counter = &snapshot->counters.items[id];
     int32_t after = change > 0;
 
-    if (counter->counting == STW_COUNTED_DENSELY)
+    switch (counter->counting) {
+    case STW_COUNTED_DENSELY:
         after = counts->dense[counter->offset + domain] += change;
-    else if (counter->counting == STW_COUNTED_SPARSELY)
+        break;
+    case STW_COUNTED_BY_ROLL:
+        after = change_roll(counts, counter, domain, change);
+        break;
+    case STW_COUNTED_SPARSELY:
         after = change_sparse(arena, counts, id, domain, change);
-
-    int32_t before = after - change;
-
-    counts->occupied[id] += (uint32_t)((after != 0) - (before != 0));
-    if (counter->keeps_levels && before)
-        change_sparse(arena, counts, id, LEVEL + (uint32_t)before, -1);
-    if (counter->keeps_levels && after)
-        change_sparse(arena, counts, id, LEVEL + (uint32_t)after, 1);
+        if (counter->is_lowest_read)
+            change_level(arena, counts, id, after - change, after);
+        break;
+    case STW_COUNTED_IN_TOTAL:
+        break;
+    }
+    counts->occupied[id] += (uint32_t)((after != 0) - (after != change));
 }
 
 int32_t stw_sparse_count_in(const stw_counts *counts, stw_counter_id id, uint32_t domain)
@@ -95,25 +133,35 @@ int32_t stw_sparse_count_in(const stw_counts *counts, stw_counter_id id, uint32_
 int32_t stw_lowest_count(const stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id)
 {
     const stw_counter *counter = &snapshot->counters.items[id];
-    int32_t lowest = counter->keeps_levels ? 1 : INT32_MAX;
+    int32_t lowest = INT32_MAX;
 
-    if (counter->keeps_levels) {
-        while (!stw_sparse_count_in(counts, id, LEVEL + (uint32_t)lowest))
+    if (counter->counting == STW_COUNTED_DENSELY) {
+        for (uint32_t domain = 0; domain < counter->column->domain_count; domain++)
+            if (counts->dense[counter->offset + domain])
+                lowest = STW_MIN(lowest, counts->dense[counter->offset + domain]);
+    } else if (counter->counting == STW_COUNTED_BY_ROLL) {
+        for (uint32_t place = counter->offset; place < counter->offset + counter->most_pods; place++)
+            if (counts->rolls[place])
+                lowest = STW_MIN(lowest, stw_count_on_roll(counts, counter, counts->rolls[place] - 1));
+    } else {
+        for (lowest = 1; !stw_sparse_count_in(counts, id, LEVEL + (uint32_t)lowest);)
             lowest++;
-        return lowest;
     }
-    for (uint32_t domain = 0; domain < counter->column->domain_count; domain++)
-        if (counts->dense[counter->offset + domain])
-            lowest = STW_MIN(lowest, counts->dense[counter->offset + domain]);
     return lowest;
 }
 
-void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot, size_t expected_sparse)
+void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot)
 {
+    size_t expected_sparse = 0;
+
     *counts = (stw_counts){
         .dense = STW_NEW(arena, int32_t, snapshot->dense_counts),
+        .rolls = STW_NEW(arena, uint32_t, snapshot->roll_places),
         .occupied = STW_NEW(arena, uint32_t, snapshot->counters.count),
     };
+    STW_EACH (counter, snapshot->counters)
+        if (counter->counting == STW_COUNTED_SPARSELY)
+            expected_sparse += STW_MIN(counter->most_pods, snapshot->node_count);
     make_room(arena, counts, expected_sparse);
 }
 
@@ -122,6 +170,7 @@ stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw
     stw_counts copy = *counts;
 
     copy.dense = STW_COPY(arena, counts->dense, snapshot->dense_counts);
+    copy.rolls = STW_COPY(arena, counts->rolls, snapshot->roll_places);
     copy.occupied = STW_COPY(arena, counts->occupied, snapshot->counters.count);
     copy.sparse = STW_COPY(arena, counts->sparse, counts->sparse_capacity);
     return copy;

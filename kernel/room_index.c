@@ -32,17 +32,7 @@ static const stw_room_index *index_room(stw_arena *arena, const stw_simulation *
 
 size_t stw_count_lacking(const stw_room_index *index, uint32_t resource, int64_t amount)
 {
-    size_t low = 0, high = index->count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if (index->sorted[resource][middle] < amount)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return stw_count_below(index->sorted[resource], index->count, amount);
 }
 
 bool stw_may_have_room(const stw_room_index *index, const stw_demand *demand)

@@ -155,47 +155,66 @@ static void bar_zones(stw_search *search)
     }
 }
 
-void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_class *class, const uint64_t *among,
-                      stw_node_id first, stw_node_id end)
+/* A claim that the plan has bound may hold the pod to a single node. */
+static const stw_node_set *narrowest_bounds(const stw_simulation *sim, const stw_class *class)
+{
+    const stw_node_set *bounds = class->reach;
+
+    STW_EACH (claim, class->ties->waiting_claims) {
+        const stw_volume_record *volume = stw_volume_of(sim, *claim);
+
+        if (volume && volume->affinity->size < bounds->size)
+            bounds = volume->affinity;
+    }
+    return bounds;
+}
+
+void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_class *class, stw_area area)
 {
     search->sim = sim;
     search->class = class;
-    search->among = among;
-    search->next = first;
-    search->end = end;
+    search->bounds = narrowest_bounds(sim, class);
+    search->among = area.among ? area.among : sim->present;
+    search->vacant = area.vacant ? area.vacant : sim->present;
+    search->next = area.first;
+    search->end = area.end;
     search->roomy = 0;
     search->barred_count = 0;
-    if (first < end)
+    if (area.first < area.end)
         bar_zones(search);
 }
 
-/* Skips the nodes of the census that lie outside the class's reach. */
-static void skip_unreachable(stw_search *search)
+/* Skips the words of the census in which no node is within the bounds and the masks. */
+static void skip_hopeless_words(stw_search *search)
 {
-    const stw_node_set *reach = search->class->reach;
-    stw_node_id first_added = (stw_node_id)search->sim->snapshot->node_count;
+    const stw_node_set *bounds = search->bounds;
+    size_t whole_words = STW_MIN(search->sim->snapshot->node_count, search->end) / 64, word = search->next / 64;
+    size_t end = STW_MIN(bounds->end, whole_words);
 
-    if (search->next < first_added)
-        search->next = search->next / 64 >= reach->end ? first_added
-                                                       : STW_MAX(search->next, STW_MIN(64 * reach->first, first_added));
+    if (word >= whole_words)
+        return;
+    for (word = STW_MAX(word, bounds->first); word < end; word++)
+        if (bounds->words[word - bounds->first] & search->among[word] & search->vacant[word])
+            break;
+    search->next = STW_MAX(search->next, (stw_node_id)(64 * (word < end ? word : whole_words)));
 }
 
 static uint64_t roomy_in_next_word(stw_search *search)
 {
     const stw_simulation *sim = search->sim;
     size_t word = search->next / 64;
-    uint64_t nodes = sim->present[word] & ~(stw_bit(search->next) - 1);
+    uint64_t nodes = sim->present[word] & search->among[word] & search->vacant[word] & ~(stw_bit(search->next) - 1);
     bool of_census = 64 * (word + 1) <= sim->snapshot->node_count;
 
     if (word == search->end / 64)
         nodes &= stw_bit(search->end) - 1;
-    if (search->among)
-        nodes &= search->among[word];
     search->next = (stw_node_id)(64 * (word + 1));
     /* Sets are quick on the census's nodes and slow on added ones, so there the room goes first. */
     if (!of_census)
         nodes = with_room(sim, search->class->asks, word, nodes);
     nodes = within(sim, search->class->reach, word, nodes);
+    if (search->bounds != search->class->reach)
+        nodes = within(sim, search->bounds, word, nodes);
     for (size_t index = 0; index < search->barred_count; index++)
         nodes &= ~within(sim, search->barred[index], word, nodes);
     return of_census && nodes ? with_room(sim, search->class->asks, word, nodes) : nodes;
@@ -209,18 +228,17 @@ stw_node_id stw_search_next(stw_search *search)
             if (passes_dynamic_filters(search->sim, search->class, (stw_node_id)node))
                 return (stw_node_id)node;
         }
-        skip_unreachable(search);
+        skip_hopeless_words(search);
         if (search->next >= search->end)
             return STW_NONE;
         search->roomy = roomy_in_next_word(search);
     }
 }
 
-stw_node_id stw_first_fit(const stw_simulation *sim, const stw_class *class, const uint64_t *among, stw_node_id first,
-                          stw_node_id end)
+stw_node_id stw_first_fit(const stw_simulation *sim, const stw_class *class, stw_area area)
 {
     stw_search search;
 
-    stw_search_start(&search, sim, class, among, first, end);
+    stw_search_start(&search, sim, class, area);
     return stw_search_next(&search);
 }

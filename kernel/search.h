@@ -35,24 +35,38 @@ enum {
     STW_MOST_BARRED = 16
 };
 
+/* The nodes from `first` and before `end`. A mask that is not null has a bit for each of them, and narrows them. */
+typedef struct {
+    stw_node_id first, end;
+    const uint64_t *among, *vacant;
+} stw_area;
+
+static inline stw_area stw_all_nodes(const stw_simulation *sim)
+{
+    return (stw_area){.end = (stw_node_id)sim->node_count};
+}
+
+static inline stw_area stw_added_nodes(const stw_simulation *sim)
+{
+    return (stw_area){.first = (stw_node_id)sim->snapshot->node_count, .end = (stw_node_id)sim->node_count};
+}
+
 /* A walk over the nodes that take a pod. The simulation must not change during it. */
 typedef struct {
     const stw_simulation *sim;
     const stw_class *class;
-    const uint64_t *among;
+    const stw_node_set *bounds; /* its reach, or the few nodes of one of its volumes */
+    const uint64_t *among, *vacant;
     stw_node_id next, end;
     uint64_t roomy; /* what is left of the word before `next` */
     size_t barred_count;
     const stw_node_set *barred[STW_MOST_BARRED]; /* zones that spread or anti-affinity rule out */
 } stw_search;
 
-/* Starts on the nodes from `first` and before `end`. If `among` is not null, it has a bit for each of them. */
-void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_class *class, const uint64_t *among,
-                      stw_node_id first, stw_node_id end);
+void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_class *class, stw_area area);
 
 /* The next node that takes the pod, or STW_NONE. */
 stw_node_id stw_search_next(stw_search *search);
 
 /* The first node of such a search. */
-stw_node_id stw_first_fit(const stw_simulation *sim, const stw_class *class, const uint64_t *among, stw_node_id first,
-                          stw_node_id end);
+stw_node_id stw_first_fit(const stw_simulation *sim, const stw_class *class, stw_area area);

@@ -1,7 +1,8 @@
 #include "kernel/simulation.h"
 
-/* A node is fetched so many pods before its turn. */
-#define AHEAD 12
+#include "kernel/base/parallel.h"
+
+#define NODES_A_TASK 128
 
 typedef enum {
     BOUND,
@@ -224,24 +225,57 @@ void stw_trail_undo(stw_simulation *sim, stw_mark mark)
     }
 }
 
-static size_t expected_sparse_counts(const stw_snapshot *snapshot)
+/* By name, since replicas share their counters. */
+static void count_residents(stw_simulation *sim)
 {
-    size_t expected = 0;
+    const stw_snapshot *snapshot = sim->snapshot;
+    const stw_census *census = snapshot->census;
 
-    for (stw_pod_id pod = 0; snapshot->counters.count && pod < snapshot->census->pod_count; pod++)
-        STW_EACH (counter, stw_class_of(snapshot, pod)->counted_in)
-            expected += snapshot->counters.items[*counter].counting == STW_COUNTED_SPARSELY;
-    return expected;
+    for (size_t number = 0; snapshot->counters.count && number < census->runs.count; number++) {
+        const stw_pod_run *run = &census->runs.items[number];
+        const stw_pod_id *ids = &census->ids[run->start];
+        const stw_class *class = stw_class_of(snapshot, *ids);
+
+        if (*ids < census->pending_count || class->is_expendable)
+            continue;
+        STW_EACH (counter, class->counted_in)
+            for (uint32_t index = 0; index < run->count; index++)
+                count(sim, *counter, census->homes[ids[index]], 1);
+    }
 }
 
-static void prefetch_node(const stw_simulation *sim, stw_node_id node)
+static void seat_residents(stw_simulation *sim, stw_node_id node)
 {
-    __builtin_prefetch(&sim->first_resident[node]);
-    for (size_t resource = 0; resource < STW_FIRST_OTHER_RESOURCE; resource++)
-        __builtin_prefetch(&sim->free[resource][node]);
+    stw_pod_id *link = &sim->first_resident[node];
+
+    stw_warm_node(sim, node);
+    STW_EACH_RESIDENT (pod, sim->snapshot->census, node) {
+        const stw_class *class = stw_class_of(sim->snapshot, pod);
+
+        sim->nodes[pod] = class->is_expendable ? STW_NONE : node;
+        if (class->is_expendable)
+            continue;
+        take_room(sim, class, node, 1);
+        *link = pod;
+        link = &sim->next_resident[pod];
+    }
+    *link = STW_NONE;
 }
 
-stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot)
+/* The first task fills the counters, and each of the others some nodes' columns. */
+static void fill_part(void *context, size_t task, int worker)
+{
+    stw_simulation *sim = context;
+
+    (void)worker;
+    if (task == 0)
+        count_residents(sim);
+    else
+        for (size_t node = (task - 1) * NODES_A_TASK; node < STW_MIN(task * NODES_A_TASK, sim->node_count); node++)
+            seat_residents(sim, (stw_node_id)node);
+}
+
+stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot, int threads)
 {
     const stw_census *census = snapshot->census;
     stw_simulation *sim = STW_NEW(arena, stw_simulation, 1);
@@ -249,23 +283,20 @@ stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snap
     *sim = (stw_simulation){
         .snapshot = snapshot,
         .arena = arena,
-        .nodes = stw_new_ids(arena, census->pod_count),
+        .nodes = STW_NEW(arena, stw_node_id, census->pod_count),
         .next_resident = STW_NEW(arena, stw_pod_id, census->pod_count),
         .bindings = STW_NEW(arena, stw_claim_binding, snapshot->storage.waiting_claims),
         .volume_taken = STW_NEW(arena, bool, snapshot->storage.free_volumes),
     };
     for (size_t claim = 0; claim < snapshot->storage.waiting_claims; claim++)
         sim->bindings[claim].provisioned_on = STW_NONE;
-    stw_counts_start(arena, &sim->counts, snapshot, expected_sparse_counts(snapshot));
+    stw_counts_start(arena, &sim->counts, snapshot);
     allocate_columns(sim, snapshot->node_count + 1);
     for (stw_node_id node = 0; node < snapshot->node_count; node++)
         append_node(sim, node);
-    for (stw_pod_id pod = (stw_pod_id)census->pod_count; pod-- > 0;) {
-        if (pod >= AHEAD && census->homes[pod - AHEAD] != STW_NONE)
-            prefetch_node(sim, census->homes[pod - AHEAD]);
-        if (census->homes[pod] != STW_NONE && !stw_is_expendable(snapshot, stw_class_of(snapshot, pod)))
-            arrive(sim, pod, census->homes[pod], STW_NONE);
-    }
+    for (stw_pod_id pod = 0; pod < census->pending_count; pod++)
+        sim->nodes[pod] = STW_NONE;
+    stw_parallel_for(threads, 1 + (snapshot->node_count + NODES_A_TASK - 1) / NODES_A_TASK, fill_part, sim);
     return sim;
 }
 
@@ -290,10 +321,7 @@ void stw_warm_node(const stw_simulation *sim, stw_node_id node)
     const stw_snapshot *snapshot = sim->snapshot;
 
     STW_EACH_RESIDENT (pod, snapshot->census, node) {
-        __builtin_prefetch(&sim->next_resident[*pod]);
-        __builtin_prefetch(&sim->nodes[*pod]);
-        __builtin_prefetch(&snapshot->class_ids[*pod]);
+        __builtin_prefetch(&stw_class_of(snapshot, pod)->asks);
+        __builtin_prefetch(&stw_class_of(snapshot, pod)->most_pods);
     }
-    STW_EACH_RESIDENT (pod, snapshot->census, node)
-        __builtin_prefetch(stw_class_of(snapshot, *pod));
 }

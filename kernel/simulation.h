@@ -28,7 +28,7 @@ typedef struct {
 } stw_simulation;
 
 /* The cluster as the snapshot has it. Fails if a node's pods overflow a sum. */
-stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot);
+stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot, int threads);
 
 /* A copy for another thread or strategy, with an empty trail. */
 stw_simulation *stw_simulation_copy(stw_arena *arena, const stw_simulation *sim);
@@ -70,7 +70,7 @@ void stw_remove_node(stw_simulation *sim, stw_node_id node);
 #define STW_EACH_POD_ON(pod, sim, node) \
     for (stw_pod_id pod = (sim)->first_resident[node]; pod != STW_NONE; pod = (sim)->next_resident[pod])
 
-/* Brings the pods of a node of the census into the cache side by side, where a walk would wait for each in turn. */
+/* Brings the classes of a census node's pods into the cache side by side, where a walk would wait for each in turn. */
 void stw_warm_node(const stw_simulation *sim, stw_node_id node);
 
 static inline bool stw_is_present(const stw_simulation *sim, stw_node_id node)

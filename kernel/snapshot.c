@@ -75,30 +75,43 @@ static void enlist(stw_builder *builder, stw_class *class)
     stw_find_queries(builder, &builder->counted, class);
     STW_EACH (number, builder->found)
         STW_PUSH(builder->arena, class->counted_in, builder->counted.queries.items[*number].counter);
+    STW_EACH (id, class->counted_in) {
+        stw_counter *counter = &builder->snapshot->counters.items[*id];
+
+        counter->most_pods += STW_MIN(class->most_pods, STW_NONE - counter->most_pods);
+    }
     if (!class->ties)
         class->ties = &no_ties;
 }
 
-const stw_snapshot *stw_snapshot_build(stw_arena *arena, const stw_census *census, stw_templates templates,
-                                       stw_snapshot_options options)
+const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *census, stw_templates templates,
+                                       stw_snapshot_options options, stw_builder **builder)
 {
     stw_snapshot *snapshot = STW_NEW(arena, stw_snapshot, 1);
-    stw_builder builder = {.arena = arena, .snapshot = snapshot, .state = census->state};
 
     *snapshot = (stw_snapshot){.census = census, .templates = templates, .options = options};
-    list_models(&builder);
-    stw_sort_into_classes(&builder);
-    list_allocatable(&builder);
-    stw_find_attach_points(&builder);
+    *builder = STW_NEW(arena, stw_builder, 1);
+    **builder = (stw_builder){.arena = arena, .snapshot = snapshot, .state = census->state};
+    list_models(*builder);
+    stw_sort_into_classes(*builder);
+    list_allocatable(*builder);
+    return snapshot;
+}
+
+void stw_snapshot_finish(stw_builder *builder)
+{
+    stw_snapshot *snapshot = builder->snapshot;
+
+    stw_find_attach_points(builder);
     STW_EACH (class, snapshot->classes) {
-        stw_resolve_claims(&builder, class);
-        stw_note_anti_affinity(&builder, class);
+        stw_resolve_claims(builder, class);
+        stw_note_anti_affinity(builder, class);
     }
     /* Only the counters that some placeable class reads are made, and only then do the others join them. */
     STW_EACH (class, snapshot->classes)
         if (class->is_placeable)
-            prepare(&builder, class);
+            prepare(builder, class);
     STW_EACH (class, snapshot->classes)
-        enlist(&builder, class);
-    return snapshot;
+        enlist(builder, class);
+    stw_choose_counting(snapshot);
 }

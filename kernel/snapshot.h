@@ -16,9 +16,10 @@ typedef struct {
 typedef STW_LIST(stw_template) stw_templates;
 
 typedef enum {
-    STW_COUNTED_DENSELY,
-    STW_COUNTED_SPARSELY,
-    STW_COUNTED_IN_TOTAL /* no domain's count passes 1, and only their number is read */
+    STW_COUNTED_DENSELY,  /* few domains: an array of their counts */
+    STW_COUNTED_BY_ROLL,  /* few pods: a list of their domains, which one cache line or two can hold */
+    STW_COUNTED_SPARSELY, /* many of both: a hash table that all such counters share */
+    STW_COUNTED_IN_TOTAL  /* no domain's count passes 1, and only their number is read */
 } stw_counting;
 
 /* A count of pods, or of nodes, for each domain of a column. */
@@ -26,14 +27,15 @@ typedef struct {
     const stw_column *column;  /* null: each node is a domain */
     const stw_node_set *scope; /* null: all nodes take part */
     stw_counting counting;
-    uint32_t offset;   /* of a dense one's counts */
-    bool keeps_levels; /* a sparse one whose lowest count is wanted */
+    uint32_t offset;     /* of a dense one's counts, or of its roll */
+    uint32_t most_pods;  /* that it can hold at once; STW_NONE where new nodes add to it */
+    bool is_lowest_read; /* so a sparse one keeps levels */
 } stw_counter;
 
 typedef struct {
     int64_t priority_cutoff; /* a pod below it is on no node */
     bool checks_tpus;
-    bool moves_pods; /* else only pending pods, and those under a NoExecute taint, may be placed */
+    bool moves_pods; /* else only pending pods may be placed */
     const stw_vectors *vectors;
 } stw_snapshot_options;
 
@@ -53,26 +55,38 @@ typedef struct {
 
     STW_LIST(stw_counter) counters;
     STW_LIST(stw_counter_id) node_counters;
-    size_t dense_counts;
+    size_t dense_counts, roll_places;
     stw_storage storage;
 } stw_snapshot;
 
-const stw_snapshot *stw_snapshot_build(stw_arena *arena, const stw_census *census, stw_templates templates,
-                                       stw_snapshot_options options);
+/* A snapshot is built in two steps. After the first it has its models, resources and classes. Another thread may read
+ * those during the second, which adds the counters, the storage, and each class's ties, reach, filters and admission.
+ */
+typedef struct stw_builder stw_builder;
+
+const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *census, stw_templates templates,
+                                       stw_snapshot_options options, stw_builder **builder);
+void stw_snapshot_finish(stw_builder *builder);
 
 static inline const stw_class *stw_class_of(const stw_snapshot *snapshot, stw_pod_id pod)
 {
     return &snapshot->classes.items[snapshot->class_ids[pod]];
 }
 
+static inline bool stw_is_cordoned(const stw_snapshot *snapshot, stw_model_id model)
+{
+    return (snapshot->models[model]->flags & STW_NODE_CORDONED) != 0;
+}
+
+/* The model of the template at this index, which is also its group's. */
+static inline stw_model_id stw_model_of_template(const stw_snapshot *snapshot, size_t template)
+{
+    return (stw_model_id)(snapshot->node_count + template);
+}
+
 static inline bool stw_class_has(const stw_class *class, uint64_t any_of_flags)
 {
     return (class->details->flags & any_of_flags) != 0;
-}
-
-static inline bool stw_is_expendable(const stw_snapshot *snapshot, const stw_class *class)
-{
-    return class->shape->priority < snapshot->options.priority_cutoff;
 }
 
 /* The amount of one resource column. */

@@ -87,6 +87,7 @@ static void shelve(stw_builder *builder, stw_volume_record *record)
 
     record->rank = (uint32_t)builder->snapshot->storage.free_volumes++;
     STW_PUSH(builder->arena, shelf->all, record);
+    STW_PUSH(builder->arena, shelf->sizes, record->volume->terms.size);
     if (record->affinity->size > FEW_MODELS) {
         STW_PUSH(builder->arena, shelf->widespread, record);
         return;

@@ -23,7 +23,8 @@ typedef STW_LIST(const stw_volume_record *) stw_volume_records;
 
 /* The free volumes of one storage class, each list by rank. */
 typedef struct {
-    stw_volume_records all; /* their ranks follow one another */
+    stw_volume_records all;  /* their ranks follow one another */
+    STW_LIST(int64_t) sizes; /* of those */
     stw_volume_records widespread;
     stw_map local; /* a list for each model, of those that only a few nodes can reach */
 } stw_volume_shelf;

@@ -1,5 +1,6 @@
 #include "kernel/tightest_fit.h"
 
+#include "kernel/base/rank.h"
 #include "kernel/search.h"
 
 static int score_on(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_volume_choices *scratch)
@@ -18,7 +19,7 @@ static stw_node_id by_nodes(const stw_simulation *sim, const stw_class *class, s
     STW_EACH (claim, class->ties->waiting_claims)
         if (stw_is_choosing(sim, *claim) && ((*claim)->shelf || (*claim)->reserved.count))
             highest = 100;
-    stw_search_start(&search, sim, class, NULL, first, end);
+    stw_search_start(&search, sim, class, (stw_area){.first = first, .end = end});
     for (stw_node_id node; best_score < highest && (node = stw_search_next(&search)) != STW_NONE;) {
         int score = score_on(sim, class, node, scratch);
 
@@ -30,21 +31,6 @@ static stw_node_id by_nodes(const stw_simulation *sim, const stw_class *class, s
     return best;
 }
 
-static size_t first_large_enough(const stw_volume_records *volumes, int64_t size)
-{
-    size_t low = 0, high = volumes->count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if (volumes->items[middle]->volume->terms.size < size)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* With one claim to bind, the first volume by size that some node can use gives the highest score. So thousands of
  * local volumes cost no walk over all nodes. */
 static stw_node_id by_volumes(const stw_simulation *sim, const stw_class *class, const stw_claim_record *claim)
@@ -53,7 +39,8 @@ static stw_node_id by_volumes(const stw_simulation *sim, const stw_class *class,
     const bool *taken = &sim->volume_taken[volumes->items[0]->rank], *end = taken + volumes->count;
     const stw_node_set *tried = NULL;
 
-    for (const bool *next = taken + first_large_enough(volumes, claim->claim->terms.size);
+    for (const bool *next =
+             taken + stw_count_below(claim->shelf->sizes.items, volumes->count, claim->claim->terms.size);
          (next = memchr(next, false, (size_t)(end - next))); next++) {
         const stw_volume_record *volume = volumes->items[next - taken];
 
@@ -80,5 +67,7 @@ stw_node_id stw_tightest_fit(const stw_simulation *sim, const stw_class *class, 
 
     stw_node_id node = by_volumes(sim, class, claim);
 
-    return node != STW_NONE || !claim->provisionable->size ? node : stw_first_fit(sim, class, NULL, first, end);
+    return node != STW_NONE || !claim->provisionable->size
+               ? node
+               : stw_first_fit(sim, class, (stw_area){.first = first, .end = end});
 }

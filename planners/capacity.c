@@ -65,10 +65,10 @@ static stw_replicator start_copies(const stw_api_server *server, const stw_state
 static stw_node_id place_copy(stw_simulation *sim, stw_pod_id pod, stw_node_id last)
 {
     const stw_class *class = stw_class_of(sim->snapshot, pod);
-    stw_node_id node = stw_first_fit(sim, class, NULL, last, (stw_node_id)sim->node_count);
+    stw_node_id node = stw_first_fit(sim, class, (stw_area){.first = last, .end = (stw_node_id)sim->node_count});
     stw_volume_choices choices = {0};
 
-    node = node == STW_NONE ? stw_first_fit(sim, class, NULL, 0, last) : node;
+    node = node == STW_NONE ? stw_first_fit(sim, class, (stw_area){.first = 0, .end = last}) : node;
     if (node == STW_NONE)
         return node;
     if (class->ties->waiting_claims.count)
@@ -146,7 +146,7 @@ stw_capacity *stw_make_capacity(stw_arena *arena, stw_state *state, const stw_po
 
     /* One copy stands for all in the warnings, whose counts would otherwise be a batch's size. */
     add_copies(arena, &replicator, &names, 1);
-    stw_add_warnings(arena, stw_census_take(arena, state), policy, &capacity->warnings);
+    stw_add_warnings(arena, stw_census_take(arena, state, policy->threads), policy, &capacity->warnings);
     for (size_t batch = FIRST_BATCH; batch <= MOST_COPIES; batch *= GROWTH) {
         add_copies(arena, &replicator, &names, batch);
         if (fill(arena, state, policy, &names, capacity))

@@ -1,17 +1,15 @@
 /* `drain`: whether nodes can go, each alone or all together. */
 #include "planners/drain.h"
 
-#include "kernel/base/parallel.h"
 #include "kernel/state/matching.h"
 #include "kernel/state/selector_text.h"
 #include "planners/answers.h"
+#include "planners/down/alone.h"
 #include "planners/down/evacuate.h"
 #include "planners/down/scale_down.h"
 #include "planners/down/shrink.h"
 #include "planners/drain_rules.h"
 #include "planners/record.h"
-
-#define NODES_A_TASK 16
 
 stw_node_ids stw_asked_nodes(stw_arena *arena, const stw_scene *scene)
 {
@@ -59,48 +57,29 @@ static stw_unremovable try_node(stw_mover *mover, stw_node_id node)
 }
 
 typedef struct {
-    const stw_course *start;
     stw_node_ids nodes;
-    stw_arena **arenas; /* by worker */
-    stw_mover **movers;
     stw_unremovable *verdicts; /* by position in `nodes` */
     stw_removal *removals;
 } each_alone;
 
-static void try_some(void *context, size_t task, int worker)
+static void try_alone(stw_mover *mover, size_t index, void *context)
 {
     const each_alone *work = context;
-    stw_arena *arena = work->arenas[worker];
+    const stw_course *course = mover->course;
 
-    if (!work->movers[worker]) {
-        stw_mover started = stw_mover_start(stw_course_copy(arena, work->start));
-
-        work->movers[worker] = STW_COPY(arena, &started, 1);
-    }
-
-    stw_course *course = work->movers[worker]->course;
-    stw_checkpoint untouched = stw_course_mark(course);
-
-    for (size_t index = task * NODES_A_TASK; index < STW_MIN((task + 1) * NODES_A_TASK, work->nodes.count); index++) {
-        work->verdicts[index] = try_node(work->movers[worker], work->nodes.items[index]);
-        if (!work->verdicts[index].reason)
-            work->removals[index] = stw_record_departure(arena, course, course->departures.items);
-        stw_course_undo(course, untouched);
-    }
+    work->verdicts[index] = try_node(mover, work->nodes.items[index]);
+    if (!work->verdicts[index].reason)
+        work->removals[index] = stw_record_departure(course->arena, course, course->departures.items);
 }
 
 static void drain_each(stw_course *course, stw_node_ids nodes, stw_plan *plan)
 {
     stw_arena *arena = course->arena;
-    int threads = course->scene->policy->threads;
-    each_alone work = {course,
-                       nodes,
-                       stw_arena_children(arena, (size_t)threads),
-                       STW_NEW(arena, stw_mover *, (size_t)threads),
-                       STW_NEW(arena, stw_unremovable, nodes.count),
-                       STW_NEW(arena, stw_removal, nodes.count)};
+    each_alone work = {nodes, STW_NEW(arena, stw_unremovable, nodes.count), STW_NEW(arena, stw_removal, nodes.count)};
 
-    stw_parallel_for(threads, (nodes.count + NODES_A_TASK - 1) / NODES_A_TASK, try_some, &work);
+    stw_try_each_alone(course, nodes.count, try_alone, &work);
+    plan->scale_down.items = work.removals; /* gathered in place */
+    plan->scale_down.capacity = nodes.count;
     for (size_t index = 0; index < nodes.count; index++) {
         if (work.verdicts[index].reason)
             STW_PUSH(arena, plan->unremovable, work.verdicts[index]);

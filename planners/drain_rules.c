@@ -179,15 +179,14 @@ stw_drain_outlook stw_judge_node(const stw_scene *scene, const stw_simulation *s
 {
     stw_drain_outlook outlook = {STW_NONE, STW_NONE, 0};
 
-    stw_warm_node(sim, node);
     STW_EACH_POD_ON (pod, sim, node) {
         stw_fate fate = stw_fate_of(scene, pod);
 
         outlook.moving += fate == STW_MOVES;
         if (fate == STW_WAITS)
-            outlook.waiter = STW_MIN(outlook.waiter, pod);
+            outlook.waiter = stw_first_by_name(scene->census, outlook.waiter, pod);
         if (fate >= STW_FIRST_BLOCKER)
-            outlook.blocker = STW_MIN(outlook.blocker, pod);
+            outlook.blocker = stw_first_by_name(scene->census, outlook.blocker, pod);
     }
     return outlook;
 }

@@ -85,7 +85,7 @@ unsigned stw_ineligibilities(const stw_scene *scene, const stw_simulation *sim, 
            bit_if(row->flags & STW_NODE_SCALE_DOWN_DISABLED, STW_DISABLED_BY_ANNOTATION) |
            bit_if(isnan(utilization.share), STW_NO_ALLOCATABLE) |
            bit_if(!policy->scale_down_unready_enabled && !stw_is_ready(policy, row), STW_UNREADY_DISABLED) |
-           bit_if(!policy->consolidate && utilization.share > utilization.threshold, STW_NOT_UNDERUTILIZED);
+           bit_if(!policy->consolidate && stw_is_above_threshold(utilization), STW_NOT_UNDERUTILIZED);
 }
 
 stw_node_reason stw_ineligibility(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)

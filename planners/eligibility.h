@@ -9,6 +9,11 @@ typedef struct {
     stw_str resource; /* the one that gives the share */
 } stw_utilization;
 
+static inline bool stw_is_above_threshold(stw_utilization utilization)
+{
+    return utilization.share > utilization.threshold;
+}
+
 /* Of a node of the simulation, old or new. A new node's starting pods always count. */
 stw_utilization stw_utilization_of(const stw_scene *scene, const stw_simulation *sim, stw_node_id node);
 

@@ -36,14 +36,16 @@ static stw_eviction eviction_of(stw_arena *arena, const stw_pod *pod, const stw_
 stw_pod_ids stw_evict(stw_arena *arena, const stw_scene *scene, stw_simulation *sim, stw_plan *plan)
 {
     const stw_census *census = scene->census;
-    stw_pod_ids homeless = {STW_COPY(arena, census->pending.items, census->pending.count), census->pending.count,
-                            census->pending.count};
+    stw_pod_ids homeless = {0};
 
+    STW_RESERVE(arena, homeless, census->pending_count);
+    for (stw_pod_id pod = 0; pod < census->pending_count; pod++)
+        STW_PUSH(arena, homeless, pod);
     for (stw_node_id node = 0; node < census->node_count; node++) {
         if (!stw_evicts(census->nodes[node]))
             continue;
         STW_EACH_RESIDENT (id, census, node) {
-            const stw_pod *pod = census->pods[*id];
+            const stw_pod *pod = census->pods[id];
             stw_eviction eviction = eviction_of(arena, pod, census->nodes[node], scene->policy->now);
 
             if (!pod->node || stw_is_terminating(pod) || eviction.at == NEVER)
@@ -51,13 +53,12 @@ stw_pod_ids stw_evict(stw_arena *arena, const stw_scene *scene, stw_simulation *
             STW_PUSH(arena, plan->evictions, eviction);
             if (eviction.at > scene->policy->now)
                 continue;
-            if (sim->nodes[*id] != STW_NONE)
-                stw_unbind(sim, *id);
+            if (sim->nodes[id] != STW_NONE)
+                stw_unbind(sim, id);
             if (pod->shape->owner && !stw_pod_has(pod, STW_POD_DAEMON | STW_POD_MIRROR))
-                STW_PUSH(arena, homeless, *id);
+                STW_PUSH(arena, homeless, id);
         }
     }
     STW_SORT(plan->evictions, stw_by_name);
-    STW_SORT(homeless, stw_by_id);
     return homeless;
 }

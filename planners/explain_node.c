@@ -50,10 +50,10 @@ static stw_node_id first_open_node(const stw_simulation *sim, stw_pod_id pod)
     stw_search search;
     stw_node_id node;
 
-    stw_search_start(&search, sim, stw_class_of(sim->snapshot, pod), NULL, 0, (stw_node_id)sim->node_count);
+    stw_search_start(&search, sim, stw_class_of(sim->snapshot, pod), stw_all_nodes(sim));
     do
         node = stw_search_next(&search);
-    while (node != STW_NONE && sim->snapshot->models[sim->models[node]]->flags & STW_NODE_CORDONED);
+    while (node != STW_NONE && stw_is_cordoned(sim->snapshot, sim->models[node]));
     return node;
 }
 

@@ -57,7 +57,7 @@ static void explain_impasse(const stw_rehearsal *rehearsal, stw_pod_id pod, cons
 {
     const stw_snapshot *snapshot = rehearsal->scene->snapshot;
 
-    if (stw_is_expendable(snapshot, stw_class_of(snapshot, pod))) {
+    if (stw_class_of(snapshot, pod)->is_expendable) {
         conclude(rehearsal, explanation, STW_LEFT_UNSCHEDULABLE,
                  "gets no node: its priority is below --expendable-pods-priority-cutoff");
         return;

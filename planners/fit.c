@@ -11,7 +11,6 @@ typedef struct {
     const stw_simulation *sim;
     stw_fit *fit;
     STW_LIST(const stw_class *) classes; /* one for each of the answer's */
-    stw_arena **arenas;                  /* by worker */
 } fitting;
 
 /* The kernel's classes also differ in what only drains read, so the answer's are coarser. */
@@ -28,9 +27,9 @@ static void gather_classes(stw_arena *arena, fitting *work)
     size_t *positions = STW_NEW(arena, size_t, scene->snapshot->classes.count); /* plus one */
     stw_map equivalents = {0};
 
-    STW_EACH (pod, scene->census->pending) {
-        const stw_class *class = stw_class_of(scene->snapshot, *pod);
-        size_t *position = &positions[scene->snapshot->class_ids[*pod]];
+    for (stw_pod_id pod = 0; pod < scene->census->pending_count; pod++) {
+        const stw_class *class = stw_class_of(scene->snapshot, pod);
+        size_t *position = &positions[scene->snapshot->class_ids[pod]];
 
         if (!class->shape->owner) {
             *position = work->classes.count + 1;
@@ -43,18 +42,17 @@ static void gather_classes(stw_arena *arena, fitting *work)
             STW_PUSH(arena, work->classes, class);
             STW_PUSH(arena, work->fit->classes, (stw_fit_class){0});
         }
-        STW_PUSH(arena, work->fit->classes.items[*position - 1].pods, scene->census->pods[*pod]->key);
+        STW_PUSH(arena, work->fit->classes.items[*position - 1].pods, scene->census->pods[pod]->key);
     }
 }
 
-static void fit_some(void *context, size_t task, int worker)
+static void fit_some(void *context, size_t first, size_t end, int worker)
 {
     const fitting *work = context;
-    stw_arena *arena = work->arenas[worker];
+    stw_arena *arena = work->scene->arenas[worker];
     stw_survey survey = stw_new_survey(arena, work->sim);
 
-    for (size_t index = task * CLASSES_A_TASK; index < STW_MIN((task + 1) * CLASSES_A_TASK, work->classes.count);
-         index++) {
+    for (size_t index = first; index < end; index++) {
         stw_fit_class *answer = &work->fit->classes.items[index];
 
         answer->diagnosis = stw_diagnose(arena, work->sim, work->classes.items[index], &survey);
@@ -70,11 +68,10 @@ stw_fit *stw_make_fit(stw_arena *arena, const stw_state *state, const stw_policy
     arena = stw_arena_for(arena, state);
 
     const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_SCHEDULER);
-    fitting work = {scene, scene->sim, STW_NEW(arena, stw_fit, 1),
-                    .arenas = stw_arena_children(arena, (size_t)policy->threads)};
+    fitting work = {scene, scene->sim, .fit = STW_NEW(arena, stw_fit, 1)};
 
     gather_classes(arena, &work);
-    stw_parallel_for(policy->threads, (work.classes.count + CLASSES_A_TASK - 1) / CLASSES_A_TASK, fit_some, &work);
+    stw_parallel_ranges(policy->threads, work.classes.count, CLASSES_A_TASK, fit_some, &work);
     work.fit->warnings = scene->warnings;
     return work.fit;
 }

@@ -93,12 +93,12 @@ static void view_pods(viewer *view)
             note_arrival(view, &destinations, move->pod, move->to);
     for (stw_node_id node = 0; node < scene->census->node_count; node++)
         STW_EACH_RESIDENT (pod, scene->census, node) {
-            stw_str name = scene->census->pods[*pod]->key;
-            bool is_expendable = stw_is_expendable(scene->snapshot, stw_class_of(scene->snapshot, *pod));
+            stw_str name = scene->census->pods[pod]->key;
+            bool is_expendable = stw_class_of(scene->snapshot, pod)->is_expendable;
 
             STW_PUSH(view->arena, view->overview->nodes.items[node].pods,
                      (stw_pod_view){.name = name,
-                                    .fate = is_expendable ? STW_VANISHES : stw_fate_of(scene, *pod),
+                                    .fate = is_expendable ? STW_VANISHES : stw_fate_of(scene, pod),
                                     .to = STW_MAP_GET(&destinations, name, 0).constant,
                                     .evicted = STW_MAP_GET(&evicted, name, 0).number});
         }

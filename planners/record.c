@@ -2,9 +2,13 @@
 
 #include <math.h>
 
+#include "kernel/base/parallel.h"
 #include "planners/down/cautions.h"
 #include "planners/down/waves.h"
+#include "planners/floor.h"
 #include "planners/new_names.h"
+
+#define REMOVALS_A_TASK 64
 
 static void list_new_node(stw_namer *namer, stw_plan *plan, stw_group_id group, bool upcoming)
 {
@@ -46,23 +50,22 @@ static void list_new_nodes(stw_course *course, stw_plan *plan)
     STW_SORT(plan->new_nodes, stw_by_name);
 }
 
-static void list_placements(const stw_course *course, stw_plan *plan)
+static void list_placements(stw_arena *arena, const stw_course *course, stw_plan *plan)
 {
     stw_bindings *bindings = NULL;
 
-    STW_RESERVE(course->arena, plan->placements, course->placements.count);
+    STW_RESERVE(arena, plan->placements, course->placements.count);
     STW_EACH (landing, course->placements)
         STW_PUSH(
-            course->arena, plan->placements,
+            arena, plan->placements,
             (stw_placement){course->scene->census->pods[landing->pod]->key, stw_name_of(course, landing->node), NULL});
     STW_EACH (bound, course->bound_claims) {
         stw_placement *placement = &plan->placements.items[bound->placement];
         const stw_volume_record *volume = bound->choice.volume;
 
         if (!bindings || !placement->volumes)
-            placement->volumes = bindings = STW_NEW(course->arena, stw_bindings, 1);
-        STW_PUSH(course->arena, *bindings,
-                 (stw_binding){bound->choice.claim->claim->key, volume ? volume->volume->key : NULL});
+            placement->volumes = bindings = STW_NEW(arena, stw_bindings, 1);
+        STW_PUSH(arena, *bindings, (stw_binding){bound->choice.claim->claim->key, volume ? volume->volume->key : NULL});
         STW_SORT(*bindings, stw_by_name);
     }
 }
@@ -76,10 +79,8 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
                            .price = group ? group->price : NAN};
 
     STW_EACH_RESIDENT (pod, census, departure->node)
-        __builtin_prefetch(&census->pods[*pod]);
+        __builtin_prefetch(census->pods[pod]);
     stw_warm_node(course->sim, departure->node);
-    STW_EACH_RESIDENT (pod, census, departure->node)
-        __builtin_prefetch(census->pods[*pod]);
     STW_RESERVE(arena, removal.moves, departure->move_count);
     for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
         stw_landing move = course->moves.items[index];
@@ -87,11 +88,10 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
         STW_PUSH(arena, removal.moves, (stw_move){census->pods[move.pod]->key, stw_name_of(course, move.node)});
     }
     STW_EACH_RESIDENT (pod, census, departure->node) {
-        const stw_class *class = stw_class_of(scene->snapshot, *pod);
+        const stw_class *class = stw_class_of(scene->snapshot, pod);
 
-        if (stw_class_has(class, STW_POD_DAEMON) && course->sim->nodes[*pod] == STW_NONE &&
-            !stw_is_expendable(scene->snapshot, class))
-            STW_PUSH(arena, removal.daemon_pods, census->pods[*pod]->key);
+        if (stw_class_has(class, STW_POD_DAEMON) && course->sim->nodes[pod] == STW_NONE && !class->is_expendable)
+            STW_PUSH(arena, removal.daemon_pods, census->pods[pod]->key);
     }
     stw_add_cautions(arena, course, departure, &removal);
     return removal;
@@ -100,26 +100,32 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
 /* Adds the daemon pods that were pending, and that the plan has placed on a node which then goes. */
 static void add_placed_daemons(const stw_course *course, stw_plan *plan)
 {
+    const stw_census *census = course->scene->census;
+    stw_names *placed = NULL; /* by node */
+
     STW_EACH (placement, course->placements) {
         if (course->sim->nodes[placement->pod] != STW_NONE ||
-            !stw_pod_has(course->scene->census->pods[placement->pod], STW_POD_DAEMON))
+            !stw_pod_has(census->pods[placement->pod], STW_POD_DAEMON))
             continue;
-        STW_EACH (removal, plan->scale_down) {
-            if (removal->node == stw_name_of(course, placement->node)) {
-                STW_PUSH(course->arena, removal->daemon_pods, course->scene->census->pods[placement->pod]->key);
-                STW_SORT(removal->daemon_pods, stw_by_name);
-            }
-        }
+        placed = placed ? placed : STW_NEW(course->arena, stw_names, census->node_count);
+        STW_PUSH(course->arena, placed[placement->node], census->pods[placement->pod]->key);
+    }
+    for (size_t index = 0; placed && index < course->departures.count; index++) {
+        stw_names *all = &placed[course->departures.items[index].node];
+
+        STW_EACH (name, plan->scale_down.items[index].daemon_pods)
+            STW_PUSH(course->arena, *all, *name);
+        STW_SORT(*all, stw_by_name);
+        plan->scale_down.items[index].daemon_pods = *all;
     }
 }
 
-static void list_removals(const stw_course *course, stw_plan *plan)
+static int64_t *number_waves(stw_arena *arena, const stw_course *course)
 {
-    stw_wave wave = stw_wave_start(course->arena, course->scene);
+    int64_t *waves = STW_NEW(arena, int64_t, course->departures.count);
+    stw_wave wave = stw_wave_start(arena, course->scene);
 
-    STW_RESERVE(course->arena, plan->scale_down, course->departures.count);
     STW_EACH (departure, course->departures) {
-        stw_removal removal = stw_record_departure(course->arena, course, departure);
         size_t end = departure->first_move + departure->move_count;
         bool is_full = false;
 
@@ -128,19 +134,60 @@ static void list_removals(const stw_course *course, stw_plan *plan)
         wave.number += is_full;
         for (size_t index = departure->first_move; index < end; index++)
             stw_wave_spend(&wave, course->moves.items[index].pod);
-        removal.wave = wave.number;
-        STW_PUSH(course->arena, plan->scale_down, removal);
+        waves[departure - course->departures.items] = wave.number;
     }
-    add_placed_daemons(course, plan);
+    return waves;
+}
+
+/* The parts of the work that only read the course, the longest first. The removals come some at a time. */
+enum {
+    FLOOR,
+    PLACEMENTS,
+    WAVES,
+    FIRST_REMOVALS
+};
+
+typedef struct {
+    const stw_course *course;
+    stw_plan *plan;
+    const int64_t *waves;
+} recording;
+
+static void record_part(void *context, size_t part, int worker)
+{
+    recording *work = context;
+    const stw_course *course = work->course;
+    stw_arena *arena = course->scene->arenas[worker];
+
+    if (part == FLOOR) {
+        work->plan->summary.cost_floor = work->plan->is_drain ? NAN : stw_cost_floor(arena, course);
+    } else if (part == PLACEMENTS) {
+        list_placements(arena, course, work->plan);
+    } else if (part == WAVES) {
+        work->waves = number_waves(arena, course);
+    } else {
+        size_t first = (part - FIRST_REMOVALS) * REMOVALS_A_TASK;
+
+        for (size_t index = first; index < STW_MIN(first + REMOVALS_A_TASK, course->departures.count); index++)
+            work->plan->scale_down.items[index] = stw_record_departure(arena, course, &course->departures.items[index]);
+    }
 }
 
 void stw_record(stw_course *course, stw_plan *plan)
 {
+    size_t removals = course->departures.count;
+    recording work = {course, plan, NULL};
+
     plan->scene = course->scene;
     plan->summary = stw_summarise(course);
     list_new_nodes(course, plan);
-    list_placements(course, plan);
-    list_removals(course, plan);
+    STW_RESERVE(course->arena, plan->scale_down, removals);
+    plan->scale_down.count = removals;
+    stw_parallel_for(stw_threads_for(course->scene),
+                     FIRST_REMOVALS + (removals + REMOVALS_A_TASK - 1) / REMOVALS_A_TASK, record_part, &work);
+    for (size_t index = 0; index < removals; index++)
+        plan->scale_down.items[index].wave = work.waves[index];
+    add_placed_daemons(course, plan);
 }
 
 stw_summary stw_summarise(const stw_course *course)
@@ -153,7 +200,7 @@ stw_summary stw_summarise(const stw_course *course)
     return (stw_summary){
         .nodes = scene->census->node_count,
         .pods = scene->census->unfinished_pods,
-        .pending_pods = scene->census->pending.count,
+        .pending_pods = scene->census->pending_count,
         .cost_before = stw_cost_of(scene, NULL),
         .cost_after = stw_cost_of(scene, changes),
         .cost_floor = NAN,

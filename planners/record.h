@@ -3,7 +3,8 @@
 
 #include "planners/course.h"
 
-/* Names the course's added nodes, and fills in the plan's summary, scale_up, new_nodes, placements and scale_down. */
+/* Names the course's added nodes, and fills in the plan's summary (a drain's has no floor), scale_up, new_nodes,
+ * placements and scale_down. */
 void stw_record(stw_course *course, stw_plan *plan);
 
 /* The entry for one departure, but for its wave. */

@@ -30,7 +30,8 @@ static stw_scene *start_scene(stw_arena *arena, const stw_state *state, const st
 {
     stw_scene *scene = STW_NEW(arena, stw_scene, 1);
 
-    *scene = (stw_scene){.state = state, .policy = policy, .census = stw_census_take(arena, state)};
+    *scene = (stw_scene){.state = state, .policy = policy, .census = stw_census_take(arena, state, policy->threads)};
+    scene->arenas = stw_arena_children(arena, (size_t)policy->threads);
     return scene;
 }
 
@@ -53,8 +54,7 @@ static void find_fresh_room(stw_arena *arena, stw_scene *scene)
 
 typedef struct {
     stw_scene *scene;
-    stw_arena *arena;   /* for the first task */
-    stw_arena **arenas; /* for the others, by worker */
+    stw_builder *builder;
     bool has_groups;
 } finishing;
 
@@ -62,10 +62,10 @@ static void finish_part(void *context, size_t part, int worker)
 {
     const finishing *work = context;
     stw_scene *scene = work->scene;
-    stw_arena *arena = work->arenas[worker];
+    stw_arena *arena = scene->arenas[worker];
 
     if (part == 0) {
-        scene->sim = stw_simulation_create(work->arena, scene->snapshot);
+        stw_snapshot_finish(work->builder);
     } else if (part > 1) {
         stw_judge_classes(arena, scene, part - 2);
     } else {
@@ -79,14 +79,17 @@ static void finish_part(void *context, size_t part, int worker)
     }
 }
 
-/* All that follows from the snapshot is independent. */
-static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_outlook outlook)
+/* Once the pods have classes, the filters, the warnings and limits, and the drain rules are independent. */
+static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_templates templates,
+                               stw_snapshot_options options)
 {
-    finishing work = {scene, arena, stw_arena_children(arena, (size_t)scene->policy->threads),
-                      outlook == STW_AS_AUTOSCALER};
+    finishing work = {scene, .has_groups = options.moves_pods};
 
+    options.vectors = stw_vectors_named(scene->policy->vectors);
+    scene->snapshot = stw_snapshot_start(arena, scene->census, templates, options, &work.builder);
     stw_parallel_for(stw_threads_for(scene), 2 + (work.has_groups ? stw_prepare_judging(arena, scene) : 0), finish_part,
                      &work);
+    scene->sim = stw_simulation_create(arena, scene->snapshot, stw_threads_for(scene));
     return scene;
 }
 
@@ -94,11 +97,6 @@ stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const st
                               const stw_new_node *named, size_t count)
 {
     stw_scene *scene = start_scene(arena, state, policy);
-    stw_snapshot_options options = {
-        .priority_cutoff = stw_priority_cutoff(policy),
-        .moves_pods = true,
-        .vectors = stw_vectors_named(policy->vectors),
-    };
 
     scene->groups = stw_find_groups(arena, scene->census, policy);
 
@@ -112,21 +110,16 @@ stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const st
             template = stw_name_template(arena, state->pool, &templates.items[group], named[index].name);
         STW_PUSH(arena, templates, template);
     }
-    scene->snapshot = stw_snapshot_build(arena, scene->census, templates, options);
-    return finish_scene(arena, scene, STW_AS_AUTOSCALER);
+    return finish_scene(arena, scene, templates,
+                        (stw_snapshot_options){.priority_cutoff = stw_priority_cutoff(policy), .moves_pods = true});
 }
 
 stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_outlook outlook)
 {
     if (outlook == STW_AS_AUTOSCALER)
         return stw_set_scene_with(arena, state, policy, NULL, 0);
-
-    stw_scene *scene = start_scene(arena, state, policy);
-    stw_snapshot_options options = {
-        .priority_cutoff = INT64_MIN, .checks_tpus = true, .vectors = stw_vectors_named(policy->vectors)};
-
-    scene->snapshot = stw_snapshot_build(arena, scene->census, (stw_templates){0}, options);
-    return finish_scene(arena, scene, outlook);
+    return finish_scene(arena, start_scene(arena, state, policy), (stw_templates){0},
+                        (stw_snapshot_options){.priority_cutoff = INT64_MIN, .checks_tpus = true});
 }
 
 double stw_cost_of(const stw_scene *scene, const int64_t *changes)

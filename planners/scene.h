@@ -20,6 +20,7 @@ typedef struct stw_scene {
     const stw_snapshot *snapshot; /* template n is group n's; named ones follow */
     stw_simulation *sim; /* in the scene's arena, and the one part that changes: its first planner takes it over */
     stw_warnings warnings;
+    stw_arena **arenas; /* by worker, for a parallel loop that is inside no other */
 
     /* Only as the autoscaler sees it. */
     STW_LIST(stw_limit) limits;
@@ -41,10 +42,9 @@ stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_pol
 stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const stw_policy *policy,
                               const stw_new_node *named, size_t count);
 
-/* The threads for work that grows with the pods: one, where starting another would take longer than the work. */
 static inline int stw_threads_for(const stw_scene *scene)
 {
-    return scene->census->pod_count > 4000 ? scene->policy->threads : 1;
+    return stw_useful_threads(scene->state, scene->policy->threads);
 }
 
 /* STW_NONE for a name that no group has. */

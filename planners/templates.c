@@ -172,7 +172,7 @@ static stw_template from_member(const workshop *shop, const stw_group *group, st
     stw_template template = {.node = sanitised(shop, group, *node), .csi_node = node->key};
 
     STW_EACH_RESIDENT (id, shop->census, member) {
-        const stw_pod *pod = shop->census->pods[*id];
+        const stw_pod *pod = shop->census->pods[id];
 
         if (stw_pod_has(pod, STW_POD_DAEMON | STW_POD_MIRROR) && !stw_is_terminating(pod) &&
             pod->shape->priority >= stw_priority_cutoff(shop->policy))

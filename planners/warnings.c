@@ -111,31 +111,22 @@ static void survey_running(survey *found, const stw_pod *pod, tally alike, const
         add(&found->tallies[NO_BUDGETS], alike);
 }
 
-static bool are_alike(const stw_pod *one, const stw_pod *other)
-{
-    return one->shape == other->shape && one->details == other->details && !one->node == !other->node;
-}
-
 static void survey_pods(survey *found, const stw_census *census, const stw_policy *policy)
 {
-    const stw_pod **pods = census->pods;
-
     found->tallies[UNKNOWN_NODE] = (tally){census->lost_pods, census->first_lost_pod};
-    for (size_t first = 0, end = 0; first < census->pod_count; first = end) {
-        const stw_pod *pod = pods[first];
+    STW_EACH (run, census->runs) {
+        const stw_pod *pod = run->first;
 
-        while (end < census->pod_count && are_alike(pod, pods[end]))
-            end++;
-        survey_spec(found, pod, (tally){end - first, pod->key});
+        survey_spec(found, pod, (tally){run->count, pod->key});
         if (pod->node)
-            survey_running(found, pod, (tally){end - first, pod->key}, policy);
+            survey_running(found, pod, (tally){run->count, pod->key}, policy);
         else if (may_preempt(pod))
             found->highest_pending = STW_MAX(found->highest_pending, pod->shape->priority);
     }
     if (found->highest_pending > found->lowest_running)
-        STW_EACH (pending, census->pending)
-            if (may_preempt(pods[*pending]) && pods[*pending]->shape->priority > found->lowest_running)
-                note(&found->tallies[COULD_PREEMPT], pods[*pending]->key);
+        STW_EACH (run, census->runs)
+            if (!run->first->node && may_preempt(run->first) && run->first->shape->priority > found->lowest_running)
+                add(&found->tallies[COULD_PREEMPT], (tally){run->count, run->first->key});
 }
 
 static void survey_storage(survey *found)

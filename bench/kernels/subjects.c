@@ -65,7 +65,7 @@ static void load_and_work(void *context)
 
     if (!scene->census->node_count || !scene->census->pod_count)
         stw_fail("%s needs nodes and pods", cluster->path);
-    cluster->sim = stw_simulation_create(&cluster->arena, scene->snapshot);
+    cluster->sim = stw_simulation_create(&cluster->arena, scene->snapshot, 1);
     list_candidates(cluster);
     cluster->work(cluster);
 }
@@ -133,7 +133,7 @@ size_t bench_bind_and_undo(bench_cluster *cluster)
 
         stw_remove_node(sim, node);
         STW_EACH_RESIDENT (pod, sim->snapshot->census, node) {
-            stw_bind(sim, *pod, node + 1);
+            stw_bind(sim, pod, node + 1);
             bound++;
         }
         stw_trail_undo(sim, mark);

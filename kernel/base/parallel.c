@@ -48,9 +48,14 @@ static bool can_have_team(int threads)
     return threads == team_size;
 }
 
+int stw_threads_at_hand(int threads)
+{
+    return omp_in_parallel() ? 1 : threads;
+}
+
 void stw_parallel_for(int threads, size_t count, stw_task *task, void *context)
 {
-    if (threads <= 1 || count <= 1 || omp_in_parallel() || !can_have_team(threads)) {
+    if (stw_threads_at_hand(threads) <= 1 || count <= 1 || !can_have_team(threads)) {
         for (size_t index = 0; index < count; index++)
             task(context, index, 0);
         return;
@@ -73,4 +78,23 @@ void stw_parallel_for(int threads, size_t count, stw_task *task, void *context)
     }
     if (first_index != SIZE_MAX)
         stw_fail_again(&first);
+}
+
+typedef struct {
+    size_t count, step;
+    stw_range_task *task;
+    void *context;
+} ranges;
+
+static void run_range(void *context, size_t index, int worker)
+{
+    const ranges *all = context;
+    size_t first = index * all->step;
+
+    all->task(all->context, first, all->count - first < all->step ? all->count : first + all->step, worker);
+}
+
+void stw_parallel_ranges(int threads, size_t count, size_t step, stw_range_task *task, void *context)
+{
+    stw_parallel_for(threads, (count + step - 1) / step, run_range, &(ranges){count, step, task, context});
 }

@@ -59,3 +59,13 @@ void stw_rank(stw_arena *arena, stw_ranking *ranking)
     STW_RESERVE(arena, *ranking, ranking->count);
     stw_rank_using(ranking->items, ranking->count, ranking->items + ranking->count);
 }
+
+/* No branch depends on the amounts, since it could not be predicted. */
+size_t stw_count_below(const int64_t *rising, size_t count, int64_t amount)
+{
+    size_t below = 0;
+
+    for (; count > 1; count -= count / 2)
+        below += rising[below + count / 2 - 1] < amount ? count / 2 : 0;
+    return below + (count && rising[below] < amount);
+}

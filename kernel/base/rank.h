@@ -19,6 +19,9 @@ void stw_rank(stw_arena *arena, stw_ranking *ranking);
 /* The same, with room for as many items again at `spare`. */
 void stw_rank_using(stw_ranked *items, size_t count, stw_ranked *spare);
 
+/* How many of these rising amounts are less than the one given. */
+size_t stw_count_below(const int64_t *rising, size_t count, int64_t amount);
+
 /* A 32-bit key that rises with a number that is not negative. */
 static inline uint32_t stw_rising(double number)
 {

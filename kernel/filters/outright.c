@@ -40,7 +40,7 @@ static const char *fault_of_claim(stw_builder *builder, const stw_class *class, 
         return stw_format(builder->arena, "persistentvolumeclaim \"%s\" is being deleted", name);
     if (use->owner_uid && use->owner_uid != claim->owner_uid)
         return stw_format(builder->arena, "PVC %s was not created for pod %s (pod is not owner)", claim->key,
-                          builder->snapshot->census->pods[class->first_pod]->key);
+                          class->first_pod);
     return NULL;
 }
 

@@ -27,6 +27,7 @@ static stw_counter_id node_counter(stw_builder *builder, const stw_column *colum
     if (!known->number) {
         stw_counter_id id = stw_add_counter(builder, column, scope);
 
+        snapshot->counters.items[id].most_pods = STW_NONE;
         if (column->is_hostname && !column->is_shared)
             snapshot->counters.items[id].counting = STW_COUNTED_IN_TOTAL;
         STW_PUSH(builder->arena, snapshot->node_counters, id);
@@ -46,7 +47,7 @@ static stw_counter_id pod_counter(stw_builder *builder, stw_str namespace_name, 
         stw_counter_id id = stw_add_counter(builder, like.column, like.scope);
         stw_affinity_term term = {.selector = selector};
 
-        builder->snapshot->counters.items[id].keeps_levels = like.counting != STW_COUNTED_DENSELY;
+        builder->snapshot->counters.items[id].is_lowest_read = true;
         if (stw_size(selector)) /* an empty selector counts no pod, although it takes the incoming one */
             stw_add_query(builder, &builder->counted,
                           (stw_query){STW_COPY(builder->arena, &term, 1), 1, namespace_name, .skips_terminating = true,

@@ -183,8 +183,7 @@ static bool prepare(stw_builder *builder, stw_class *class)
                                          claim->volume ? claim->volume->affinity : builder->index.sets.none);
     }
     if (class->ties->waiting_claims.count > STW_MOST_WAITING_CLAIMS)
-        stw_fail("Pod %s: more than %d of its claims are unbound",
-                 builder->snapshot->census->pods[class->first_pod]->key, STW_MOST_WAITING_CLAIMS);
+        stw_fail("Pod %s: more than %d of its claims are unbound", class->first_pod, STW_MOST_WAITING_CLAIMS);
     return true;
 }
 

@@ -28,7 +28,7 @@ stw_node_ids stw_list_hosts(const stw_mover *mover)
     for (stw_node_id node = 0; node < sim->node_count; node++)
         if (stw_is_present(sim, node) &&
             (node < sim->snapshot->node_count ? stw_has_bit(mover->hosts, node)
-                                              : !(sim->snapshot->models[sim->models[node]]->flags & STW_NODE_CORDONED)))
+                                              : !stw_is_cordoned(sim->snapshot, sim->models[node])))
             STW_PUSH(mover->course->arena, hosts, node);
     return hosts;
 }
@@ -51,7 +51,7 @@ static stw_proposal propose_moves(const stw_mover *mover, const stw_evacuation *
 
 static void keep_node(stw_mover *mover, const stw_evacuation *order, stw_node_id node)
 {
-    if (!order->stays_closed && !(mover->course->scene->census->nodes[node]->flags & STW_NODE_CORDONED))
+    if (!order->stays_closed && !stw_is_cordoned(mover->course->scene->snapshot, node))
         stw_set_bit(mover->hosts, node);
 }
 

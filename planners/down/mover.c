@@ -16,12 +16,12 @@
 
 stw_mover stw_mover_start(stw_course *course)
 {
-    const stw_census *census = course->scene->census;
-    stw_mover mover = {course, STW_NEW(course->arena, uint64_t, stw_words_for(census->node_count + 1)),
-                       .stuck = STW_NONE};
+    const stw_snapshot *snapshot = course->scene->snapshot;
+    stw_mover mover = {course, course->arena, STW_NEW(course->arena, uint64_t, stw_words_for(snapshot->node_count + 1)),
+                       .stuck = STW_NONE, .vacancies.arena = course->arena};
 
-    for (stw_node_id node = 0; node < census->node_count; node++)
-        if (!(census->nodes[node]->flags & STW_NODE_CORDONED))
+    for (stw_node_id node = 0; node < snapshot->node_count; node++)
+        if (!stw_is_cordoned(snapshot, node))
             stw_set_bit(mover.hosts, node);
     return mover;
 }
@@ -43,9 +43,9 @@ static void list_largest_first(stw_mover *mover, stw_node_id node)
     mover->pods.count = 0;
     STW_EACH_POD_ON (pod, course->sim, node)
         if (stw_fate_of(course->scene, pod) == STW_MOVES)
-            STW_PUSH(course->arena, mover->pods,
+            STW_PUSH(mover->arena, mover->pods,
                      (stw_ranked){stw_falling(stw_bulk_of(class_of(mover, pod)->asks)), pod});
-    stw_rank(course->arena, &mover->pods);
+    stw_rank(mover->arena, &mover->pods);
 }
 
 /* Higher is better. */
@@ -59,17 +59,16 @@ static double appeal_of(const stw_simulation *sim, const stw_demand *asks, stw_n
     return choice == STW_TIGHTEST_FIT ? -(cpu + memory) : cpu + memory;
 }
 
-static stw_node_id choose(const stw_mover *mover, const stw_class *class, const uint64_t *among, stw_node_id first,
-                          stw_node_id end, stw_fit_choice choice)
+static stw_node_id choose(const stw_mover *mover, const stw_class *class, stw_area area, stw_fit_choice choice)
 {
     const stw_simulation *sim = mover->course->sim;
     stw_node_id best = STW_NONE, node;
     double best_appeal = -INFINITY;
     stw_search search;
 
-    stw_search_start(&search, sim, class, among, first, end);
+    stw_search_start(&search, sim, class, area);
     for (int seen = 0; seen < CHOICES && (node = stw_search_next(&search)) != STW_NONE; seen++) {
-        if (!among && sim->snapshot->models[sim->models[node]]->flags & STW_NODE_CORDONED)
+        if (!area.among && stw_is_cordoned(sim->snapshot, sim->models[node]))
             continue;
         if (choice == STW_FIRST_FIT)
             return node;
@@ -93,12 +92,33 @@ static bool is_steady(const stw_snapshot *snapshot, const stw_class *class)
     return class->ties->taboos.count && !stw_depends_on_order(class);
 }
 
-/* Where the first host that could take the class is remembered. Classes of one size and reach share that work. */
-static stw_map_value *cursor_of(stw_mover *mover, const stw_class *class)
+/* Whether its taboos could keep the class off more than a few nodes. */
+static bool is_widely_barred(const stw_snapshot *snapshot, const stw_class *class)
 {
-    if (is_steady(mover->course->scene->snapshot, class))
-        return STW_MAP_AT(mover->course->arena, &mover->cursors, class, 0);
-    return STW_MAP_AT(mover->course->arena, &mover->cursors, class->reach, class->asks);
+    STW_EACH (taboo, class->ties->taboos)
+        if (snapshot->counters.items[taboo->counter].counting != STW_COUNTED_BY_ROLL)
+            return true;
+    return false;
+}
+
+/* Where the first host that could take the class is remembered. Most classes of one size and reach share that work. */
+static stw_map_value *cursor_of(stw_mover *mover, const stw_class *class, bool *is_its_own)
+{
+    const stw_snapshot *snapshot = mover->course->scene->snapshot;
+
+    *is_its_own = is_widely_barred(snapshot, class) && is_steady(snapshot, class);
+    if (*is_its_own)
+        return STW_MAP_AT(mover->arena, &mover->cursors, class, 0);
+    return STW_MAP_AT(mover->arena, &mover->cursors, class->reach, class->asks);
+}
+
+/* The first node of the area that takes the class. It is most often the very first. */
+static stw_node_id first_host(const stw_simulation *sim, const stw_class *class, stw_area hosts)
+{
+    bool is_first =
+        hosts.first < hosts.end && stw_has_bit(hosts.among, hosts.first) && stw_fits(sim, class, hosts.first);
+
+    return is_first ? hosts.first : stw_first_fit(sim, class, hosts);
 }
 
 /* Whether any node but its own has room for the pod, with nothing else moved. */
@@ -107,17 +127,22 @@ static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
     const stw_simulation *sim = mover->course->sim;
     const stw_class *class = class_of(mover, pod);
     stw_class bare = stw_without_ties(class);
-    stw_map_value *cursor = cursor_of(mover, class);
-    stw_node_id existing = existing_nodes(mover), node = (stw_node_id)cursor->number;
+    bool is_its_own;
+    stw_map_value *cursor = cursor_of(mover, class, &is_its_own);
+    stw_area hosts = {(stw_node_id)cursor->number, existing_nodes(mover), mover->hosts,
+                      stw_note_vacancies(&mover->vacancies, sim, class->asks)};
+    stw_node_id node = first_host(sim, is_its_own ? class : &bare, hosts);
 
+    cursor->number = hosts.first = STW_MIN(node, hosts.end);
     if (!is_steady(sim->snapshot, class))
         class = &bare;
-    if (node >= existing || !stw_has_bit(mover->hosts, node) || !stw_fits(sim, class, node))
-        node = stw_first_fit(sim, class, mover->hosts, node, existing);
-    cursor->number = STW_MIN(node, existing);
-    if (node == sim->nodes[pod])
-        node = stw_first_fit(sim, class, mover->hosts, node + 1, existing);
-    return node != STW_NONE || stw_first_fit(sim, class, NULL, existing, (stw_node_id)sim->node_count) != STW_NONE;
+    else if (!is_its_own)
+        node = first_host(sim, class, hosts);
+    if (node == sim->nodes[pod]) {
+        hosts.first = node + 1;
+        node = stw_first_fit(sim, class, hosts);
+    }
+    return node != STW_NONE || stw_first_fit(sim, class, stw_added_nodes(sim)) != STW_NONE;
 }
 
 bool stw_has_a_chance(stw_mover *mover, stw_node_id node)
@@ -154,12 +179,13 @@ static double cost_in(const stw_mover *mover, stw_group_id group)
 static stw_node_id open_cheapest(stw_mover *mover, const stw_class *class)
 {
     stw_course *course = mover->course;
+    const stw_snapshot *snapshot = course->scene->snapshot;
     stw_group_id best = STW_NONE;
     double least = INFINITY;
 
     for (stw_group_id group = 0; group < course->scene->groups.list.count; group++) {
         if (!stw_may_open_for(course, group, class) ||
-            course->scene->snapshot->templates.items[group].node.flags & STW_NODE_CORDONED)
+            stw_is_cordoned(snapshot, stw_model_of_template(snapshot, group)))
             continue;
 
         stw_checkpoint before = stw_course_mark(course);
@@ -183,12 +209,12 @@ typedef struct {
 /* With room coming free there is no telling where the first host is. So this goes on from where it last found one. */
 static stw_node_id next_host(stw_mover *mover, const stw_class *class, stw_fit_choice choice)
 {
-    stw_map_value *last = STW_MAP_AT(mover->course->arena, &mover->cursors, class->reach, 0);
+    stw_map_value *last = STW_MAP_AT(mover->arena, &mover->cursors, class->reach, 0);
     stw_node_id start = (stw_node_id)last->number,
-                node = choose(mover, class, mover->hosts, start, existing_nodes(mover), choice);
+                node = choose(mover, class, (stw_area){start, existing_nodes(mover), .among = mover->hosts}, choice);
 
     if (node == STW_NONE)
-        node = choose(mover, class, mover->hosts, 0, start, choice);
+        node = choose(mover, class, (stw_area){0, start, .among = mover->hosts}, choice);
     last->number = node == STW_NONE ? start : node;
     return node;
 }
@@ -197,17 +223,25 @@ static stw_node_id find_host(stw_mover *mover, const stw_class *class, const uin
 {
     if (style->is_in_evacuation)
         return next_host(mover, class, style->choice);
-    return choose(mover, class, among, mover->may_open ? 0 : (stw_node_id)cursor_of(mover, class)->number,
-                  existing_nodes(mover), style->choice);
+
+    stw_area area = {.end = existing_nodes(mover), among};
+    bool is_its_own;
+
+    if (!mover->may_open) {
+        area.first = (stw_node_id)cursor_of(mover, class, &is_its_own)->number;
+        area.vacant = stw_vacancies_for(&mover->vacancies, class->asks);
+    }
+    return choose(mover, class, area, style->choice);
 }
 
 static stw_node_id find_place(stw_mover *mover, const stw_class *class, const search_style *style)
 {
     stw_node_id node = find_host(mover, class, mover->anchors ? mover->anchors : mover->hosts, style);
+    stw_area added = stw_added_nodes(mover->course->sim);
 
+    added.end = STW_MIN(added.end, style->end);
     if (node == STW_NONE)
-        node = choose(mover, class, NULL, existing_nodes(mover),
-                      STW_MIN(style->end, (stw_node_id)mover->course->sim->node_count), style->choice);
+        node = choose(mover, class, added, style->choice);
     if (node == STW_NONE && mover->anchors)
         node = find_host(mover, class, mover->hosts, style);
     return node == STW_NONE && mover->may_open ? open_cheapest(mover, class) : node;
@@ -303,8 +337,6 @@ bool stw_drain_as_proposed(stw_mover *mover, stw_node_id node, stw_proposal *pro
 
     stw_warm_node(course->sim, node);
     list_largest_first(mover, node);
-    STW_EACH (each, mover->pods)
-        __builtin_prefetch(&meant[each->id]);
     stw_depart(course, node);
     STW_EACH (each, mover->pods)
         if (meant[each->id] != STW_NONE)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/base/rank.h"
+#include "kernel/vacancies.h"
 #include "planners/proposal.h"
 
 typedef enum {
@@ -14,6 +15,7 @@ typedef enum {
 
 typedef struct {
     stw_course *course;
+    stw_arena *arena;  /* of its own lists; at first the course's */
     uint64_t *hosts;   /* the nodes of the census that may take pods; they only ever get fewer */
     uint64_t *anchors; /* if not null, those of them to try first, since they stay in any case */
     stw_fit_choice choice;
@@ -22,12 +24,14 @@ typedef struct {
 
     stw_ranking pods;
     stw_map cursors;
+    stw_vacancies vacancies;
 } stw_mover;
 
 /* Every node that is not cordoned is a host. */
 stw_mover stw_mover_start(stw_course *course);
 
-/* Whether each of the node's moving pods has room on some other host, with nothing else moved. If not, sets `stuck`. */
+/* Whether each of the node's moving pods has room on some other host, with nothing else moved. If not, sets `stuck`. It
+ * only reads the course. */
 bool stw_has_a_chance(stw_mover *mover, stw_node_id node);
 
 /* Tries a few orders and choices. On failure the course is as it was. Between calls, free room must not grow past what

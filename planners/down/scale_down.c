@@ -1,5 +1,6 @@
 #include "planners/down/scale_down.h"
 
+#include "planners/down/alone.h"
 #include "planners/down/shrink.h"
 #include "planners/drain_rules.h"
 #include "planners/eligibility.h"
@@ -12,7 +13,8 @@ typedef struct {
 typedef struct {
     verdict *verdicts;                 /* by node */
     stw_node_ids open, open_underused; /* those whose reason depends on what else goes */
-    stw_candidates all, underused;
+    stw_candidates all, underused;     /* the first only under --consolidate */
+    size_t max_moves;
 } sifting;
 
 stw_unremovable stw_staying(const stw_scene *scene, stw_node_id node, stw_node_reason reason, stw_pod_id pod)
@@ -40,13 +42,12 @@ static void sift_node(const stw_course *course, sifting *nodes, stw_node_id node
     if (nodes->verdicts[node].reason)
         return;
 
-    stw_utilization utilization = stw_utilization_of(scene, course->sim, node);
     bool may_go = outlook.waiter == STW_NONE && !stw_has_taken_pods(course, node);
 
     STW_PUSH(course->arena, nodes->open, node);
     if (may_go && scene->policy->consolidate)
         stw_add_candidate(course, &nodes->all, node);
-    if (utilization.share > utilization.threshold)
+    if (scene->policy->consolidate && stw_is_above_threshold(stw_utilization_of(scene, course->sim, node)))
         return;
     STW_PUSH(course->arena, nodes->open_underused, node);
     if (may_go)
@@ -67,44 +68,61 @@ static verdict why_it_stays(const stw_course *course, stw_node_id node, size_t m
                      STW_NONE};
 }
 
-/* Tries each node that is left once more, to remove it or to say why not. Returns whether any went. */
-static bool sweep(stw_course *course, const stw_node_ids *nodes, verdict *verdicts, size_t max_moves)
+/* Tries the nodes that are left and may still go, until none does. */
+static void sweep(stw_course *course, const stw_node_ids *nodes, sifting *sifted)
 {
-    stw_mover mover = stw_mover_start(course);
-    size_t departures = course->departures.count;
+    for (size_t departures = SIZE_MAX; departures != course->departures.count;) {
+        stw_mover mover = stw_mover_start(course);
 
-    STW_EACH (node, *nodes) {
-        if (!stw_is_present(course->sim, *node))
-            continue;
-        stw_trail_commit(course->sim);
-
-        stw_checkpoint before = stw_course_mark(course);
-        verdict last = why_it_stays(course, *node, max_moves);
-
-        verdicts[*node] = stw_drain_node(&mover, *node) ? last : (verdict){STW_NO_PLACE_TO_MOVE_PODS, mover.stuck};
-        if (verdicts[*node].reason)
-            stw_course_undo(course, before);
+        departures = course->departures.count;
+        STW_EACH (node, *nodes) {
+            if (!stw_is_present(course->sim, *node) || stw_has_taken_pods(course, *node) ||
+                why_it_stays(course, *node, sifted->max_moves).reason)
+                continue;
+            if (!stw_drain_node(&mover, *node))
+                sifted->verdicts[*node] = (verdict){STW_NO_PLACE_TO_MOVE_PODS, mover.stuck};
+            stw_trail_commit(course->sim);
+        }
     }
-    return course->departures.count > departures;
 }
 
 static stw_course *remove_most(stw_course *course, sifting *nodes, size_t max_moves)
 {
-    nodes->all.max_moves = nodes->underused.max_moves = max_moves;
+    nodes->max_moves = nodes->all.max_moves = nodes->underused.max_moves = max_moves;
 
     stw_course *best = stw_shrink(course, &nodes->underused);
 
-    if (best == course && nodes->open.count)
+    if (best == course && nodes->all.list.count)
         best = stw_course_copy(course->arena, course);
-    while (sweep(best, &nodes->open_underused, nodes->verdicts, max_moves))
-        continue;
+    sweep(best, &nodes->open_underused, nodes);
     if (!course->scene->policy->consolidate)
         return best;
     /* It starts from the finished plan without consolidation, so it is never dearer. */
     best = stw_consolidate(course, best, &nodes->all);
-    while (sweep(best, &nodes->open, nodes->verdicts, max_moves))
-        continue;
+    sweep(best, &nodes->open, nodes);
     return best;
+}
+
+/* A node that may not go in any case is tried all the same, since want of a place is the earlier reason. */
+static void settle_reason(stw_mover *mover, size_t index, void *context)
+{
+    const sifting *nodes = context;
+    stw_node_id node = nodes->open.items[index];
+    verdict last = why_it_stays(mover->course, node, nodes->max_moves);
+
+    if (last.reason)
+        nodes->verdicts[node] = stw_drain_node(mover, node) ? last : (verdict){STW_NO_PLACE_TO_MOVE_PODS, mover->stuck};
+}
+
+static void settle_reasons(stw_course *course, sifting *nodes)
+{
+    size_t kept = 0;
+
+    STW_EACH (node, nodes->open)
+        if (stw_is_present(course->sim, *node))
+            nodes->open.items[kept++] = *node;
+    nodes->open.count = kept;
+    stw_try_each_alone(course, kept, settle_reason, nodes);
 }
 
 static bool saves_enough(const stw_course *before, const stw_course *after)
@@ -130,6 +148,7 @@ stw_course *stw_scale_down(stw_course *course, stw_plan *plan)
 
     if (best->moves.count && !saves_enough(course, best))
         best = remove_most(course, &nodes, 0);
+    settle_reasons(best, &nodes);
     STW_RESERVE(best->arena, plan->unremovable, node_count - best->departures.count);
     for (stw_node_id node = 0; node < node_count; node++) {
         verdict why = is_at_min_size(best, node) ? (verdict){STW_MIN_SIZE_REACHED, STW_NONE} : nodes.verdicts[node];

@@ -1,9 +1,11 @@
 #include "planners/down/shrink.h"
 
+#include "kernel/base/parallel.h"
 #include "planners/down/evacuate.h"
 
 #define EFFORT 12000
 #define MOST_STRATEGIES 48
+#define CANDIDATES_A_TASK 64
 
 /* The share of a host that packing is expected to waste. */
 #define MARGIN 0.01
@@ -44,13 +46,35 @@ static void run_strategy(stw_course *course, size_t number, const void *context)
     stw_remove_singly(course, &ranked, (number / 2 + STW_BEST_ALIGNED) % STW_FIT_COUNT, false);
 }
 
+typedef struct {
+    const stw_candidates *candidates;
+    stw_mover **movers; /* by worker */
+    bool *has_a_chance; /* by candidate */
+} screening;
+
+static void screen_some(void *context, size_t first, size_t end, int worker)
+{
+    const screening *work = context;
+
+    for (size_t index = first; index < end; index++)
+        work->has_a_chance[index] = stw_has_a_chance(work->movers[worker], work->candidates->list.items[index].node);
+}
+
 static stw_candidates with_a_chance(stw_course *course, const stw_candidates *candidates)
 {
+    int threads = stw_threads_at_hand(stw_threads_for(course->scene));
     stw_mover mover = stw_mover_start(course);
+    screening work = {candidates, STW_NEW(course->arena, stw_mover *, (size_t)threads),
+                      STW_NEW(course->arena, bool, candidates->list.count)};
     stw_candidates hopeful = {.max_moves = candidates->max_moves};
 
+    for (int worker = 0; worker < threads; worker++) {
+        mover.arena = mover.vacancies.arena = worker ? course->scene->arenas[worker] : course->arena;
+        work.movers[worker] = STW_COPY(mover.arena, &mover, 1);
+    }
+    stw_parallel_ranges(threads, candidates->list.count, CANDIDATES_A_TASK, screen_some, &work);
     STW_EACH (candidate, candidates->list) {
-        if (stw_has_a_chance(&mover, candidate->node)) {
+        if (work.has_a_chance[candidate - candidates->list.items]) {
             STW_PUSH(course->arena, hopeful.list, *candidate);
             hopeful.moves += candidate->moves;
         }

@@ -70,7 +70,6 @@ void stw_order_for_waves(stw_arena *arena, const stw_scene *scene, const stw_sim
         return;
     STW_EACH (node, *nodes) {
         budgets.count = 0;
-        stw_warm_node(sim, *node);
         STW_EACH_POD_ON (pod, sim, *node)
             if (stw_fate_of(scene, pod) == STW_MOVES)
                 STW_EACH (budget, *stw_budgets_over(scene, pod))

@@ -19,7 +19,9 @@ typedef struct {
 
 static inline bool stw_can_open(const stw_pack_order *order, const stw_quota *quota, stw_group_id group)
 {
-    if (order->for_moves && quota->scene->snapshot->templates.items[group].node.flags & STW_NODE_CORDONED)
+    const stw_snapshot *snapshot = quota->scene->snapshot;
+
+    if (order->for_moves && stw_is_cordoned(snapshot, stw_model_of_template(snapshot, group)))
         return false;
     return order->ignores_limits ? quota->scene->groups.list.items[group].has_template
                                  : !stw_why_not_open(quota, group);

@@ -189,13 +189,14 @@ static size_t strategies_for(const stw_course *best, size_t pods)
 }
 
 /* After balancing, other groups may have room under their limits. */
-static void place_the_rest(stw_course *course, const stw_pod_ids *pods)
+static void place_the_rest(stw_course *course, const stw_batches *all)
 {
     stw_pod_ids left = {0};
 
-    STW_EACH (pod, *pods)
-        if (course->sim->nodes[*pod] == STW_NONE)
-            STW_PUSH(course->arena, left, *pod);
+    STW_EACH (batch, *all)
+        for (const stw_pod_id *pod = batch->pods; pod < batch->pods + batch->count; pod++)
+            if (course->sim->nodes[*pod] == STW_NONE)
+                STW_PUSH(course->arena, left, *pod);
 
     stw_batches batches = stw_gather(course->arena, course->scene->snapshot, &left);
 
@@ -205,26 +206,23 @@ static void place_the_rest(stw_course *course, const stw_pod_ids *pods)
 
 stw_course *stw_scale_up(stw_course *course, const stw_pod_ids *homeless)
 {
-    const stw_snapshot *snapshot = course->scene->snapshot;
-    stw_pod_ids pods = {0};
+    stw_batches batches = stw_gather(course->arena, course->scene->snapshot, homeless);
+    size_t pods = 0;
 
-    STW_RESERVE(course->arena, pods, homeless->count);
-    STW_EACH (pod, *homeless)
-        if (!stw_is_expendable(snapshot, stw_class_of(snapshot, *pod)) && !stw_class_of(snapshot, *pod)->ties->outright)
-            STW_PUSH(course->arena, pods, *pod);
-    if (!pods.count)
+    stw_drop_hopeless(course, &batches);
+    STW_EACH (batch, batches)
+        pods += batch->count;
+    if (!pods)
         return course;
 
-    stw_batches batches = stw_gather(course->arena, snapshot, &pods);
     bool is_free = !course->scene->policy->expanders.count; /* expanders leave one way to go */
     stw_course *best = stw_race(course, NULL, 0, is_free ? LEAST_STRATEGIES : 1, run_recipe, is_better, &batches);
 
     if (is_free)
-        best =
-            stw_race(course, best, LEAST_STRATEGIES, strategies_for(best, pods.count), run_recipe, is_better, &batches);
+        best = stw_race(course, best, LEAST_STRATEGIES, strategies_for(best, pods), run_recipe, is_better, &batches);
     if (course->scene->policy->balance_similar_node_groups) {
         best = stw_balance(course, best);
-        place_the_rest(best, &pods);
+        place_the_rest(best, &batches);
     }
     stw_trail_commit(best->sim);
     return best;

@@ -13,7 +13,7 @@ static stw_node_id find_node(stw_course *course, const stw_class *class, stw_nod
     if (class->ties->waiting_claims.count)
         return stw_tightest_fit(course->sim, class, *cursor, end, &course->choices);
 
-    stw_node_id node = stw_first_fit(course->sim, class, NULL, *cursor, end);
+    stw_node_id node = stw_first_fit(course->sim, class, (stw_area){.first = *cursor, .end = end});
 
     if (!stw_depends_on_order(class))
         *cursor = node == STW_NONE ? end : node;
@@ -25,7 +25,8 @@ static stw_node_id find_prepaid_node(stw_course *course, const stw_class *class,
     stw_node_id existing = (stw_node_id)course->scene->census->node_count, node;
     stw_search search;
 
-    stw_search_start(&search, course->sim, class, NULL, *cursor, (stw_node_id)course->sim->node_count);
+    stw_search_start(&search, course->sim, class,
+                     (stw_area){.first = *cursor, .end = (stw_node_id)course->sim->node_count});
     while ((node = stw_search_next(&search)) != STW_NONE && !course->is_prepaid.items[node - existing])
         continue;
     if (!stw_depends_on_order(class))
@@ -48,9 +49,26 @@ static stw_node_id first_with_room(stw_course *course, const stw_class *class)
 
     stw_map_value *cursor = STW_MAP_AT(course->arena, &course->cursors, class->reach, class->asks);
     stw_class bare = stw_without_ties(class);
-    stw_node_id node = stw_first_fit(course->sim, &bare, NULL, (stw_node_id)cursor->number, existing);
+    stw_node_id node =
+        stw_first_fit(course->sim, &bare, (stw_area){.first = (stw_node_id)cursor->number, .end = existing});
 
     return (stw_node_id)(cursor->number = STW_MIN(node, existing));
+}
+
+static bool has_hope(stw_course *course, const stw_class *class)
+{
+    for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
+        if (stw_may_open_for(course, group, class))
+            return true;
+    return first_with_room(course, class) < course->scene->census->node_count;
+}
+
+void stw_drop_hopeless(stw_course *course, stw_batches *batches)
+{
+    STW_EACH (batch, *batches)
+        if (batch->class->is_expendable || batch->class->ties->outright || !has_hope(course, batch->class))
+            batch->count = 0;
+    stw_compact(batches);
 }
 
 static bool settle_batch(stw_course *course, stw_batch *batch, bool has_prepaid)

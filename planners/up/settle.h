@@ -4,6 +4,9 @@
 #include "planners/batches.h"
 #include "planners/course.h"
 
+/* Drops the batches that no node could take, old or new, whatever else is placed. No node has been added yet. */
+void stw_drop_hopeless(stw_course *course, stw_batches *batches);
+
 /* Places what fits without growing any group: on existing nodes, then on upcoming ones, then on those already added.
  * Repeats until nothing changes, and drops the batches that it empties. */
 void stw_settle(stw_course *course, stw_batches *batches);

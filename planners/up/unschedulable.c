@@ -31,14 +31,13 @@ static void resurvey(const stw_simulation *sim, const stuck_class *stuck, stw_su
         survey->lacking[need->resource] = stw_count_lacking(stuck->index, need->resource, need->amount);
 }
 
-static void diagnose_some(void *context, size_t task, int worker)
+static void diagnose_some(void *context, size_t first, size_t end, int worker)
 {
     const inquiry *work = context;
     stw_survey survey = stw_new_survey(work->arenas[worker], work->sim);
     const stw_admission *surveyed = NULL;
 
-    for (size_t index = task * CLASSES_A_TASK; index < STW_MIN((task + 1) * CLASSES_A_TASK, work->stuck.count);
-         index++) {
+    for (size_t index = first; index < end; index++) {
         const stuck_class *stuck = &work->stuck.items[index];
 
         if (stuck->index && stuck->class->admission == surveyed)
@@ -72,7 +71,7 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
 {
     static const stw_impasse expendable = {.diagnosis.message = "pod is expendable"};
     const stw_scene *scene = course->scene;
-    inquiry work = {.sim = course->sim, .arenas = stw_arena_children(course->arena, (size_t)scene->policy->threads)};
+    inquiry work = {.sim = course->sim, .arenas = scene->arenas};
     stw_room_indexes indexes = {.arena = course->arena};
     stw_map impasses = {0};
 
@@ -83,7 +82,7 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
         const stw_class *class = stw_class_of(scene->snapshot, *pod);
         stw_map_value *known = STW_MAP_AT(course->arena, &impasses, class, 0);
 
-        if (stw_is_expendable(scene->snapshot, class)) {
+        if (class->is_expendable) {
             known->constant = &expendable;
         } else if (!known->pointer) {
             stw_impasse *impasse = known->pointer = STW_NEW(course->arena, stw_impasse, 1);
@@ -97,8 +96,8 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
         STW_PUSH(course->arena, plan->unschedulable,
                  (stw_unschedulable){scene->census->pods[*pod]->key, known->constant});
     }
-    stw_parallel_for(scene->policy->threads, (work.stuck.count + CLASSES_A_TASK - 1) / CLASSES_A_TASK, diagnose_some,
-                     &work);
+    stw_parallel_ranges(scene->policy->threads, work.stuck.count, CLASSES_A_TASK, diagnose_some, &work);
     for (stw_group_id group = 0; work.stuck.count && group < scene->groups.list.count; group++)
         ask_group(course, &work, group);
+    STW_SORT(plan->unschedulable, stw_by_name);
 }

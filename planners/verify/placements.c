@@ -124,7 +124,7 @@ static void place(stw_replay *replay, stw_step step, const stw_placement *placem
 
     if (newcomer && !stw_class_has(class, STW_POD_DAEMON))
         newcomer->takes_placement = true;
-    if (stw_is_expendable(replay->scene->snapshot, class)) {
+    if (class->is_expendable) {
         stw_object(replay, step, "%s is expendable", placement->pod);
         return;
     }
@@ -145,12 +145,11 @@ static void check_unschedulable(stw_replay *replay, standing *standings)
         stw_step step = STW_STEP_AT("unschedulable", replay->plan->unschedulable, stuck);
         stw_pod_id pod = tick_off(replay, step, stuck->pod, standings);
 
-        if (pod == STW_NONE || is_tried[snapshot->class_ids[pod]] ||
-            stw_is_expendable(snapshot, stw_class_of(snapshot, pod)))
+        if (pod == STW_NONE || is_tried[snapshot->class_ids[pod]] || stw_class_of(snapshot, pod)->is_expendable)
             continue;
         is_tried[snapshot->class_ids[pod]] = true;
 
-        stw_node_id node = stw_first_fit(sim, stw_class_of(snapshot, pod), NULL, 0, (stw_node_id)sim->node_count);
+        stw_node_id node = stw_first_fit(sim, stw_class_of(snapshot, pod), stw_all_nodes(sim));
 
         if (node != STW_NONE)
             stw_object(replay, step, "%s would fit %s", stuck->pod, snapshot->models[sim->models[node]]->key);

@@ -117,7 +117,7 @@ static void replay_move(const shrinking *all, stw_step step, const stw_move *mov
 
     if (node == STW_NONE)
         return;
-    if (scene->snapshot->models[replay->sim->models[node]]->flags & STW_NODE_CORDONED)
+    if (stw_is_cordoned(scene->snapshot, replay->sim->models[node]))
         stw_object(replay, step, "%s moves to %s, which is cordoned", move->pod, move->to);
     else if (replay->plan->is_drain && !all->each && !newcomer && all->is_asked[node])
         stw_object(replay, step, "%s moves to %s, which is to be drained too", move->pod, move->to);

@@ -92,6 +92,9 @@ static void assert_same_counts(const stw_simulation *sim, const stw_simulation *
 
     assert_memory_equal(sim->counts.dense, other->counts.dense, snapshot->dense_counts * sizeof(int32_t));
     assert_memory_equal(sim->counts.occupied, other->counts.occupied, snapshot->counters.count * sizeof(uint32_t));
+    for (stw_counter_id id = 0; id < snapshot->counters.count; id++)
+        for (stw_node_id node = 0; node < sim->node_count; node++)
+            assert_int_equal(stw_count_at(sim, id, node), stw_count_at(other, id, node));
     assert_int_equal(sim->counts.sparse_count, other->counts.sparse_count);
     for (size_t index = 0; index < other->counts.sparse_capacity; index++) {
         stw_sparse_count slot = other->counts.sparse[index];
@@ -131,7 +134,7 @@ static stw_node_id checked_fit(const stw_simulation *sim, const stw_class *class
     stw_search search;
 
     stw_survey_nodes(sim, class, &survey);
-    stw_search_start(&search, sim, class, NULL, 0, (stw_node_id)sim->node_count);
+    stw_search_start(&search, sim, class, stw_all_nodes(sim));
     for (stw_node_id node = 0; node < sim->node_count; node++) {
         bool fits = stw_is_present(sim, node) && !class->ties->outright && !stw_first_refusal(sim, class, node);
 

@@ -1,0 +1,17 @@
+/* For each rough size, the nodes of the census that had room for it. In a cluster that is packed full, these let a
+ * search pass over nearly every node. They hold for as long as no node gains room. */
+#pragma once
+
+#include "kernel/simulation.h"
+
+/* Starts with just its arena. */
+typedef struct {
+    stw_arena *arena;
+    stw_map by_size;
+} stw_vacancies;
+
+/* A bit for each node that may have room for the demand; null if none of its rough size has been noted. */
+const uint64_t *stw_vacancies_for(const stw_vacancies *vacancies, const stw_demand *demand);
+
+/* The same, but a size that is new is noted as the simulation stands now. */
+const uint64_t *stw_note_vacancies(stw_vacancies *vacancies, const stw_simulation *sim, const stw_demand *demand);

@@ -1,0 +1,10 @@
+/* Trials that each start from the same course, and so may run side by side. */
+#pragma once
+
+#include "planners/down/mover.h"
+
+/* It may change the mover's course, which is then put back. What it allocates in that course's arena lasts. */
+typedef void stw_trial(stw_mover *mover, size_t index, void *context);
+
+/* Runs the trial for each index below `count`, in no fixed order. */
+void stw_try_each_alone(stw_course *course, size_t count, stw_trial *trial, void *context);
