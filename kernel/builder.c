@@ -4,10 +4,13 @@
 
 uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t second)
 {
+    if (builder->is_sealed)
+        return STW_MAP_GET(&builder->tokens, first, second).number | 1;
+
     stw_map_value *token = STW_MAP_AT(builder->arena, &builder->tokens, first, second);
 
     if (!token->number)
-        token->number = 2 * builder->tokens.count + 1; /* odd, so no pointer */
+        token->number = 2 * builder->tokens.count + 1; /* odd, so no pointer; and never 1 */
     return token->number;
 }
 

@@ -32,9 +32,11 @@ struct stw_builder {
 
     stw_map claims, shelves, reservations;
     bool has_shelves;
+    bool is_sealed; /* as a thread's copy is while classes enlist: its maps are only read */
 };
 
-/* One word that stands for a pair of words, so that a map's key can be longer than two. */
+/* One word that stands for a pair of words, so that a map's key can be longer than two. Once the builder is sealed, a
+ * new pair gets a word that is in no key. */
 uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t second);
 #define STW_TOKEN(builder, first, second) stw_token_words(builder, (uintptr_t)(first), (uintptr_t)(second))
 
@@ -62,5 +64,6 @@ void stw_find_queries(stw_builder *builder, const stw_queries *queries, const st
 
 /* The steps of the build that have files of their own. */
 void stw_sort_into_classes(stw_builder *builder);
+void stw_find_demands(stw_builder *builder);
 void stw_resolve_claims(stw_builder *builder, stw_class *class);
 void stw_find_attach_points(stw_builder *builder);

@@ -74,7 +74,7 @@ static uint32_t place_of(const stw_census *census, const stw_pod *pod, slice *ta
 static bool are_alike(const stw_pod *one, const stw_pod *other)
 {
     return one->shape == other->shape && one->details == other->details && !one->node == !other->node &&
-           (one->pin == other->pin || stw_is_settled_daemon(one, one->node != NULL));
+           (one->pin == other->pin || (one->node && stw_is_of_daemon_set(one)));
 }
 
 static void find_places(void *context, size_t first, size_t end, int worker)

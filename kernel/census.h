@@ -54,11 +54,10 @@ static inline stw_pod_id stw_first_by_name(const stw_census *census, stw_pod_id 
     return one != STW_NONE && stw_by_name(census->pods[one], census->pods[other]) < 0 ? one : other;
 }
 
-/* Whether the pod is a DaemonSet's and has its node, so that no plan ever looks for another. */
-static inline bool stw_is_settled_daemon(const stw_pod *pod, bool has_home)
+/* Once such a pod has a node, no plan looks for another. */
+static inline bool stw_is_of_daemon_set(const stw_pod *pod)
 {
-    return has_home && stw_pod_has(pod, STW_POD_DAEMON) && pod->shape->owner &&
-           stw_is(pod->shape->owner->kind, "DaemonSet");
+    return stw_pod_has(pod, STW_POD_DAEMON) && pod->shape->owner && stw_is(pod->shape->owner->kind, "DaemonSet");
 }
 
 /* The threads for work that grows with the pods: one, where starting another would take longer than the work. */

@@ -70,7 +70,7 @@ typedef struct {
     int64_t amount; /* positive */
 } stw_need;
 
-/* Requests by column, with the pod's slot. Equal requests share one. */
+/* Requests by column, with the pod's slot. Classes that ask for the same share one. */
 typedef struct {
     int64_t cpu, memory;
     STW_LIST(stw_need) needs;  /* all of them */
@@ -108,6 +108,12 @@ typedef struct {
     const stw_node_set *by_filter[STW_FILTER_COUNT]; /* null for a dynamic filter */
     const stw_node_set *by_all;
 } stw_admission;
+
+/* The sum of two bounds on a number of pods, where STW_NONE is no bound. */
+static inline uint32_t stw_add_most_pods(uint32_t one, uint32_t other)
+{
+    return one + STW_MIN(other, STW_NONE - one);
+}
 
 /* What binding and searching read comes first, to share a cache line. */
 typedef struct {

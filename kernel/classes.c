@@ -1,179 +1,187 @@
-/* Sorts pods into classes. A pod's shape and details are interned already, so a class is a pair of pointers. */
+/* Sorts pods into classes, a run at a time. A pod's shape and details are interned already, so a class is a pair of
+ * pointers. */
+#include "kernel/base/numbering.h"
+#include "kernel/base/parallel.h"
 #include "kernel/builder.h"
 #include "kernel/state/matching.h"
 
+#define RUNS_A_TASK 1024
+
 typedef struct {
-    stw_builder *builder;
-    stw_map classes, demands, resources, named_labels;
-    bool knows_named_labels;
+    stw_snapshot *snapshot;
+    stw_pool *pool;
+    STW_LIST(stw_pod_run) starting; /* the templates' pods, which follow the census's runs */
+    size_t run_count;
+    stw_map named_labels;
+    stw_key_pair *keys; /* by run */
+    stw_numbering numbering;
 } sorter;
 
-static void note_named_labels(sorter *sort, const stw_requirement *selector)
+static const stw_pod_run *run_at(const sorter *sort, size_t index)
+{
+    const stw_census *census = sort->snapshot->census;
+
+    return index < census->runs.count ? &census->runs.items[index] : &sort->starting.items[index - census->runs.count];
+}
+
+static void note_named_labels(stw_arena *arena, sorter *sort, const stw_requirement *selector)
 {
     STW_EACH_OF (requirement, selector)
         if (stw_is_replica_label(requirement->key))
-            STW_MAP_AT(sort->builder->arena, &sort->named_labels, requirement->key, 0)->number = true;
+            STW_MAP_AT(arena, &sort->named_labels, requirement->key, 0)->number = true;
 }
 
-static void note_shape(sorter *sort, const stw_shape *shape)
+static void find_named_labels(stw_arena *arena, sorter *sort)
 {
-    STW_EACH_OF (spread, shape->spreads)
-        note_named_labels(sort, spread->selector);
-    STW_EACH_OF (term, shape->affinity)
-        note_named_labels(sort, term->selector);
-    STW_EACH_OF (term, shape->anti_affinity)
-        note_named_labels(sort, term->selector);
+    for (size_t index = 0; index < sort->run_count; index++) {
+        const stw_shape *shape = run_at(sort, index)->first->shape;
+
+        STW_EACH_OF (spread, shape->spreads)
+            note_named_labels(arena, sort, spread->selector);
+        STW_EACH_OF (term, shape->affinity)
+            note_named_labels(arena, sort, term->selector);
+        STW_EACH_OF (term, shape->anti_affinity)
+            note_named_labels(arena, sort, term->selector);
+    }
+    STW_EACH_ROW (stw_budget, budget, sort->snapshot->census->state, STW_BUDGETS)
+        note_named_labels(arena, sort, budget->selector);
 }
 
-static void find_named_labels(sorter *sort)
+static bool has_replica_labels(const sorter *sort)
 {
-    const stw_snapshot *snapshot = sort->builder->snapshot;
-    const stw_census *census = snapshot->census;
-
-    STW_EACH (run, census->runs)
-        note_shape(sort, run->first->shape);
-    STW_EACH (template, snapshot->templates)
-        STW_EACH (pod, template->pods)
-            note_shape(sort, pod->shape);
-    STW_EACH_ROW (stw_budget, budget, census->state, STW_BUDGETS)
-        note_named_labels(sort, budget->selector);
-    sort->knows_named_labels = true;
+    for (size_t index = 0; index < sort->run_count; index++)
+        if (run_at(sort, index)->first->details->replica_labels)
+            return true;
+    return false;
 }
 
 /* Leaves out the replica labels that no selector names, so that they split no class. */
-static const stw_pod_details *telling_details(sorter *sort, const stw_pod_details *details)
+static const stw_pod_details *telling_details(stw_arena *arena, const sorter *sort, const stw_pod_details *details)
 {
     if (!details->replica_labels)
         return details;
-    if (!sort->knows_named_labels)
-        find_named_labels(sort);
 
-    stw_pool *pool = sort->builder->state->pool;
     stw_pod_details telling = *details;
     STW_LIST(stw_label) named = {0};
 
     STW_EACH_OF (label, details->replica_labels)
         if (STW_MAP_GET(&sort->named_labels, label->key, 0).number)
-            STW_PUSH(sort->builder->arena, named, *label);
-    telling.replica_labels = STW_INTERN_LIST(pool, named.items, named.count);
-    return stw_intern(pool, &telling, sizeof telling);
+            STW_PUSH(arena, named, *label);
+    telling.replica_labels = STW_INTERN_LIST(sort->pool, named.items, named.count);
+    return stw_intern(sort->pool, &telling, sizeof telling);
 }
 
-static uint32_t column_of(sorter *sort, stw_str resource)
+static bool is_placeable(const sorter *sort, const stw_pod_run *run)
 {
-    stw_snapshot *snapshot = sort->builder->snapshot;
-    stw_map_value *known = STW_MAP_AT(sort->builder->arena, &sort->resources, resource, 0);
+    const stw_census *census = sort->snapshot->census;
 
-    if (!known->number) {
-        STW_PUSH(sort->builder->arena, snapshot->resources, resource);
-        known->number = snapshot->resources.count;
-    }
-    return (uint32_t)known->number - 1;
+    if (run->start == STW_NONE)
+        return false;
+    return census->ids[run->start] < census->pending_count ||
+           (sort->snapshot->options.moves_pods && !stw_is_of_daemon_set(run->first));
 }
 
-static const stw_demand *demand_of(sorter *sort, const stw_amount *amounts)
+static stw_str pin_of(const sorter *sort, const stw_pod_run *run)
 {
-    stw_arena *arena = sort->builder->arena;
-    stw_map_value *known = STW_MAP_AT(arena, &sort->demands, amounts, 0);
-
-    if (known->pointer)
-        return known->pointer;
-
-    stw_demand *demand = known->pointer = STW_NEW(arena, stw_demand, 1);
-    stw_need *needs = demand->needs.items = STW_NEW(arena, stw_need, STW_LENGTH(amounts) + 1);
-    const stw_snapshot *snapshot = sort->builder->snapshot;
-
-    STW_EACH_OF (each, amounts) {
-        if (each->resource == snapshot->resources.items[STW_CPU])
-            *needs++ = (stw_need){STW_CPU, demand->cpu = each->amount};
-        else if (each->resource == snapshot->resources.items[STW_MEMORY])
-            *needs++ = (stw_need){STW_MEMORY, demand->memory = each->amount};
-        else if (snapshot->options.checks_tpus || !stw_starts_with(each->resource, "cloud-tpus.google.com/"))
-            STW_PUSH(arena, demand->others, *needs++ = (stw_need){column_of(sort, each->resource), each->amount});
-    }
-    *needs++ = (stw_need){STW_POD_SLOTS, 1};
-    demand->needs.count = demand->needs.capacity = (size_t)(needs - demand->needs.items);
-    return demand;
+    return run->first->pin && is_placeable(sort, run) ? run->first->pin : NULL;
 }
 
-static stw_class_id class_of(sorter *sort, const stw_pod *pod, stw_str pin)
+static void find_keys(void *context, size_t first, size_t end, int worker)
 {
-    stw_builder *builder = sort->builder;
-    const stw_pod_details *details = telling_details(sort, pod->details);
-    uintptr_t rest = pin ? STW_TOKEN(builder, details, pin) : (uintptr_t)details;
-    stw_map_value *known = STW_MAP_AT(builder->arena, &sort->classes, pod->shape, rest);
+    const sorter *sort = context;
 
-    if (!known->number) {
-        stw_class class = {.shape = pod->shape, .details = details, .pin = pin, .first_pod = pod->key};
+    for (size_t index = first; index < end; index++) {
+        const stw_pod_run *run = run_at(sort, index);
+        const void *rest[] = {telling_details(sort->snapshot->options.arenas[worker], sort, run->first->details),
+                              pin_of(sort, run)};
 
-        class.is_expendable = pod->shape->priority < builder->snapshot->options.priority_cutoff;
-        class.labels =
-            stw_merge_labels(builder->state->pool, builder->arena, pod->shape->labels, details->replica_labels);
-        class.asks = demand_of(sort, pod->shape->requests);
-        class.holds = stw_pod_has(pod, STW_POD_RESIZING) ? demand_of(sort, details->held) : class.asks;
-        STW_PUSH(builder->arena, builder->snapshot->classes, class);
-        known->number = builder->snapshot->classes.count;
-    }
-    return (stw_class_id)known->number - 1;
-}
-
-static void sort_census(sorter *sort)
-{
-    stw_snapshot *snapshot = sort->builder->snapshot;
-    const stw_census *census = snapshot->census;
-
-    snapshot->class_ids = STW_NEW(sort->builder->arena, stw_class_id, census->pod_count);
-    STW_EACH (run, census->runs) {
-        const stw_pod_id *ids = &census->ids[run->start];
-        bool has_home = *ids >= census->pending_count;
-        bool may_leave = !has_home || (snapshot->options.moves_pods && !stw_is_settled_daemon(run->first, has_home));
-        stw_class_id id = class_of(sort, run->first, may_leave ? run->first->pin : NULL);
-        stw_class *class = &snapshot->classes.items[id];
-
-        class->is_placeable |= may_leave;
-        class->most_pods += run->count;
-        for (uint32_t index = 0; index < run->count; index++)
-            snapshot->class_ids[ids[index]] = id;
+        sort->keys[index] = (stw_key_pair){(uintptr_t)run->first->shape,
+                                           (uintptr_t)(rest[1] ? stw_intern(sort->pool, rest, sizeof rest) : rest[0])};
     }
 }
 
-static void sort_templates(sorter *sort)
+static stw_class class_of(stw_arena *arena, const sorter *sort, const stw_pod_run *run)
 {
-    stw_snapshot *snapshot = sort->builder->snapshot;
+    const stw_pod *pod = run->first;
+    const stw_pod_details *details = telling_details(arena, sort, pod->details);
 
-    snapshot->template_class_ids = STW_NEW(sort->builder->arena, stw_class_id *, snapshot->templates.count);
-    for (size_t index = 0; index < snapshot->templates.count; index++) {
-        const stw_template *template = &snapshot->templates.items[index];
-        stw_class_id *ids = snapshot->template_class_ids[index] =
-            STW_NEW(sort->builder->arena, stw_class_id, template->pods.count);
+    return (stw_class){
+        .is_placeable = is_placeable(sort, run),
+        .is_expendable = pod->shape->priority < sort->snapshot->options.priority_cutoff,
+        .most_pods = run->count,
+        .first_pod = pod->key,
+        .shape = pod->shape,
+        .details = details,
+        .labels = stw_merge_labels(sort->pool, arena, pod->shape->labels, details->replica_labels),
+        .pin = pin_of(sort, run),
+    };
+}
 
-        STW_EACH (pod, template->pods) {
-            *ids = class_of(sort, pod, NULL);
-            snapshot->classes.items[*ids++].most_pods = STW_NONE;
-        }
+static void make_classes(void *context, size_t first, size_t end, int worker)
+{
+    const sorter *sort = context;
+    stw_snapshot *snapshot = sort->snapshot;
+
+    for (size_t index = first; index < end; index++) {
+        const stw_pod_run *run = run_at(sort, index);
+        stw_class_id id = sort->numbering.numbers[index];
+
+        if (stw_is_first_of_its_number(&sort->numbering, index))
+            snapshot->classes.items[id] = class_of(snapshot->options.arenas[worker], sort, run);
+        for (uint32_t pod = 0; run->start != STW_NONE && pod < run->count; pod++)
+            snapshot->class_ids[snapshot->census->ids[run->start + pod]] = id;
     }
 }
 
-/* Replicas are neighbours, so there are about as many classes as runs of one shape. */
-static void reserve(sorter *sort)
+static void add_later_runs(const sorter *sort)
 {
-    stw_snapshot *snapshot = sort->builder->snapshot;
-    size_t runs = snapshot->census->runs.count;
+    for (size_t index = 0; index < sort->run_count; index++) {
+        if (stw_is_first_of_its_number(&sort->numbering, index))
+            continue;
 
-    STW_RESERVE(sort->builder->arena, snapshot->classes, runs + 64);
-    stw_map_reserve(sort->builder->arena, &sort->classes, runs);
-    stw_map_reserve(sort->builder->arena, &sort->demands, runs);
+        stw_class *class = &sort->snapshot->classes.items[sort->numbering.numbers[index]];
+
+        class->is_placeable |= is_placeable(sort, run_at(sort, index));
+        class->most_pods = stw_add_most_pods(class->most_pods, run_at(sort, index)->count);
+    }
+}
+
+static void list_starting_pods(stw_arena *arena, sorter *sort)
+{
+    STW_EACH (template, sort->snapshot->templates)
+        STW_EACH (pod, template->pods)
+            STW_PUSH(arena, sort->starting, (stw_pod_run){pod, .start = STW_NONE, .count = STW_NONE});
+    sort->run_count = sort->snapshot->census->runs.count + sort->starting.count;
+}
+
+static void list_template_classes(stw_arena *arena, const sorter *sort)
+{
+    stw_snapshot *snapshot = sort->snapshot;
+    size_t run = snapshot->census->runs.count;
+
+    snapshot->template_class_ids = STW_NEW(arena, stw_class_id *, snapshot->templates.count);
+    for (size_t index = 0; index < snapshot->templates.count; run += snapshot->templates.items[index++].pods.count)
+        snapshot->template_class_ids[index] = &sort->numbering.numbers[run];
 }
 
 void stw_sort_into_classes(stw_builder *builder)
 {
-    sorter sort = {.builder = builder};
-    stw_pool *pool = builder->state->pool;
+    stw_arena *arena = builder->arena;
+    stw_snapshot *snapshot = builder->snapshot;
+    sorter sort = {snapshot, .pool = builder->state->pool};
 
-    STW_PUSH(builder->arena, builder->snapshot->resources, stw_intern_text(pool, "cpu"));
-    STW_PUSH(builder->arena, builder->snapshot->resources, stw_intern_text(pool, "memory"));
-    STW_PUSH(builder->arena, builder->snapshot->resources, stw_intern_text(pool, "pods"));
-    reserve(&sort);
-    sort_census(&sort);
-    sort_templates(&sort);
+    list_starting_pods(arena, &sort);
+    if (has_replica_labels(&sort))
+        find_named_labels(arena, &sort);
+    sort.keys = STW_NEW(arena, stw_key_pair, sort.run_count);
+    stw_parallel_ranges(snapshot->options.threads, sort.run_count, RUNS_A_TASK, find_keys, &sort);
+    sort.numbering = stw_number_keys(arena, sort.keys, sort.run_count);
+    stw_give_back(arena, sort.keys, sort.run_count * sizeof *sort.keys);
+
+    snapshot->classes.items = STW_NEW(arena, stw_class, sort.numbering.count);
+    snapshot->classes.count = snapshot->classes.capacity = sort.numbering.count;
+    snapshot->class_ids = STW_NEW(arena, stw_class_id, snapshot->census->pod_count);
+    stw_parallel_ranges(snapshot->options.threads, sort.run_count, RUNS_A_TASK, make_classes, &sort);
+    add_later_runs(&sort);
+    list_template_classes(arena, &sort);
 }

@@ -8,6 +8,13 @@
 
 void stw_choose_counting(stw_snapshot *snapshot)
 {
+    stw_counter *counters = snapshot->counters.items;
+
+    if (!counters)
+        return;
+    STW_EACH (class, snapshot->classes)
+        STW_EACH (id, class->counted_in)
+            counters[*id].most_pods = stw_add_most_pods(counters[*id].most_pods, class->most_pods);
     STW_EACH (counter, snapshot->counters) {
         if (counter->counting != STW_COUNTED_SPARSELY || counter->most_pods > LONGEST_ROLL)
             continue;

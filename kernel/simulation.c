@@ -275,7 +275,7 @@ static void fill_part(void *context, size_t task, int worker)
             seat_residents(sim, (stw_node_id)node);
 }
 
-stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot, int threads)
+stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot)
 {
     const stw_census *census = snapshot->census;
     stw_simulation *sim = STW_NEW(arena, stw_simulation, 1);
@@ -296,7 +296,8 @@ stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snap
         append_node(sim, node);
     for (stw_pod_id pod = 0; pod < census->pending_count; pod++)
         sim->nodes[pod] = STW_NONE;
-    stw_parallel_for(threads, 1 + (snapshot->node_count + NODES_A_TASK - 1) / NODES_A_TASK, fill_part, sim);
+    stw_parallel_for(snapshot->options.threads, 1 + (snapshot->node_count + NODES_A_TASK - 1) / NODES_A_TASK, fill_part,
+                     sim);
     return sim;
 }
 

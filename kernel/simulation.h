@@ -28,7 +28,7 @@ typedef struct {
 } stw_simulation;
 
 /* The cluster as the snapshot has it. Fails if a node's pods overflow a sum. */
-stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot, int threads);
+stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot);
 
 /* A copy for another thread or strategy, with an empty trail. */
 stw_simulation *stw_simulation_copy(stw_arena *arena, const stw_simulation *sim);

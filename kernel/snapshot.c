@@ -1,7 +1,10 @@
 #include "kernel/snapshot.h"
 
+#include "kernel/base/parallel.h"
 #include "kernel/filters/filter.h"
 #include "kernel/state/matching.h"
+
+#define CLASSES_A_TASK 512
 
 static void list_models(stw_builder *builder)
 {
@@ -75,11 +78,6 @@ static void enlist(stw_builder *builder, stw_class *class)
     stw_find_queries(builder, &builder->counted, class);
     STW_EACH (number, builder->found)
         STW_PUSH(builder->arena, class->counted_in, builder->counted.queries.items[*number].counter);
-    STW_EACH (id, class->counted_in) {
-        stw_counter *counter = &builder->snapshot->counters.items[*id];
-
-        counter->most_pods += STW_MIN(class->most_pods, STW_NONE - counter->most_pods);
-    }
     if (!class->ties)
         class->ties = &no_ties;
 }
@@ -94,11 +92,12 @@ const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *censu
     **builder = (stw_builder){.arena = arena, .snapshot = snapshot, .state = census->state};
     list_models(*builder);
     stw_sort_into_classes(*builder);
+    stw_find_demands(*builder);
     list_allocatable(*builder);
     return snapshot;
 }
 
-void stw_snapshot_finish(stw_builder *builder)
+void stw_snapshot_prepare_filters(stw_builder *builder)
 {
     stw_snapshot *snapshot = builder->snapshot;
 
@@ -111,7 +110,23 @@ void stw_snapshot_finish(stw_builder *builder)
     STW_EACH (class, snapshot->classes)
         if (class->is_placeable)
             prepare(builder, class);
-    STW_EACH (class, snapshot->classes)
-        enlist(builder, class);
+}
+
+static void enlist_some(void *context, size_t first, size_t end, int worker)
+{
+    stw_builder own = *(const stw_builder *)context;
+
+    own.arena = own.snapshot->options.arenas[worker];
+    own.found = (stw_numbers){0};
+    own.is_sealed = true;
+    for (size_t id = first; id < end; id++)
+        enlist(&own, &own.snapshot->classes.items[id]);
+}
+
+void stw_snapshot_finish(stw_builder *builder)
+{
+    stw_snapshot *snapshot = builder->snapshot;
+
+    stw_parallel_ranges(snapshot->options.threads, snapshot->classes.count, CLASSES_A_TASK, enlist_some, builder);
     stw_choose_counting(snapshot);
 }

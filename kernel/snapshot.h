@@ -37,6 +37,8 @@ typedef struct {
     bool checks_tpus;
     bool moves_pods; /* else only pending pods may be placed */
     const stw_vectors *vectors;
+    int threads;
+    stw_arena **arenas; /* by worker */
 } stw_snapshot_options;
 
 typedef struct {
@@ -59,13 +61,14 @@ typedef struct {
     stw_storage storage;
 } stw_snapshot;
 
-/* A snapshot is built in two steps. After the first it has its models, resources and classes. Another thread may read
- * those during the second, which adds the counters, the storage, and each class's ties, reach, filters and admission.
- */
+/* A snapshot is built in three steps. After the first it has its models, resources and classes. The second takes one
+ * thread, and others may read those meanwhile: it adds the counters, the storage, and each class's ties, reach, filters
+ * and admission. The third enlists the classes in the counters. */
 typedef struct stw_builder stw_builder;
 
 const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *census, stw_templates templates,
                                        stw_snapshot_options options, stw_builder **builder);
+void stw_snapshot_prepare_filters(stw_builder *builder);
 void stw_snapshot_finish(stw_builder *builder);
 
 static inline const stw_class *stw_class_of(const stw_snapshot *snapshot, stw_pod_id pod)

@@ -6,10 +6,8 @@
 
 stw_rehearsal stw_start_rehearsal(stw_arena *arena, const stw_plan *plan)
 {
-    return (stw_rehearsal){.arena = arena,
-                           .plan = plan,
-                           .scene = plan->scene,
-                           .sim = stw_simulation_create(arena, plan->scene->snapshot, stw_threads_for(plan->scene))};
+    return (stw_rehearsal){
+        .arena = arena, .plan = plan, .scene = plan->scene, .sim = stw_simulation_create(arena, plan->scene->snapshot)};
 }
 
 stw_node_id stw_rehearsed_node(const stw_rehearsal *rehearsal, stw_str name)

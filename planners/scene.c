@@ -65,7 +65,7 @@ static void finish_part(void *context, size_t part, int worker)
     stw_arena *arena = scene->arenas[worker];
 
     if (part == 0) {
-        stw_snapshot_finish(work->builder);
+        stw_snapshot_prepare_filters(work->builder);
     } else if (part > 1) {
         stw_judge_classes(arena, scene, part - 2);
     } else {
@@ -86,10 +86,13 @@ static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_templates
     finishing work = {scene, .has_groups = options.moves_pods};
 
     options.vectors = stw_vectors_named(scene->policy->vectors);
+    options.threads = stw_threads_for(scene);
+    options.arenas = scene->arenas;
     scene->snapshot = stw_snapshot_start(arena, scene->census, templates, options, &work.builder);
-    stw_parallel_for(stw_threads_for(scene), 2 + (work.has_groups ? stw_prepare_judging(arena, scene) : 0), finish_part,
+    stw_parallel_for(options.threads, 2 + (work.has_groups ? stw_prepare_judging(arena, scene) : 0), finish_part,
                      &work);
-    scene->sim = stw_simulation_create(arena, scene->snapshot, stw_threads_for(scene));
+    stw_snapshot_finish(work.builder);
+    scene->sim = stw_simulation_create(arena, scene->snapshot);
     return scene;
 }
 

@@ -65,7 +65,7 @@ static void load_and_work(void *context)
 
     if (!scene->census->node_count || !scene->census->pod_count)
         stw_fail("%s needs nodes and pods", cluster->path);
-    cluster->sim = stw_simulation_create(&cluster->arena, scene->snapshot, 1);
+    cluster->sim = stw_simulation_create(&cluster->arena, scene->snapshot);
     list_candidates(cluster);
     cluster->work(cluster);
 }

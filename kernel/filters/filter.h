@@ -13,7 +13,8 @@ typedef struct {
     stw_refusal refusal;
 
     /* A dynamic filter prepares each placeable class, and says whether it could ever refuse it. Then it may enlist any
-     * class in the counters that it has made. It tests only the classes that it could refuse. */
+     * class in the counters that it has made; several threads do that at once. It tests only the classes that it could
+     * refuse. */
     bool (*prepare)(stw_builder *builder, stw_class *class);
     void (*enlist)(stw_builder *builder, stw_class *class);
     stw_refusal (*test)(const stw_simulation *sim, const stw_class *class, stw_node_id node);

@@ -81,7 +81,7 @@ static bool prepare(stw_builder *builder, stw_class *class)
 static void enlist(stw_builder *builder, stw_class *class)
 {
     STW_EACH_OF (term, class->shape->anti_affinity) {
-        size_t known = STW_MEMO(builder, &holders, term_key(builder, term))->number;
+        size_t known = STW_MAP_GET(&builder->memos, &holders, term_key(builder, term)).number;
         stw_counter_id counter = builder->shunned.queries.items[known - 1].counter;
 
         if (counter != STW_NONE)
