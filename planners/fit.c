@@ -1,4 +1,5 @@
 /* `fit`: for each pending pod alone, the nodes that take it now. */
+#include "kernel/base/numbering.h"
 #include "kernel/base/parallel.h"
 #include "planners/answers.h"
 #include "planners/diagnosis.h"
@@ -10,40 +11,35 @@ typedef struct {
     const stw_scene *scene;
     const stw_simulation *sim;
     stw_fit *fit;
-    STW_LIST(const stw_class *) classes; /* one for each of the answer's */
+    stw_numbering classes; /* of the pending pods */
 } fitting;
 
-/* The kernel's classes also differ in what only drains read, so the answer's are coarser. */
-static const void *equivalence_of(stw_pool *pool, const stw_class *class)
+/* The kernel's classes also differ in what only drains read, so the answer's are coarser. A pod with no controller is a
+ * class of its own. */
+static stw_key_pair equivalence_of(const stw_scene *scene, stw_pod_id pod)
 {
-    const void *telling[] = {class->shape, class->labels, class->details->claims, class->pin};
+    const stw_class *class = stw_class_of(scene->snapshot, pod);
+    const void *rest[] = {class->labels, class->details->claims, class->pin};
 
-    return stw_intern(pool, telling, sizeof telling);
+    if (!class->shape->owner)
+        return (stw_key_pair){0, pod};
+    return (stw_key_pair){
+        (uintptr_t) class->shape,
+        (uintptr_t)(rest[1] || rest[2] ? stw_intern(scene->state->pool, rest, sizeof rest) : rest[0])};
 }
 
 static void gather_classes(stw_arena *arena, fitting *work)
 {
-    const stw_scene *scene = work->scene;
-    size_t *positions = STW_NEW(arena, size_t, scene->snapshot->classes.count); /* plus one */
-    stw_map equivalents = {0};
+    const stw_census *census = work->scene->census;
+    stw_key_pair *keys = STW_NEW(arena, stw_key_pair, census->pending_count);
 
-    for (stw_pod_id pod = 0; pod < scene->census->pending_count; pod++) {
-        const stw_class *class = stw_class_of(scene->snapshot, pod);
-        size_t *position = &positions[scene->snapshot->class_ids[pod]];
-
-        if (!class->shape->owner) {
-            *position = work->classes.count + 1;
-        } else if (!*position) {
-            stw_map_value *known = STW_MAP_AT(arena, &equivalents, equivalence_of(scene->state->pool, class), 0);
-
-            *position = known->number = known->number ? known->number : work->classes.count + 1;
-        }
-        if (*position > work->classes.count) {
-            STW_PUSH(arena, work->classes, class);
-            STW_PUSH(arena, work->fit->classes, (stw_fit_class){0});
-        }
-        STW_PUSH(arena, work->fit->classes.items[*position - 1].pods, scene->census->pods[pod]->key);
-    }
+    for (stw_pod_id pod = 0; pod < census->pending_count; pod++)
+        keys[pod] = equivalence_of(work->scene, pod);
+    work->classes = stw_number_keys(arena, keys, census->pending_count);
+    work->fit->classes.items = STW_NEW(arena, stw_fit_class, work->classes.count);
+    work->fit->classes.count = work->fit->classes.capacity = work->classes.count;
+    for (stw_pod_id pod = 0; pod < census->pending_count; pod++)
+        STW_PUSH(arena, work->fit->classes.items[work->classes.numbers[pod]].pods, census->pods[pod]->key);
 }
 
 static void fit_some(void *context, size_t first, size_t end, int worker)
@@ -55,7 +51,8 @@ static void fit_some(void *context, size_t first, size_t end, int worker)
     for (size_t index = first; index < end; index++) {
         stw_fit_class *answer = &work->fit->classes.items[index];
 
-        answer->diagnosis = stw_diagnose(arena, work->sim, work->classes.items[index], &survey);
+        answer->diagnosis =
+            stw_diagnose(arena, work->sim, stw_class_of(work->scene->snapshot, work->classes.firsts[index]), &survey);
         STW_RESERVE(arena, answer->nodes, survey.fitting);
         for (size_t word = 0; word < stw_words_for(work->sim->node_count); word++)
             STW_EACH_BIT (node, survey.fits[word], 64 * word)
