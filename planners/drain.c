@@ -182,7 +182,7 @@ stw_plan *stw_make_drain(stw_arena *arena, const stw_state *state, const stw_pol
     if (policy->each && policy->replace)
         stw_fail("--replace cannot go with --each: name the nodes with --node or -l");
 
-    arena = stw_arena_for(arena, state);
+    arena = stw_arena_for(arena, state, policy);
 
     const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_AUTOSCALER);
     stw_plan *plan = STW_NEW(arena, stw_plan, 1);

@@ -62,7 +62,7 @@ static void fit_some(void *context, size_t first, size_t end, int worker)
 
 stw_fit *stw_make_fit(stw_arena *arena, const stw_state *state, const stw_policy *policy)
 {
-    arena = stw_arena_for(arena, state);
+    arena = stw_arena_for(arena, state, policy);
 
     const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_SCHEDULER);
     fitting work = {scene, scene->sim, .fit = STW_NEW(arena, stw_fit, 1)};

@@ -8,7 +8,7 @@
 
 stw_plan *stw_make_plan(stw_arena *arena, const stw_state *state, const stw_policy *policy)
 {
-    arena = stw_arena_for(arena, state);
+    arena = stw_arena_for(arena, state, policy);
 
     const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_AUTOSCALER);
     stw_course *course = stw_course_start(arena, scene);

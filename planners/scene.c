@@ -18,11 +18,12 @@ stw_group_id stw_group_named(const stw_scene *scene, stw_str name)
     return found ? (stw_group_id)(found - groups) : STW_NONE;
 }
 
-stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state)
+stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state, const stw_policy *policy)
 {
     stw_arena *child = stw_arena_child(arena);
 
     child->is_large = stw_state_count(state, STW_PODS) + stw_state_count(state, STW_NODES) > 4000;
+    child->threads = stw_useful_threads(state, policy->threads);
     return child;
 }
 

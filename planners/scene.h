@@ -33,7 +33,7 @@ typedef struct stw_scene {
 } stw_scene;
 
 /* A child of the arena that suits an answer about a state of this size. */
-stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state);
+stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state, const stw_policy *policy);
 
 stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_outlook outlook);
 

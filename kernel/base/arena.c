@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "kernel/base/parallel.h"
+
 #ifndef __has_feature
 #define __has_feature(feature) 0
 #endif
@@ -54,8 +56,14 @@ static stw_block *unlink_block(stw_arena *arena, void *memory, size_t bytes)
     return block;
 }
 
+static void touch_page(void *start, size_t page, int worker)
+{
+    (void)worker;
+    ((volatile char *)start)[page * HUGE_PAGE] = 0;
+}
+
 /* One fault for each 2 MiB costs a fraction of one for each 4 KiB. */
-static stw_block *map_huge_pages(size_t size)
+static stw_block *map_huge_pages(size_t size, int threads)
 {
     size = (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1);
 
@@ -73,6 +81,8 @@ static stw_block *map_huge_pages(size_t size)
 #ifdef MADV_HUGEPAGE
     madvise(block, size, MADV_HUGEPAGE);
 #endif
+    if (stw_threads_at_hand(threads) > 1)
+        stw_parallel_for(threads, size / HUGE_PAGE, touch_page, block);
     block->mapped = size;
     return block;
 }
@@ -96,7 +106,8 @@ static void *new_block(stw_arena *arena, size_t bytes)
         return NULL;
 
     size_t size = sizeof(stw_block) + bytes;
-    stw_block *block = wants_huge_pages(arena) && size >= HUGE_PAGE / 2 ? map_huge_pages(size) : calloc(1, size);
+    stw_block *block =
+        wants_huge_pages(arena) && size >= HUGE_PAGE / 2 ? map_huge_pages(size, arena->threads) : calloc(1, size);
 
     return block ? link_block(arena, block, bytes) : NULL;
 }
@@ -109,7 +120,7 @@ static bool has_own_block(const stw_arena *arena, size_t bytes)
 static size_t next_chunk_size(const stw_arena *arena, size_t wanted)
 {
     if (arena->is_large && arena->size + wanted > 2 * (size_t)OWN_BLOCK)
-        return 2 * (size_t)GREATEST_CHUNK - sizeof(stw_block);
+        return (size_t)GREATEST_CHUNK - sizeof(stw_block);
     return STW_MAX(STW_MIN(STW_MAX(arena->size / 8, LEAST_CHUNK), GREATEST_CHUNK), wanted);
 }
 
@@ -201,6 +212,7 @@ stw_arena *stw_arena_child(stw_arena *parent)
     stw_arena *child = stw_allocate(parent, 1, sizeof *child + 64);
 
     child->is_large = parent->is_large;
+    child->threads = parent->threads;
     child->sibling = parent->children;
     parent->children = child;
     return child;
@@ -223,7 +235,7 @@ void stw_arena_release(stw_arena *arena)
         next = block->next;
         free_block(block);
     }
-    *arena = (stw_arena){.sibling = arena->sibling, .is_large = arena->is_large};
+    *arena = (stw_arena){.sibling = arena->sibling, .is_large = arena->is_large, .threads = arena->threads};
 }
 
 void stw_with_scratch(stw_arena *scratch, void (*work)(void *context), void *context)

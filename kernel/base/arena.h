@@ -14,6 +14,7 @@ typedef struct stw_arena {
     stw_block *blocks;
     size_t size;   /* bytes taken from the system */
     bool is_large; /* set it only while it is empty: it then takes huge pages, and so do its children */
+    int threads;   /* that clear those pages side by side, where none of them is at other work */
     struct stw_arena *children, *sibling;
 } stw_arena;
 
