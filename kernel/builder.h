@@ -40,8 +40,8 @@ struct stw_builder {
 uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t second);
 #define STW_TOKEN(builder, first, second) stw_token_words(builder, (uintptr_t)(first), (uintptr_t)(second))
 
-/* Where the work on a key is remembered, until the next memo is added. `topic` is any address that is the caller's own.
- */
+/* Where the work on a key is remembered, until the next memo is added. The topic, or a token in the key, holds an
+ * address that is the caller's own. */
 #define STW_MEMO(builder, topic, key) STW_MAP_AT((builder)->arena, &(builder)->memos, topic, key)
 
 /* The class's ties, to add to. */

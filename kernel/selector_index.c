@@ -2,6 +2,11 @@
 
 #include "kernel/census.h"
 
+typedef struct shelved {
+    const struct shelved *below;
+    uint32_t number, height;
+} shelved;
+
 /* A selector stands on the shelf of each value of one of its In requirements, or on the shelf of no label. Two labels
  * that share a shelf only cost a needless candidate. */
 static uintptr_t shelf_name(stw_str namespace_name, stw_str key)
@@ -9,22 +14,20 @@ static uintptr_t shelf_name(stw_str namespace_name, stw_str key)
     return (uintptr_t)key + 31 * (uintptr_t)namespace_name;
 }
 
-static const stw_numbers *shelf_of(const stw_selector_index *index, stw_str namespace_name, stw_label label)
+/* The shelf's newest entry, which leads to the others; null for an empty shelf. */
+static const shelved *shelf_of(const stw_selector_index *index, stw_str namespace_name, stw_label label)
 {
-    return STW_MAP_GET(&index->shelves, label.value, shelf_name(namespace_name, label.key)).pointer;
+    return STW_MAP_GET(&index->shelves, label.value, shelf_name(namespace_name, label.key)).constant;
 }
 
 static void shelve(stw_arena *arena, stw_selector_index *index, stw_str namespace_name, stw_label label,
                    uint32_t number)
 {
     stw_map_value *known = STW_MAP_AT(arena, &index->shelves, label.value, shelf_name(namespace_name, label.key));
+    const shelved *below = known->constant;
+    shelved *entry = known->pointer = STW_NEW(arena, shelved, 1);
 
-    if (!known->pointer)
-        known->pointer = STW_NEW(arena, stw_numbers, 1);
-
-    stw_numbers *shelf = known->pointer;
-
-    STW_PUSH(arena, *shelf, number);
+    *entry = (shelved){below, number, below ? below->height + 1 : 1};
 }
 
 /* The In requirement whose shelves are the emptiest, so that a label which many selectors share is passed over. */
@@ -39,10 +42,12 @@ static const stw_requirement *rarest(const stw_selector_index *index, stw_str na
 
         if (requirement->operation != STW_IN)
             continue;
+        if (STW_LENGTH(selector) == 1)
+            return requirement;
         STW_EACH_OF (value, requirement->values) {
-            const stw_numbers *shelf = shelf_of(index, namespace_name, (stw_label){requirement->key, *value});
+            const shelved *shelf = shelf_of(index, namespace_name, (stw_label){requirement->key, *value});
 
-            crowd += shelf ? shelf->count : 0;
+            crowd += shelf ? shelf->height : 0;
         }
         if (crowd < least) {
             least = crowd;
@@ -65,11 +70,16 @@ void stw_selector_index_add(stw_arena *arena, stw_selector_index *index, stw_str
         shelve(arena, index, namespace_name, (stw_label){0}, number);
 }
 
-static void take_shelf(stw_arena *arena, const stw_numbers *shelf, stw_numbers *found)
+static void take_shelf(stw_arena *arena, const shelved *entry, stw_numbers *found)
 {
-    if (shelf)
-        STW_EACH (number, *shelf)
-            STW_PUSH(arena, *found, *number);
+    if (!entry)
+        return;
+    STW_RESERVE(arena, *found, entry->height);
+
+    uint32_t *numbers = &found->items[found->count];
+
+    for (found->count += entry->height; entry; entry = entry->below)
+        numbers[entry->height - 1] = entry->number;
 }
 
 static void take_shelves(stw_arena *arena, const stw_selector_index *index, stw_str namespace_name,

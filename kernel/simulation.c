@@ -1,6 +1,7 @@
 #include "kernel/simulation.h"
 
 #include "kernel/base/parallel.h"
+#include "kernel/warming.h"
 
 #define NODES_A_TASK 128
 
@@ -248,7 +249,7 @@ static void seat_residents(stw_simulation *sim, stw_node_id node)
 {
     stw_pod_id *link = &sim->first_resident[node];
 
-    stw_warm_node(sim, node);
+    stw_warm_residents(sim->snapshot, node);
     STW_EACH_RESIDENT (pod, sim->snapshot->census, node) {
         const stw_class *class = stw_class_of(sim->snapshot, pod);
 
@@ -315,14 +316,4 @@ stw_simulation *stw_simulation_copy(stw_arena *arena, const stw_simulation *sim)
     copy->volume_taken = STW_COPY(arena, sim->volume_taken, snapshot->storage.free_volumes);
     memset(&copy->trail, 0, sizeof copy->trail);
     return copy;
-}
-
-void stw_warm_node(const stw_simulation *sim, stw_node_id node)
-{
-    const stw_snapshot *snapshot = sim->snapshot;
-
-    STW_EACH_RESIDENT (pod, snapshot->census, node) {
-        __builtin_prefetch(&stw_class_of(snapshot, pod)->asks);
-        __builtin_prefetch(&stw_class_of(snapshot, pod)->most_pods);
-    }
 }

@@ -70,9 +70,6 @@ void stw_remove_node(stw_simulation *sim, stw_node_id node);
 #define STW_EACH_POD_ON(pod, sim, node) \
     for (stw_pod_id pod = (sim)->first_resident[node]; pod != STW_NONE; pod = (sim)->next_resident[pod])
 
-/* Brings the classes of a census node's pods into the cache side by side, where a walk would wait for each in turn. */
-void stw_warm_node(const stw_simulation *sim, stw_node_id node);
-
 static inline bool stw_is_present(const stw_simulation *sim, stw_node_id node)
 {
     return stw_has_bit(sim->present, node);

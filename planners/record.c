@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "kernel/base/parallel.h"
+#include "kernel/warming.h"
 #include "planners/down/cautions.h"
 #include "planners/down/waves.h"
 #include "planners/floor.h"
@@ -80,7 +81,7 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
 
     STW_EACH_RESIDENT (pod, census, departure->node)
         __builtin_prefetch(census->pods[pod]);
-    stw_warm_node(course->sim, departure->node);
+    stw_warm_residents(scene->snapshot, departure->node);
     STW_RESERVE(arena, removal.moves, departure->move_count);
     for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
         stw_landing move = course->moves.items[index];

@@ -4,17 +4,17 @@
 
 static const char companions, shunned, holders;
 
-static uintptr_t term_key(stw_builder *builder, const stw_affinity_term *term)
+/* With the term's selector, the key of a memo. Few terms differ in the rest, so these tokens stay in the cache. */
+static uintptr_t rest_of(stw_builder *builder, const void *topic, const stw_affinity_term *term)
 {
-    return STW_TOKEN(
-        builder, term->selector,
-        STW_TOKEN(builder, term->topology_key, STW_TOKEN(builder, term->namespaces, term->namespace_selector)));
+    return STW_TOKEN(builder, STW_TOKEN(builder, topic, term->topology_key),
+                     STW_TOKEN(builder, term->namespaces, term->namespace_selector));
 }
 
 void stw_note_anti_affinity(stw_builder *builder, const stw_class *class)
 {
     STW_EACH_OF (term, class->shape->anti_affinity) {
-        stw_map_value *known = STW_MEMO(builder, &holders, term_key(builder, term));
+        stw_map_value *known = STW_MEMO(builder, term->selector, rest_of(builder, &holders, term));
 
         if (!known->number) {
             stw_add_query(builder, &builder->shunned, (stw_query){term, 1, .counter = STW_NONE});
@@ -60,7 +60,7 @@ static bool prepare(stw_builder *builder, stw_class *class)
     if (class->shape->affinity)
         prepare_affinity(builder, class);
     STW_EACH_OF (term, class->shape->anti_affinity) {
-        stw_map_value *known = STW_MEMO(builder, &shunned, term_key(builder, term));
+        stw_map_value *known = STW_MEMO(builder, term->selector, rest_of(builder, &shunned, term));
 
         forbid(builder, class,
                counter_of(builder, known, (stw_query){term, 1, .is_incoming = true}, term->topology_key),
@@ -81,7 +81,7 @@ static bool prepare(stw_builder *builder, stw_class *class)
 static void enlist(stw_builder *builder, stw_class *class)
 {
     STW_EACH_OF (term, class->shape->anti_affinity) {
-        size_t known = STW_MAP_GET(&builder->memos, &holders, term_key(builder, term)).number;
+        size_t known = STW_MAP_GET(&builder->memos, term->selector, rest_of(builder, &holders, term)).number;
         stw_counter_id counter = builder->shunned.queries.items[known - 1].counter;
 
         if (counter != STW_NONE)

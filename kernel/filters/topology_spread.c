@@ -39,8 +39,8 @@ static stw_counter_id node_counter(stw_builder *builder, const stw_column *colum
 static stw_counter_id pod_counter(stw_builder *builder, stw_str namespace_name, const stw_requirement *selector,
                                   stw_counter_id nodes)
 {
-    uintptr_t key = STW_TOKEN(builder, STW_TOKEN(builder, namespace_name, selector), nodes);
-    stw_map_value *known = STW_MEMO(builder, &stw_topology_spread, key);
+    uintptr_t key = STW_TOKEN(builder, STW_TOKEN(builder, &stw_topology_spread, namespace_name), nodes);
+    stw_map_value *known = STW_MEMO(builder, selector, key);
 
     if (!known->number) {
         stw_counter like = builder->snapshot->counters.items[nodes];

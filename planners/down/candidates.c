@@ -1,5 +1,6 @@
 #include "planners/down/candidates.h"
 
+#include "kernel/warming.h"
 #include "planners/batches.h"
 #include "planners/drain_rules.h"
 
@@ -8,6 +9,7 @@ void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw
     const stw_group *group = stw_group_of(course->scene, node);
     stw_candidate candidate = {node, .weight = (group ? group->weight : 0) + STW_LEAST_WEIGHT};
 
+    stw_warm_residents(course->scene->snapshot, node);
     STW_EACH_POD_ON (pod, course->sim, node) {
         if (stw_fate_of(course->scene, pod) == STW_MOVES) {
             candidate.moves++;

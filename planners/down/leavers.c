@@ -1,5 +1,6 @@
 /* Chooses the nodes to remove by sums alone. For each set of nodes that pods are confined to, the hosts that stay in it
  * must have as much free room as its moving pods want. */
+#include "kernel/warming.h"
 #include "planners/batches.h"
 #include "planners/down/candidates.h"
 #include "planners/down/evacuate.h"
@@ -88,7 +89,7 @@ static bool afford(ledger *book, stw_node_id node)
 {
     size_t count = book->regions.count * book->resources;
 
-    stw_warm_node(book->sim, node);
+    stw_warm_residents(book->sim->snapshot, node);
     memset(book->wanted, 0, count * sizeof *book->wanted);
     if (stw_has_bit(book->mover->hosts, node))
         add_room(book, node, book->wanted);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "kernel/search.h"
+#include "kernel/warming.h"
 #include "planners/drain_rules.h"
 #include "planners/pack/lots.h"
 
@@ -150,7 +151,7 @@ bool stw_has_a_chance(stw_mover *mover, stw_node_id node)
     const stw_course *course = mover->course;
 
     mover->stuck = STW_NONE;
-    stw_warm_node(course->sim, node);
+    stw_warm_for_drain(course->sim, node);
     STW_EACH_POD_ON (pod, course->sim, node)
         if (pod < mover->stuck && stw_fate_of(course->scene, pod) == STW_MOVES && !has_room_elsewhere(mover, pod))
             mover->stuck = pod;
@@ -335,7 +336,7 @@ bool stw_drain_as_proposed(stw_mover *mover, stw_node_id node, stw_proposal *pro
     stw_course *course = mover->course;
     stw_checkpoint before = stw_course_mark(course);
 
-    stw_warm_node(course->sim, node);
+    stw_warm_for_drain(course->sim, node);
     list_largest_first(mover, node);
     stw_depart(course, node);
     STW_EACH (each, mover->pods)
