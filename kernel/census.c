@@ -91,7 +91,7 @@ static void find_places(void *context, size_t first, size_t end, int worker)
         if (index + 2 * AHEAD < end) {
             __builtin_prefetch(census->listed[index + 2 * AHEAD]);
             __builtin_prefetch(census->listed[index + AHEAD]->details);
-            stw_map_prefetch(&census->node_ids, census->listed[index + AHEAD]->node);
+            stw_map_prefetch(&census->node_ids, (uintptr_t)census->listed[index + AHEAD]->node, 0);
         }
 
         uint32_t place = census->ids[index] = place_of(census, pod, &tally);

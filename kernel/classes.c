@@ -183,5 +183,6 @@ void stw_sort_into_classes(stw_builder *builder)
     snapshot->class_ids = STW_NEW(arena, stw_class_id, snapshot->census->pod_count);
     stw_parallel_ranges(snapshot->options.threads, sort.run_count, RUNS_A_TASK, make_classes, &sort);
     add_later_runs(&sort);
+    snapshot->run_class_ids = sort.numbering.numbers;
     list_template_classes(arena, &sort);
 }

@@ -235,10 +235,12 @@ static void count_residents(stw_simulation *sim)
     for (size_t number = 0; snapshot->counters.count && number < census->runs.count; number++) {
         const stw_pod_run *run = &census->runs.items[number];
         const stw_pod_id *ids = &census->ids[run->start];
-        const stw_class *class = stw_class_of(snapshot, *ids);
+        const stw_class *class = &snapshot->classes.items[snapshot->run_class_ids[number]];
 
-        if (*ids < census->pending_count || class->is_expendable)
+        if (!class->counted_in.count || *ids < census->pending_count || class->is_expendable)
             continue;
+        for (uint32_t index = 0; index < run->count; index++)
+            __builtin_prefetch(&census->homes[ids[index]]);
         STW_EACH (counter, class->counted_in)
             for (uint32_t index = 0; index < run->count; index++)
                 count(sim, *counter, census->homes[ids[index]], 1);

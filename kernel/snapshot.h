@@ -53,6 +53,7 @@ typedef struct {
 
     STW_LIST(stw_class) classes;
     stw_class_id *class_ids;           /* by pod */
+    stw_class_id *run_class_ids;       /* by run of the census */
     stw_class_id **template_class_ids; /* by template and its pod */
 
     STW_LIST(stw_counter) counters;

@@ -1,6 +1,7 @@
 /* Builds the records of the claims that pods use, and of the volumes that those may get. */
 #include "kernel/storage.h"
 
+#include "kernel/base/rank.h"
 #include "kernel/filters/filter.h"
 
 /* A free volume that no more models than this can reach is listed under each of them. */
@@ -97,16 +98,6 @@ static void shelve(stw_builder *builder, stw_volume_record *record)
             file_under(builder->arena, &shelf->local, model, record);
 }
 
-static int smallest_first(const void *one, const void *other)
-{
-    const stw_volume *left = *(const stw_volume *const *)one, *right = *(const stw_volume *const *)other;
-
-    if (stw_storage_class_of(&left->terms) != stw_storage_class_of(&right->terms))
-        return stw_compare_text(left->terms.storage_class, right->terms.storage_class);
-    return left->terms.size != right->terms.size ? STW_ORDER(left->terms.size, right->terms.size)
-                                                 : stw_by_name(left, right);
-}
-
 static bool is_on_offer(const stw_state *state, const stw_volume *volume)
 {
     if (!volume->claim)
@@ -118,19 +109,41 @@ static bool is_on_offer(const stw_state *state, const stw_volume *volume)
            stw_can_hold(volume, claim);
 }
 
+/* By class, and there by size and name. */
+static stw_ranking rank_volumes(stw_arena *arena, stw_volume_record *const *records, size_t count)
+{
+    stw_ranking ranking = {0};
+    stw_map classes = {0};
+
+    for (uint32_t index = 0; index < count; index++)
+        STW_PUSH(arena, ranking, (stw_ranked){(uint64_t)records[index]->volume->terms.size, index});
+    stw_rank(arena, &ranking);
+    STW_EACH (each, ranking) {
+        size_t *number =
+            &STW_MAP_AT(arena, &classes, stw_storage_class_of(&records[each->id]->volume->terms), 0)->number;
+
+        each->key = *number = *number ? *number : classes.count;
+    }
+    stw_rank(arena, &ranking);
+    return ranking;
+}
+
 static void shelve_volumes(stw_builder *builder)
 {
-    STW_LIST(const stw_volume *) offered = {0};
+    const void **volumes = stw_state_sorted(builder->arena, builder->state, STW_VOLUMES);
+    STW_LIST(stw_volume_record *) offered = {0};
 
-    STW_EACH_ROW (stw_volume, volume, builder->state, STW_VOLUMES)
-        if (is_on_offer(builder->state, volume))
-            STW_PUSH(builder->arena, offered, volume);
-    STW_SORT(offered, smallest_first);
-    STW_EACH (volume, offered) {
-        stw_volume_record *record = volume_record(builder, *volume);
+    for (size_t index = 0; index < stw_state_count(builder->state, STW_VOLUMES); index++)
+        if (is_on_offer(builder->state, volumes[index]))
+            STW_PUSH(builder->arena, offered, volume_record(builder, volumes[index]));
 
-        if ((*volume)->claim)
-            file_under(builder->arena, &builder->reservations, (uintptr_t)(*volume)->claim, record);
+    stw_ranking ranking = rank_volumes(builder->arena, offered.items, offered.count);
+
+    STW_EACH (each, ranking) {
+        stw_volume_record *record = offered.items[each->id];
+
+        if (record->volume->claim)
+            file_under(builder->arena, &builder->reservations, (uintptr_t)record->volume->claim, record);
         else
             shelve(builder, record);
     }

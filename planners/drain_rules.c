@@ -175,6 +175,14 @@ size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene)
     return (classes + CLASSES_A_TASK - 1) / CLASSES_A_TASK;
 }
 
+void stw_warm_budgets(const stw_scene *scene, stw_node_id node)
+{
+    STW_EACH_RESIDENT (pod, scene->census, node) {
+        __builtin_prefetch(&scene->fates[scene->snapshot->class_ids[pod]]);
+        __builtin_prefetch(stw_budgets_over(scene, pod)->items);
+    }
+}
+
 stw_drain_outlook stw_judge_node(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
 {
     stw_drain_outlook outlook = {STW_NONE, STW_NONE, 0};

@@ -25,6 +25,9 @@ static inline const stw_numbers *stw_budgets_over(const stw_scene *scene, stw_po
     return &scene->budgets_over[scene->snapshot->class_ids[pod]];
 }
 
+/* Fetches into the cache, side by side, the fates and budget lists of the pods that the census has on a node. */
+void stw_warm_budgets(const stw_scene *scene, stw_node_id node);
+
 static inline bool stw_is_long_terminating(const stw_policy *policy, const stw_pod_details *details)
 {
     return stw_older_than(details->deleted, details->grace + 30 * STW_SECOND, policy->now);

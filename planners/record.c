@@ -6,6 +6,7 @@
 #include "kernel/warming.h"
 #include "planners/down/cautions.h"
 #include "planners/down/waves.h"
+#include "planners/drain_rules.h"
 #include "planners/floor.h"
 #include "planners/new_names.h"
 
@@ -130,6 +131,7 @@ static int64_t *number_waves(stw_arena *arena, const stw_course *course)
         size_t end = departure->first_move + departure->move_count;
         bool is_full = false;
 
+        stw_warm_budgets(course->scene, departure->node);
         for (size_t index = departure->first_move; index < end; index++)
             is_full |= stw_used_up_budget(&wave, course->moves.items[index].pod) != NULL;
         wave.number += is_full;

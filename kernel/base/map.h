@@ -34,10 +34,10 @@ static inline size_t stw_map_hash(uintptr_t first, uintptr_t second)
 }
 
 /* Starts to fetch the slot of a key that will be looked up soon. */
-static inline void stw_map_prefetch(const stw_map *map, const void *first)
+static inline void stw_map_prefetch(const stw_map *map, uintptr_t first, uintptr_t second)
 {
     if (map->count)
-        __builtin_prefetch(&map->slots[stw_map_hash((uintptr_t)first, 0) & (map->capacity - 1)]);
+        __builtin_prefetch(&map->slots[stw_map_hash(first, second) & (map->capacity - 1)]);
 }
 
 static inline stw_map_slot *stw_map_probe(const stw_map *map, uintptr_t first, uintptr_t second)

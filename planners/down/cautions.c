@@ -33,7 +33,12 @@ void stw_add_cautions(stw_arena *arena, const stw_course *course, const stw_depa
     const stw_scene *scene = course->scene;
     stw_pod_id doubly_guarded = STW_NONE;
     stw_ranking uses = {0};
+    size_t most_uses = 0;
 
+    stw_warm_budgets(scene, departure->node);
+    for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++)
+        most_uses += stw_budgets_over(scene, course->moves.items[index].pod)->count;
+    STW_RESERVE(arena, uses, most_uses);
     for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
         stw_pod_id pod = course->moves.items[index].pod;
         const stw_numbers *budgets = stw_budgets_over(scene, pod);

@@ -1,5 +1,6 @@
 #include "planners/down/evacuate.h"
 
+#include "kernel/warming.h"
 #include "planners/down/waves.h"
 #include "planners/drain_rules.h"
 #include "planners/pack/lots.h"
@@ -49,6 +50,22 @@ static stw_proposal propose_moves(const stw_mover *mover, const stw_evacuation *
     return stw_pack_lots(&packing, &left_out);
 }
 
+/* Sets aside the room on the nodes that are there. Returns, by pod, where it is meant to go. */
+static const stw_node_id *reserve_room(stw_course *course, const stw_proposal *proposal)
+{
+    stw_node_id *meant = stw_new_ids(course->arena, course->scene->census->pod_count), home = STW_NONE;
+
+    STW_EACH (landing, proposal->landings) {
+        if (course->sim->nodes[landing->pod] != home)
+            stw_warm_residents(course->scene->snapshot, home = course->sim->nodes[landing->pod]);
+        meant[landing->pod] = landing->node;
+        if (landing->node < proposal->first_new)
+            stw_reserve(course->sim, landing->pod, landing->node);
+        stw_trail_commit(course->sim);
+    }
+    return meant;
+}
+
 static void keep_node(stw_mover *mover, const stw_evacuation *order, stw_node_id node)
 {
     if (!order->stays_closed && !stw_is_cordoned(mover->course->scene->snapshot, node))
@@ -63,14 +80,8 @@ void stw_evacuate(stw_mover *mover, stw_evacuation *order)
         stw_clear_bit(mover->hosts, *node);
 
     stw_proposal proposal = propose_moves(mover, order);
-    stw_node_id *meant = stw_new_ids(course->arena, course->scene->census->pod_count);
+    const stw_node_id *meant = reserve_room(course, &proposal);
 
-    STW_EACH (landing, proposal.landings) {
-        meant[landing->pod] = landing->node;
-        if (landing->node < proposal.first_new)
-            stw_reserve(course->sim, landing->pod, landing->node);
-        stw_trail_commit(course->sim);
-    }
     STW_RESERVE(course->arena, course->moves, proposal.landings.count + proposal.landings.count / 8);
     stw_order_for_waves(course->arena, course->scene, course->sim, &order->nodes);
     STW_EACH (node, order->nodes) {

@@ -338,6 +338,9 @@ bool stw_drain_as_proposed(stw_mover *mover, stw_node_id node, stw_proposal *pro
 
     stw_warm_for_drain(course->sim, node);
     list_largest_first(mover, node);
+    STW_EACH (each, mover->pods)
+        if (meant[each->id] < proposal->first_new)
+            stw_warm_host(course->sim, meant[each->id]);
     stw_depart(course, node);
     STW_EACH (each, mover->pods)
         if (meant[each->id] != STW_NONE)

@@ -28,15 +28,18 @@ void stw_wave_spend(stw_wave *wave, stw_pod_id pod)
 }
 
 typedef struct {
-    const stw_scene *scene;
-    stw_map spent;        /* by budget and wave */
-    uint32_t *first_open; /* by budget: every earlier wave has used it up */
+    uint32_t allowed;    /* in each wave; at least 1 */
+    uint32_t first_open; /* every earlier wave has used it up */
+} account;
+
+typedef struct {
+    account *accounts; /* by budget */
+    stw_map spent;     /* by budget and wave */
 } ledger;
 
 static bool is_used_up(const ledger *book, uint32_t budget, uint32_t wave)
 {
-    return STW_MAP_GET(&book->spent, budget, wave).number >=
-           (size_t)STW_MAX(book->scene->budgets[budget]->disruptions_allowed, 1);
+    return STW_MAP_GET(&book->spent, budget, wave).number >= book->accounts[budget].allowed;
 }
 
 /* Books a node, whose pods are under these budgets, in the first wave that it can join. */
@@ -45,7 +48,9 @@ static uint32_t book_first_wave(stw_arena *arena, ledger *book, const stw_number
     uint32_t wave = 0;
 
     STW_EACH (budget, *budgets)
-        wave = STW_MAX(wave, book->first_open[*budget]);
+        wave = STW_MAX(wave, book->accounts[*budget].first_open);
+    STW_EACH (budget, *budgets)
+        stw_map_prefetch(&book->spent, *budget, wave);
     for (size_t index = 0; index < budgets->count;) {
         bool used_up = is_used_up(book, budgets->items[index], wave);
 
@@ -53,27 +58,39 @@ static uint32_t book_first_wave(stw_arena *arena, ledger *book, const stw_number
         index = used_up ? 0 : index + 1;
     }
     STW_EACH (budget, *budgets) {
+        uint32_t *first_open = &book->accounts[*budget].first_open;
+
         STW_MAP_AT(arena, &book->spent, *budget, wave)->number++;
-        while (book->first_open[*budget] >= wave && is_used_up(book, *budget, book->first_open[*budget]))
-            book->first_open[*budget]++;
+        while (*first_open >= wave && is_used_up(book, *budget, *first_open))
+            ++*first_open;
     }
     return wave;
 }
 
+static void list_budgets(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_id node,
+                         stw_numbers *budgets)
+{
+    budgets->count = 0;
+    stw_warm_budgets(scene, node);
+    STW_EACH_POD_ON (pod, sim, node)
+        if (stw_fate_of(scene, pod) == STW_MOVES)
+            STW_EACH (budget, *stw_budgets_over(scene, pod))
+                STW_PUSH(arena, *budgets, *budget);
+}
+
 void stw_order_for_waves(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_ids *nodes)
 {
-    ledger book = {scene, .first_open = STW_NEW(arena, uint32_t, stw_state_count(scene->state, STW_BUDGETS))};
+    size_t count = stw_state_count(scene->state, STW_BUDGETS);
+    ledger book = {.accounts = STW_NEW(arena, account, count)};
     stw_ranking ranking = {0};
     stw_numbers budgets = {0};
 
-    if (!stw_state_count(scene->state, STW_BUDGETS))
+    if (!count)
         return;
+    for (size_t budget = 0; budget < count; budget++)
+        book.accounts[budget].allowed = (uint32_t)STW_MAX(scene->budgets[budget]->disruptions_allowed, 1);
     STW_EACH (node, *nodes) {
-        budgets.count = 0;
-        STW_EACH_POD_ON (pod, sim, *node)
-            if (stw_fate_of(scene, pod) == STW_MOVES)
-                STW_EACH (budget, *stw_budgets_over(scene, pod))
-                    STW_PUSH(arena, budgets, *budget);
+        list_budgets(arena, scene, sim, *node, &budgets);
         STW_PUSH(arena, ranking, (stw_ranked){book_first_wave(arena, &book, &budgets), *node});
     }
     stw_rank(arena, &ranking);

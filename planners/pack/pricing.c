@@ -6,8 +6,6 @@
 #define LEAST_SHARE 1e-4F
 
 typedef struct {
-    stw_offer *offers;
-    size_t offer_count;
     stw_extent *rates, *loads; /* by offer */
     float *costs;
 } market;
@@ -73,7 +71,7 @@ static void adjust(const stw_offer *offer, stw_extent *rates, const stw_extent *
 void stw_split_prices(stw_arena *arena, stw_offer *offers, size_t offer_count, const stw_good *goods, size_t good_count,
                       int rounds)
 {
-    market it = {offers, offer_count, STW_NEW(arena, stw_extent, offer_count), STW_NEW(arena, stw_extent, offer_count),
+    market it = {STW_NEW(arena, stw_extent, offer_count), STW_NEW(arena, stw_extent, offer_count),
                  STW_NEW(arena, float, offer_count)};
     double highest = -1;
 

@@ -68,6 +68,7 @@ static stw_item item_of(const stw_stock *stock, const stw_snapshot *snapshot, co
         else
             item.has_other_needs = true;
     }
+    item.is_confined = lot->zone || class->ties->claims.count;
     item.is_tied = class->ties->taboos.count > 0;
     STW_EACH (counter, class->counted_in)
         item.is_tied |= stw_is_by_node(snapshot, *counter);
@@ -80,7 +81,7 @@ static uint64_t bucket_key(const stw_extent *size, uint32_t shelf, int precision
 }
 
 /* The finest that gives few enough buckets. */
-static int choose_precision(stw_stock *stock, const stw_ranking *order, const stw_extent *sizes,
+static int choose_precision(stw_stock *stock, const stw_ranking *order, const stw_item *items,
                             const uint32_t *shelf_of_lot)
 {
     int precision = 4;
@@ -91,21 +92,21 @@ static int choose_precision(stw_stock *stock, const stw_ranking *order, const st
         stw_map_reserve(stock->arena, &cells, ENOUGH_BUCKETS + 2);
         for (size_t index = 0; index < order->count && cells.count <= ENOUGH_BUCKETS; index++)
             STW_MAP_AT(stock->arena, &cells,
-                       bucket_key(&sizes[order->items[index].id], shelf_of_lot[order->items[index].id], precision), 0);
+                       bucket_key(&items[order->items[index].id].size, shelf_of_lot[order->items[index].id], precision),
+                       0);
         if (cells.count <= ENOUGH_BUCKETS)
             break;
     }
     return precision;
 }
 
-static void fill_buckets(stw_stock *stock, const stw_snapshot *snapshot, const stw_batches *lots,
-                         const stw_ranking *order)
+static void fill_buckets(stw_stock *stock, const stw_item *items, const stw_ranking *order)
 {
     STW_RESERVE(stock->arena, stock->items, order->count);
     for (uint32_t index = 0; index < order->count; index++) {
         uint64_t key = order->items[index].key;
         stw_shelf *shelf = &stock->shelves.items[key >> 40];
-        stw_item item = item_of(stock, snapshot, &lots->items[order->items[index].id]);
+        stw_item item = items[order->items[index].id];
 
         if (!index || key != order->items[index - 1].key) {
             if (!shelf->end_bucket)
@@ -123,17 +124,17 @@ stw_stock stw_stock_sort(stw_arena *arena, const stw_snapshot *snapshot, const s
 {
     stw_stock stock = {.arena = arena, snapshot->options.vectors, stw_choose_axes(arena, snapshot, lots)};
     const uint32_t *shelf_of_lot = find_shelves(&stock, lots);
-    stw_extent *sizes = STW_NEW(arena, stw_extent, lots->count);
+    stw_item *items = STW_NEW(arena, stw_item, lots->count); /* by lot */
     stw_ranking order = {0};
 
-    STW_RESERVE(arena, order, lots->count);
+    STW_RESERVE(arena, order, 2 * lots->count);
     for (uint32_t index = 0; index < lots->count; index++) {
         stw_batch lot = lots->items[index];
 
         /* Among pods of one size, those that are tied or many go first: they need the most nodes to choose from. */
         uint32_t urgency = lot.class->ties->taboos.count ? lot.count : 0;
 
-        sizes[index] = stw_extent_of(&stock.axes, lot.class->holds);
+        items[index] = item_of(&stock, snapshot, &lots->items[index]);
         if (shelf_of_lot[index] != STW_NONE)
             STW_PUSH(arena, order,
                      (stw_ranked){(uint64_t)(UINT16_MAX - STW_MIN(urgency, UINT16_MAX)) << 24 |
@@ -144,12 +145,13 @@ stw_stock stw_stock_sort(stw_arena *arena, const stw_snapshot *snapshot, const s
     }
     stw_rank(arena, &order);
 
-    int precision = choose_precision(&stock, &order, sizes, shelf_of_lot);
+    int precision = choose_precision(&stock, &order, items, shelf_of_lot);
 
     STW_EACH (each, order)
-        each->key = bucket_key(&sizes[each->id], shelf_of_lot[each->id], precision);
+        each->key = bucket_key(&items[each->id].size, shelf_of_lot[each->id], precision);
     stw_rank(arena, &order);
-    fill_buckets(&stock, snapshot, lots, &order);
+    fill_buckets(&stock, items, &order);
+    stw_give_back(arena, items, lots->count * sizeof *items);
 
     size_t blocks = stock.buckets.count / STW_LANES + stock.shelves.count;
 
@@ -179,6 +181,7 @@ static void show_in_lane(stw_stock *stock, uint32_t lane, uint32_t shown)
     const stw_item *item = &stock->items.items[shown];
     float per_value = 1 / item->value, bias = 1;
 
+    __builtin_prefetch(item->lot);
     for (int step = 0; step < stock->size_bias; step++)
         bias *= sqrtf(sqrtf(per_value));
     for (int axis = 0; axis < STW_AXES; axis++) {

@@ -126,7 +126,5 @@ void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order)
 
 float stw_premium_of(const stw_item *item)
 {
-    bool is_confined = item->lot->zone || item->lot->class->ties->claims.count;
-
-    return (is_confined ? 1.05F : 1) * (item->is_solitary ? 1.1F : 1);
+    return (item->is_confined ? 1.05F : 1) * (item->is_solitary ? 1.1F : 1);
 }

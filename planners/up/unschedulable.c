@@ -73,28 +73,26 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
     const stw_scene *scene = course->scene;
     inquiry work = {.sim = course->sim, .arenas = scene->arenas};
     stw_room_indexes indexes = {.arena = course->arena};
-    stw_map impasses = {0};
+    stw_impasse **impasses = NULL; /* by class */
 
     STW_EACH (pod, *homeless) {
         if (course->sim->nodes[*pod] != STW_NONE)
             continue;
+        impasses = impasses ? impasses : STW_NEW(course->arena, stw_impasse *, scene->snapshot->classes.count);
 
         const stw_class *class = stw_class_of(scene->snapshot, *pod);
-        stw_map_value *known = STW_MAP_AT(course->arena, &impasses, class, 0);
+        stw_impasse **impasse = &impasses[scene->snapshot->class_ids[*pod]];
 
-        if (class->is_expendable) {
-            known->constant = &expendable;
-        } else if (!known->pointer) {
-            stw_impasse *impasse = known->pointer = STW_NEW(course->arena, stw_impasse, 1);
-
-            STW_RESERVE(course->arena, impasse->groups, scene->groups.list.count);
+        if (!class->is_expendable && !*impasse) {
+            *impasse = STW_NEW(course->arena, stw_impasse, 1);
+            STW_RESERVE(course->arena, (*impasse)->groups, scene->groups.list.count);
             STW_PUSH(
                 course->arena, work.stuck,
-                (stuck_class){class, impasse,
+                (stuck_class){class, *impasse,
                               lacks_only_room(class) ? stw_room_index_for(&indexes, course->sim, class->reach) : NULL});
         }
         STW_PUSH(course->arena, plan->unschedulable,
-                 (stw_unschedulable){scene->census->pods[*pod]->key, known->constant});
+                 (stw_unschedulable){scene->census->pods[*pod]->key, class->is_expendable ? &expendable : *impasse});
     }
     stw_parallel_ranges(scene->policy->threads, work.stuck.count, CLASSES_A_TASK, diagnose_some, &work);
     for (stw_group_id group = 0; work.stuck.count && group < scene->groups.list.count; group++)
