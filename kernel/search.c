@@ -175,7 +175,7 @@ void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_c
     search->class = class;
     search->bounds = narrowest_bounds(sim, class);
     search->among = area.among ? area.among : sim->present;
-    search->vacant = area.vacant ? area.vacant : sim->present;
+    search->vacant = area.vacant;
     search->next = area.first;
     search->end = area.end;
     search->roomy = 0;
@@ -184,7 +184,12 @@ void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_c
         bar_zones(search);
 }
 
-/* Skips the words of the census in which no node is within the bounds and the masks. */
+static uint64_t candidates_in(const stw_search *search, size_t word)
+{
+    return search->among[word] & (search->vacant ? search->vacant[word].nodes : UINT64_MAX);
+}
+
+/* Skips the words of the census that have no candidate within the bounds. */
 static void skip_hopeless_words(stw_search *search)
 {
     const stw_node_set *bounds = search->bounds;
@@ -193,9 +198,9 @@ static void skip_hopeless_words(stw_search *search)
 
     if (word >= whole_words)
         return;
-    for (word = STW_MAX(word, bounds->first); word < end; word++)
-        if (bounds->words[word - bounds->first] & search->among[word] & search->vacant[word])
-            break;
+    word = STW_MAX(word, bounds->first);
+    while (word < end && !(bounds->words[word - bounds->first] & candidates_in(search, word)))
+        word = search->vacant ? search->vacant[word + 1].next : word + 1;
     search->next = STW_MAX(search->next, (stw_node_id)(64 * (word < end ? word : whole_words)));
 }
 
@@ -203,7 +208,7 @@ static uint64_t roomy_in_next_word(stw_search *search)
 {
     const stw_simulation *sim = search->sim;
     size_t word = search->next / 64;
-    uint64_t nodes = sim->present[word] & search->among[word] & search->vacant[word] & ~(stw_bit(search->next) - 1);
+    uint64_t nodes = sim->present[word] & candidates_in(search, word) & ~(stw_bit(search->next) - 1);
     bool of_census = 64 * (word + 1) <= sim->snapshot->node_count;
 
     if (word == search->end / 64)

@@ -2,7 +2,7 @@
  * placeable class may be asked about. */
 #pragma once
 
-#include "kernel/simulation.h"
+#include "kernel/vacancies.h"
 
 static inline bool stw_has_room(const stw_simulation *sim, const stw_demand *demand, stw_node_id node)
 {
@@ -35,10 +35,11 @@ enum {
     STW_MOST_BARRED = 16
 };
 
-/* The nodes from `first` and before `end`. A mask that is not null has a bit for each of them, and narrows them. */
+/* The nodes from `first` and before `end`. */
 typedef struct {
     stw_node_id first, end;
-    const uint64_t *among, *vacant;
+    const uint64_t *among;         /* if not null, only these */
+    const stw_vacant_word *vacant; /* if not null, no other has room; only for nodes of the census */
 } stw_area;
 
 static inline stw_area stw_all_nodes(const stw_simulation *sim)
@@ -56,7 +57,8 @@ typedef struct {
     const stw_simulation *sim;
     const stw_class *class;
     const stw_node_set *bounds; /* its reach, or the few nodes of one of its volumes */
-    const uint64_t *among, *vacant;
+    const uint64_t *among;
+    const stw_vacant_word *vacant;
     stw_node_id next, end;
     uint64_t roomy; /* what is left of the word before `next` */
     size_t barred_count;

@@ -15,12 +15,12 @@ static uint64_t with_enough(const stw_simulation *sim, uint32_t resource, size_t
     return amount ? sim->snapshot->options.vectors->at_least(&sim->free[resource][64 * word], amount) : UINT64_MAX;
 }
 
-const uint64_t *stw_vacancies_for(const stw_vacancies *vacancies, const stw_demand *demand)
+const stw_vacant_word *stw_vacancies_for(const stw_vacancies *vacancies, const stw_demand *demand)
 {
     return STW_MAP_GET(&vacancies->by_size, roughly(demand->cpu), roughly(demand->memory)).constant;
 }
 
-const uint64_t *stw_note_vacancies(stw_vacancies *vacancies, const stw_simulation *sim, const stw_demand *demand)
+const stw_vacant_word *stw_note_vacancies(stw_vacancies *vacancies, const stw_simulation *sim, const stw_demand *demand)
 {
     int64_t cpu = roughly(demand->cpu), memory = roughly(demand->memory);
     stw_map_value *known = STW_MAP_AT(vacancies->arena, &vacancies->by_size, cpu, memory);
@@ -29,10 +29,14 @@ const uint64_t *stw_note_vacancies(stw_vacancies *vacancies, const stw_simulatio
         return known->constant;
 
     size_t words = stw_words_for(sim->snapshot->node_count);
-    uint64_t *nodes = STW_NEW(vacancies->arena, uint64_t, words);
+    stw_vacant_word *vacant = STW_NEW(vacancies->arena, stw_vacant_word, words + 1);
 
-    for (size_t word = 0; word < words; word++)
-        nodes[word] = sim->present[word] & with_enough(sim, STW_CPU, word, cpu) &
-                      with_enough(sim, STW_MEMORY, word, memory) & with_enough(sim, STW_POD_SLOTS, word, 1);
-    return known->constant = nodes;
+    vacant[words].next = words;
+    for (size_t word = words; word-- > 0;) {
+        uint64_t nodes = sim->present[word] & with_enough(sim, STW_CPU, word, cpu) &
+                         with_enough(sim, STW_MEMORY, word, memory) & with_enough(sim, STW_POD_SLOTS, word, 1);
+
+        vacant[word] = (stw_vacant_word){nodes, nodes ? word : vacant[word + 1].next};
+    }
+    return known->constant = vacant;
 }
