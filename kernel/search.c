@@ -174,10 +174,8 @@ void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_c
     search->sim = sim;
     search->class = class;
     search->bounds = narrowest_bounds(sim, class);
-    search->among = area.among ? area.among : sim->present;
-    search->vacant = area.vacant;
-    search->next = area.first;
-    search->end = area.end;
+    search->left = area;
+    search->left.among = area.among ? area.among : sim->present;
     search->roomy = 0;
     search->barred_count = 0;
     if (area.first < area.end)
@@ -186,34 +184,40 @@ void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_c
 
 static uint64_t candidates_in(const stw_search *search, size_t word)
 {
-    return search->among[word] & (search->vacant ? search->vacant[word].nodes : UINT64_MAX);
+    const stw_area *area = &search->left;
+    const stw_demand *asks = search->class->asks;
+
+    if (area->ceilings && (area->ceilings[word].cpu < asks->cpu || area->ceilings[word].memory < asks->memory))
+        return 0;
+    return area->among[word] & (area->vacant ? area->vacant[word].nodes : UINT64_MAX);
 }
 
 /* Skips the words of the census that have no candidate within the bounds. */
 static void skip_hopeless_words(stw_search *search)
 {
     const stw_node_set *bounds = search->bounds;
-    size_t whole_words = STW_MIN(search->sim->snapshot->node_count, search->end) / 64, word = search->next / 64;
+    size_t whole_words = STW_MIN(search->sim->snapshot->node_count, search->left.end) / 64,
+           word = search->left.first / 64;
     size_t end = STW_MIN(bounds->end, whole_words);
 
     if (word >= whole_words)
         return;
     word = STW_MAX(word, bounds->first);
     while (word < end && !(bounds->words[word - bounds->first] & candidates_in(search, word)))
-        word = search->vacant ? search->vacant[word + 1].next : word + 1;
-    search->next = STW_MAX(search->next, (stw_node_id)(64 * (word < end ? word : whole_words)));
+        word = search->left.vacant ? search->left.vacant[word + 1].next : word + 1;
+    search->left.first = STW_MAX(search->left.first, (stw_node_id)(64 * (word < end ? word : whole_words)));
 }
 
 static uint64_t roomy_in_next_word(stw_search *search)
 {
     const stw_simulation *sim = search->sim;
-    size_t word = search->next / 64;
-    uint64_t nodes = sim->present[word] & candidates_in(search, word) & ~(stw_bit(search->next) - 1);
+    size_t word = search->left.first / 64;
+    uint64_t nodes = sim->present[word] & candidates_in(search, word) & ~(stw_bit(search->left.first) - 1);
     bool of_census = 64 * (word + 1) <= sim->snapshot->node_count;
 
-    if (word == search->end / 64)
-        nodes &= stw_bit(search->end) - 1;
-    search->next = (stw_node_id)(64 * (word + 1));
+    if (word == search->left.end / 64)
+        nodes &= stw_bit(search->left.end) - 1;
+    search->left.first = (stw_node_id)(64 * (word + 1));
     /* Sets are quick on the census's nodes and slow on added ones, so there the room goes first. */
     if (!of_census)
         nodes = with_room(sim, search->class->asks, word, nodes);
@@ -228,13 +232,13 @@ static uint64_t roomy_in_next_word(stw_search *search)
 stw_node_id stw_search_next(stw_search *search)
 {
     for (;;) {
-        STW_EACH_BIT (node, search->roomy, search->next - 64) {
+        STW_EACH_BIT (node, search->roomy, search->left.first - 64) {
             search->roomy &= ~stw_bit(node);
             if (passes_dynamic_filters(search->sim, search->class, (stw_node_id)node))
                 return (stw_node_id)node;
         }
         skip_hopeless_words(search);
-        if (search->next >= search->end)
+        if (search->left.first >= search->left.end)
             return STW_NONE;
         search->roomy = roomy_in_next_word(search);
     }

@@ -35,11 +35,19 @@ enum {
     STW_MOST_BARRED = 16
 };
 
+/* Of 64 nodes: none that is searched has more free. */
+typedef struct {
+    int64_t cpu, memory;
+} stw_ceiling;
+
 /* The nodes from `first` and before `end`. */
 typedef struct {
     stw_node_id first, end;
-    const uint64_t *among;         /* if not null, only these */
-    const stw_vacant_word *vacant; /* if not null, no other has room; only for nodes of the census */
+    const uint64_t *among; /* if not null, only these */
+
+    /* Either may be null. Both are by word, are only for nodes of the census, and only save time. */
+    const stw_vacant_word *vacant;
+    const stw_ceiling *ceilings;
 } stw_area;
 
 static inline stw_area stw_all_nodes(const stw_simulation *sim)
@@ -57,10 +65,8 @@ typedef struct {
     const stw_simulation *sim;
     const stw_class *class;
     const stw_node_set *bounds; /* its reach, or the few nodes of one of its volumes */
-    const uint64_t *among;
-    const stw_vacant_word *vacant;
-    stw_node_id next, end;
-    uint64_t roomy; /* what is left of the word before `next` */
+    stw_area left;
+    uint64_t roomy; /* what remains of the word before that area */
     size_t barred_count;
     const stw_node_set *barred[STW_MOST_BARRED]; /* zones that spread or anti-affinity rule out */
 } stw_search;

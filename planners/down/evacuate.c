@@ -34,65 +34,156 @@ stw_node_ids stw_list_hosts(const stw_mover *mover)
     return hosts;
 }
 
-static stw_proposal propose_moves(const stw_mover *mover, const stw_evacuation *order)
+typedef struct {
+    stw_mover *mover;
+    stw_course *course;
+    const stw_evacuation *order;
+    stw_proposal proposal;
+    stw_node_id *meant;    /* by pod. On a node that is there, its room is reserved until its own node's turn */
+    stw_ceiling *ceilings; /* of the hosts, by word; low, once the room is reserved */
+} evacuating;
+
+static void propose_moves(evacuating *it)
 {
-    const stw_course *course = mover->course;
-    stw_pod_ids pods = stw_moving_pods(course, &order->nodes), left_out = {0};
-    stw_pack_order packing = {course,
-                              stw_lots_to_move(course, &pods),
-                              stw_list_hosts(mover),
-                              order->may_open,
+    stw_pod_ids pods = stw_moving_pods(it->course, &it->order->nodes), left_out = {0};
+    stw_pack_order packing = {it->course,
+                              stw_lots_to_move(it->course, &pods),
+                              stw_list_hosts(it->mover),
+                              it->order->may_open,
                               .for_moves = true,
-                              .size_bias = order->may_open ? 0 : 3,
-                              .rounds = order->may_open ? 2 : 1,
-                              .seed = order->seed};
+                              .size_bias = it->order->may_open ? 0 : 3,
+                              .rounds = it->order->may_open ? 2 : 1,
+                              .seed = it->order->seed};
 
-    return stw_pack_lots(&packing, &left_out);
+    it->proposal = stw_pack_lots(&packing, &left_out);
 }
 
-/* Sets aside the room on the nodes that are there. Returns, by pod, where it is meant to go. */
-static const stw_node_id *reserve_room(stw_course *course, const stw_proposal *proposal)
+static void raise_ceiling(const evacuating *it, stw_node_id node)
 {
-    stw_node_id *meant = stw_new_ids(course->arena, course->scene->census->pod_count), home = STW_NONE;
+    const stw_simulation *sim = it->course->sim;
 
-    STW_EACH (landing, proposal->landings) {
-        if (course->sim->nodes[landing->pod] != home)
-            stw_warm_residents(course->scene->snapshot, home = course->sim->nodes[landing->pod]);
-        meant[landing->pod] = landing->node;
-        if (landing->node < proposal->first_new)
-            stw_reserve(course->sim, landing->pod, landing->node);
-        stw_trail_commit(course->sim);
+    if (node < sim->snapshot->node_count && stw_has_bit(it->mover->hosts, node)) {
+        stw_ceiling *ceiling = &it->ceilings[node / 64];
+
+        ceiling->cpu = STW_MAX(ceiling->cpu, sim->free[STW_CPU][node]);
+        ceiling->memory = STW_MAX(ceiling->memory, sim->free[STW_MEMORY][node]);
     }
-    return meant;
 }
 
-static void keep_node(stw_mover *mover, const stw_evacuation *order, stw_node_id node)
+static void measure_ceiling(const evacuating *it, size_t word)
 {
-    if (!order->stays_closed && !stw_is_cordoned(mover->course->scene->snapshot, node))
-        stw_set_bit(mover->hosts, node);
+    if (word >= stw_words_for(it->course->scene->census->node_count))
+        return;
+    it->ceilings[word] = (stw_ceiling){0};
+    STW_EACH_BIT (node, it->mover->hosts[word], 64 * word)
+        raise_ceiling(it, (stw_node_id)node);
+}
+
+static bool is_reserved(const evacuating *it, stw_pod_id pod)
+{
+    return it->meant[pod] < it->proposal.first_new;
+}
+
+static void reserve_room(evacuating *it)
+{
+    stw_simulation *sim = it->course->sim;
+    stw_node_id home = STW_NONE;
+
+    it->meant = stw_new_ids(it->course->arena, sim->snapshot->census->pod_count);
+    it->ceilings = STW_NEW(it->course->arena, stw_ceiling, stw_words_for(sim->snapshot->node_count + 1));
+    STW_EACH (landing, it->proposal.landings) {
+        if (sim->nodes[landing->pod] != home)
+            stw_warm_residents(sim->snapshot, home = sim->nodes[landing->pod]);
+        it->meant[landing->pod] = landing->node;
+        if (is_reserved(it, landing->pod))
+            stw_reserve(sim, landing->pod, landing->node);
+        stw_trail_commit(sim);
+    }
+    for (stw_node_id node = 0; node < sim->snapshot->node_count; node++)
+        raise_ceiling(it, node);
+}
+
+/* Gives back the room reserved for the listed pods that are not where they were meant to go. */
+static void release_unused(const evacuating *it)
+{
+    STW_EACH (each, it->mover->pods) {
+        if (is_reserved(it, each->id) && it->course->sim->nodes[each->id] != it->meant[each->id]) {
+            stw_release(it->course->sim, each->id, it->meant[each->id]);
+            raise_ceiling(it, it->meant[each->id]);
+        }
+    }
+}
+
+static void land_as_meant(evacuating *it, stw_pod_id pod)
+{
+    stw_simulation *sim = it->course->sim;
+    stw_mark mark = stw_trail_mark(sim);
+
+    if (is_reserved(it, pod))
+        stw_release(sim, pod, it->meant[pod]);
+
+    stw_node_id node = stw_try_proposed(it->course, &it->proposal, it->meant[pod], stw_class_of(sim->snapshot, pod));
+
+    if (node != STW_NONE)
+        stw_move_pod(it->course, pod, node);
+    else
+        stw_trail_undo(sim, mark);
+}
+
+/* Tries once, and first where the listed pods are meant to go. On failure the course is as it was. */
+static bool drain_as_proposed(evacuating *it, stw_node_id node)
+{
+    stw_course *course = it->course;
+    stw_checkpoint before = stw_course_mark(course);
+
+    STW_EACH (each, it->mover->pods)
+        if (is_reserved(it, each->id))
+            stw_warm_host(course->sim, it->meant[each->id]);
+    stw_depart(course, node);
+    STW_EACH (each, it->mover->pods)
+        if (it->meant[each->id] != STW_NONE)
+            land_as_meant(it, each->id);
+    release_unused(it);
+
+    size_t first_improvised = course->moves.count;
+
+    if (stw_land_the_rest(it->mover, &(stw_search_style){it->mover->choice, it->ceilings, it->proposal.first_new})) {
+        for (size_t index = first_improvised; index < course->moves.count; index++)
+            measure_ceiling(it, course->moves.items[index].node / 64);
+        return true;
+    }
+    stw_course_undo(course, before);
+    STW_EACH (each, it->mover->pods)
+        stw_forget_undone(course, &it->proposal, it->meant[each->id]);
+    return false;
+}
+
+static void take_turn(evacuating *it, stw_node_id node)
+{
+    stw_course *course = it->course;
+
+    stw_trail_commit(course->sim);
+    stw_warm_for_drain(course->sim, node);
+    stw_list_largest_first(it->mover, node);
+    if (!(it->order->keeps_limits && stw_why_not_remove(&course->quota, node)) && drain_as_proposed(it, node))
+        return;
+    release_unused(it);
+    if (!it->order->stays_closed && !stw_is_cordoned(course->scene->snapshot, node))
+        stw_set_bit(it->mover->hosts, node);
+    raise_ceiling(it, node);
 }
 
 void stw_evacuate(stw_mover *mover, stw_evacuation *order)
 {
     stw_course *course = mover->course;
+    evacuating it = {mover, course, .order = order};
 
     STW_EACH (node, order->nodes)
         stw_clear_bit(mover->hosts, *node);
-
-    stw_proposal proposal = propose_moves(mover, order);
-    const stw_node_id *meant = reserve_room(course, &proposal);
-
-    STW_RESERVE(course->arena, course->moves, proposal.landings.count + proposal.landings.count / 8);
+    propose_moves(&it);
+    reserve_room(&it);
+    STW_RESERVE(course->arena, course->moves, it.proposal.landings.count + it.proposal.landings.count / 8);
     stw_order_for_waves(course->arena, course->scene, course->sim, &order->nodes);
-    STW_EACH (node, order->nodes) {
-        stw_trail_commit(course->sim);
-        if (order->keeps_limits && stw_why_not_remove(&course->quota, *node)) {
-            STW_EACH_POD_ON (pod, course->sim, *node)
-                if (meant[pod] < proposal.first_new)
-                    stw_release(course->sim, pod, meant[pod]);
-        } else if (stw_drain_as_proposed(mover, *node, &proposal, meant)) {
-            continue;
-        }
-        keep_node(mover, order, *node);
-    }
+    STW_EACH (node, order->nodes)
+        take_turn(&it, *node);
 }

@@ -14,7 +14,7 @@ typedef struct {
 /* Removes those of the nodes whose pods find a place on the mover's other hosts. The nodes' order may change. */
 void stw_evacuate(stw_mover *mover, stw_evacuation *order);
 
-/* The pods that draining these nodes would move, by name. */
+/* The pods that draining these nodes would move, by id. */
 stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes);
 
 /* The nodes that may take pods: the mover's hosts that are there, and the added ones. */

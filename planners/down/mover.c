@@ -2,10 +2,9 @@
 
 #include <math.h>
 
-#include "kernel/search.h"
-#include "kernel/warming.h"
+#include "planners/batches.h"
+#include "planners/down/chances.h"
 #include "planners/drain_rules.h"
-#include "planners/pack/lots.h"
 
 /* Beyond the least, a node gets attempts while their moves stay within the effort. */
 #define LEAST_ATTEMPTS 2
@@ -37,7 +36,7 @@ static stw_node_id existing_nodes(const stw_mover *mover)
     return (stw_node_id)mover->course->scene->census->node_count;
 }
 
-static void list_largest_first(stw_mover *mover, stw_node_id node)
+void stw_list_largest_first(stw_mover *mover, stw_node_id node)
 {
     const stw_course *course = mover->course;
 
@@ -84,80 +83,6 @@ static stw_node_id choose(const stw_mover *mover, const stw_class *class, stw_ar
     return best;
 }
 
-/* Whether the class's filters can only get stricter as other nodes are drained. */
-static bool is_steady(const stw_snapshot *snapshot, const stw_class *class)
-{
-    STW_EACH (taboo, class->ties->taboos)
-        if (!stw_is_by_node(snapshot, taboo->counter))
-            return false;
-    return class->ties->taboos.count && !stw_depends_on_order(class);
-}
-
-/* Whether its taboos could keep the class off more than a few nodes. */
-static bool is_widely_barred(const stw_snapshot *snapshot, const stw_class *class)
-{
-    STW_EACH (taboo, class->ties->taboos)
-        if (snapshot->counters.items[taboo->counter].counting != STW_COUNTED_BY_ROLL)
-            return true;
-    return false;
-}
-
-/* Where the first host that could take the class is remembered. Most classes of one size and reach share that work. */
-static stw_map_value *cursor_of(stw_mover *mover, const stw_class *class, bool *is_its_own)
-{
-    const stw_snapshot *snapshot = mover->course->scene->snapshot;
-
-    *is_its_own = is_widely_barred(snapshot, class) && is_steady(snapshot, class);
-    if (*is_its_own)
-        return STW_MAP_AT(mover->arena, &mover->cursors, class, 0);
-    return STW_MAP_AT(mover->arena, &mover->cursors, class->reach, class->asks);
-}
-
-/* The first node of the area that takes the class. It is most often the very first. */
-static stw_node_id first_host(const stw_simulation *sim, const stw_class *class, stw_area hosts)
-{
-    bool is_first =
-        hosts.first < hosts.end && stw_has_bit(hosts.among, hosts.first) && stw_fits(sim, class, hosts.first);
-
-    return is_first ? hosts.first : stw_first_fit(sim, class, hosts);
-}
-
-/* Whether any node but its own has room for the pod, with nothing else moved. */
-static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
-{
-    const stw_simulation *sim = mover->course->sim;
-    const stw_class *class = class_of(mover, pod);
-    stw_class bare = stw_without_ties(class);
-    bool is_its_own;
-    stw_map_value *cursor = cursor_of(mover, class, &is_its_own);
-    stw_area hosts = {(stw_node_id)cursor->number, existing_nodes(mover), mover->hosts,
-                      stw_note_vacancies(&mover->vacancies, sim, class->asks)};
-    stw_node_id node = first_host(sim, is_its_own ? class : &bare, hosts);
-
-    cursor->number = hosts.first = STW_MIN(node, hosts.end);
-    if (!is_steady(sim->snapshot, class))
-        class = &bare;
-    else if (!is_its_own)
-        node = first_host(sim, class, hosts);
-    if (node == sim->nodes[pod]) {
-        hosts.first = node + 1;
-        node = stw_first_fit(sim, class, hosts);
-    }
-    return node != STW_NONE || stw_first_fit(sim, class, stw_added_nodes(sim)) != STW_NONE;
-}
-
-bool stw_has_a_chance(stw_mover *mover, stw_node_id node)
-{
-    const stw_course *course = mover->course;
-
-    mover->stuck = STW_NONE;
-    stw_warm_for_drain(course->sim, node);
-    STW_EACH_POD_ON (pod, course->sim, node)
-        if (pod < mover->stuck && stw_fate_of(course->scene, pod) == STW_MOVES && !has_room_elsewhere(mover, pod))
-            mover->stuck = pod;
-    return mover->stuck == STW_NONE;
-}
-
 /* What new nodes of the group would cost for all the pods that are still to land. */
 static double cost_in(const stw_mover *mover, stw_group_id group)
 {
@@ -201,41 +126,33 @@ static stw_node_id open_cheapest(stw_mover *mover, const stw_class *class)
     return best == STW_NONE ? STW_NONE : stw_open_for(course, best, class);
 }
 
-typedef struct {
-    stw_fit_choice choice;
-    bool is_in_evacuation;
-    stw_node_id end; /* no node from here on is searched */
-} search_style;
-
 /* With room coming free there is no telling where the first host is. So this goes on from where it last found one. */
-static stw_node_id next_host(stw_mover *mover, const stw_class *class, stw_fit_choice choice)
+static stw_node_id next_host(stw_mover *mover, const stw_class *class, const stw_search_style *style)
 {
     stw_map_value *last = STW_MAP_AT(mover->arena, &mover->cursors, class->reach, 0);
-    stw_node_id start = (stw_node_id)last->number,
-                node = choose(mover, class, (stw_area){start, existing_nodes(mover), .among = mover->hosts}, choice);
+    stw_node_id start = (stw_node_id)last->number;
+    stw_area onward = {start, existing_nodes(mover), mover->hosts, .ceilings = style->ceilings};
+    stw_area before = {0, start, mover->hosts, .ceilings = style->ceilings};
+    stw_node_id node = choose(mover, class, onward, style->choice);
 
     if (node == STW_NONE)
-        node = choose(mover, class, (stw_area){0, start, .among = mover->hosts}, choice);
+        node = choose(mover, class, before, style->choice);
     last->number = node == STW_NONE ? start : node;
     return node;
 }
 
-static stw_node_id find_host(stw_mover *mover, const stw_class *class, const uint64_t *among, const search_style *style)
+static stw_node_id find_host(stw_mover *mover, const stw_class *class, const uint64_t *among,
+                             const stw_search_style *style)
 {
-    if (style->is_in_evacuation)
-        return next_host(mover, class, style->choice);
-
-    stw_area area = {.end = existing_nodes(mover), among};
-    bool is_its_own;
-
-    if (!mover->may_open) {
-        area.first = (stw_node_id)cursor_of(mover, class, &is_its_own)->number;
-        area.vacant = stw_vacancies_for(&mover->vacancies, class->asks);
-    }
-    return choose(mover, class, area, style->choice);
+    if (style->ceilings)
+        return next_host(mover, class, style);
+    return choose(mover, class,
+                  mover->may_open ? (stw_area){.end = existing_nodes(mover), among}
+                                  : stw_likely_hosts(mover, class, among),
+                  style->choice);
 }
 
-static stw_node_id find_place(stw_mover *mover, const stw_class *class, const search_style *style)
+static stw_node_id find_place(stw_mover *mover, const stw_class *class, const stw_search_style *style)
 {
     stw_node_id node = find_host(mover, class, mover->anchors ? mover->anchors : mover->hosts, style);
     stw_area added = stw_added_nodes(mover->course->sim);
@@ -248,8 +165,7 @@ static stw_node_id find_place(stw_mover *mover, const stw_class *class, const se
     return node == STW_NONE && mover->may_open ? open_cheapest(mover, class) : node;
 }
 
-/* Lands the listed pods that are on no node yet. One that must follow another is put off. */
-static bool land_the_rest(stw_mover *mover, const search_style *style)
+bool stw_land_the_rest(stw_mover *mover, const stw_search_style *style)
 {
     stw_course *course = mover->course;
 
@@ -294,63 +210,15 @@ bool stw_drain_node(stw_mover *mover, stw_node_id node)
 
     if (!mover->may_open && !stw_has_a_chance(mover, node))
         return false;
-    list_largest_first(mover, node);
+    stw_list_largest_first(mover, node);
     for (size_t attempt = 0;
          attempt < LEAST_ATTEMPTS || (attempt < MOST_ATTEMPTS && attempt * mover->pods.count < EFFORT); attempt++) {
         stw_depart(course, node);
-        if (land_the_rest(mover, &(search_style){(mover->choice + attempt) % STW_FIT_COUNT, false, STW_NONE}))
+        if (stw_land_the_rest(mover, &(stw_search_style){(mover->choice + attempt) % STW_FIT_COUNT, NULL, STW_NONE}))
             return true;
         stw_course_undo(course, before);
         if (!promote_stuck(mover))
             break;
     }
-    return false;
-}
-
-/* Gives back the room reserved for the listed pods that are not where they were meant to go. */
-static void release_unused(stw_mover *mover, const stw_proposal *proposal, const stw_node_id *meant)
-{
-    STW_EACH (each, mover->pods)
-        if (meant[each->id] < proposal->first_new && mover->course->sim->nodes[each->id] != meant[each->id])
-            stw_release(mover->course->sim, each->id, meant[each->id]);
-}
-
-static void land_as_meant(stw_mover *mover, stw_proposal *proposal, stw_pod_id pod, stw_node_id meant)
-{
-    stw_simulation *sim = mover->course->sim;
-    stw_mark mark = stw_trail_mark(sim);
-
-    if (meant < proposal->first_new)
-        stw_release(sim, pod, meant);
-
-    stw_node_id node = stw_try_proposed(mover->course, proposal, meant, class_of(mover, pod));
-
-    if (node != STW_NONE)
-        stw_move_pod(mover->course, pod, node);
-    else
-        stw_trail_undo(sim, mark);
-}
-
-bool stw_drain_as_proposed(stw_mover *mover, stw_node_id node, stw_proposal *proposal, const stw_node_id *meant)
-{
-    stw_course *course = mover->course;
-    stw_checkpoint before = stw_course_mark(course);
-
-    stw_warm_for_drain(course->sim, node);
-    list_largest_first(mover, node);
-    STW_EACH (each, mover->pods)
-        if (meant[each->id] < proposal->first_new)
-            stw_warm_host(course->sim, meant[each->id]);
-    stw_depart(course, node);
-    STW_EACH (each, mover->pods)
-        if (meant[each->id] != STW_NONE)
-            land_as_meant(mover, proposal, each->id, meant[each->id]);
-    release_unused(mover, proposal, meant);
-    if (land_the_rest(mover, &(search_style){mover->choice, true, proposal->first_new}))
-        return true;
-    stw_course_undo(course, before);
-    STW_EACH (each, mover->pods)
-        stw_forget_undone(course, proposal, meant[each->id]);
-    release_unused(mover, proposal, meant);
     return false;
 }

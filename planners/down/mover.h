@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel/base/rank.h"
-#include "kernel/vacancies.h"
-#include "planners/proposal.h"
+#include "kernel/search.h"
+#include "planners/course.h"
 
 typedef enum {
     STW_FIRST_FIT,
@@ -30,14 +30,18 @@ typedef struct {
 /* Every node that is not cordoned is a host. */
 stw_mover stw_mover_start(stw_course *course);
 
-/* Whether each of the node's moving pods has room on some other host, with nothing else moved. If not, sets `stuck`. It
- * only reads the course. */
-bool stw_has_a_chance(stw_mover *mover, stw_node_id node);
-
 /* Tries a few orders and choices. On failure the course is as it was. Between calls, free room must not grow past what
  * it was at any earlier call. */
 bool stw_drain_node(stw_mover *mover, stw_node_id node);
 
-/* Tries once, and first on the nodes in `meant` (by pod), where the room on those that are there has been reserved. The
- * reservations are spent, or on failure released. */
-bool stw_drain_as_proposed(stw_mover *mover, stw_node_id node, stw_proposal *proposal, const stw_node_id *meant);
+/* The two halves of one try. The first sets `pods` to the node's moving pods; the node then departs. */
+void stw_list_largest_first(stw_mover *mover, stw_node_id node);
+
+typedef struct {
+    stw_fit_choice choice;
+    const stw_ceiling *ceilings; /* of the hosts, where they may have gained room since the last try; else null */
+    stw_node_id end;             /* no node from here on is searched */
+} stw_search_style;
+
+/* Lands the listed pods that are on no node yet. One that must follow another is put off. */
+bool stw_land_the_rest(stw_mover *mover, const stw_search_style *style);

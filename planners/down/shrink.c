@@ -1,6 +1,7 @@
 #include "planners/down/shrink.h"
 
 #include "kernel/base/parallel.h"
+#include "planners/down/chances.h"
 #include "planners/down/evacuate.h"
 
 #define EFFORT 12000

@@ -1,0 +1,88 @@
+#include "planners/down/chances.h"
+
+#include "kernel/warming.h"
+#include "planners/drain_rules.h"
+#include "planners/pack/lots.h"
+
+/* Whether the class's filters can only get stricter as other nodes are drained. */
+static bool is_steady(const stw_snapshot *snapshot, const stw_class *class)
+{
+    STW_EACH (taboo, class->ties->taboos)
+        if (!stw_is_by_node(snapshot, taboo->counter))
+            return false;
+    return class->ties->taboos.count && !stw_depends_on_order(class);
+}
+
+/* Whether its taboos could keep the class off more than a few nodes. */
+static bool is_widely_barred(const stw_snapshot *snapshot, const stw_class *class)
+{
+    STW_EACH (taboo, class->ties->taboos)
+        if (snapshot->counters.items[taboo->counter].counting != STW_COUNTED_BY_ROLL)
+            return true;
+    return false;
+}
+
+/* Where the first host that could take the class is remembered. Most classes of one size and reach share that work. */
+static stw_map_value *cursor_of(stw_mover *mover, const stw_class *class, bool *is_its_own)
+{
+    const stw_snapshot *snapshot = mover->course->scene->snapshot;
+
+    *is_its_own = is_widely_barred(snapshot, class) && is_steady(snapshot, class);
+    if (*is_its_own)
+        return STW_MAP_AT(mover->arena, &mover->cursors, class, 0);
+    return STW_MAP_AT(mover->arena, &mover->cursors, class->reach, class->asks);
+}
+
+/* The first node of the area that takes the class. It is most often the very first. */
+static stw_node_id first_host(const stw_simulation *sim, const stw_class *class, stw_area hosts)
+{
+    bool is_first =
+        hosts.first < hosts.end && stw_has_bit(hosts.among, hosts.first) && stw_fits(sim, class, hosts.first);
+
+    return is_first ? hosts.first : stw_first_fit(sim, class, hosts);
+}
+
+/* Whether any node but its own has room for the pod, with nothing else moved. */
+static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
+{
+    const stw_simulation *sim = mover->course->sim;
+    const stw_class *class = stw_class_of(sim->snapshot, pod);
+    stw_class bare = stw_without_ties(class);
+    bool is_its_own;
+    stw_map_value *cursor = cursor_of(mover, class, &is_its_own);
+    stw_area hosts = {(stw_node_id)cursor->number, (stw_node_id)sim->snapshot->node_count, mover->hosts,
+                      .vacant = stw_note_vacancies(&mover->vacancies, sim, class->asks)};
+    stw_node_id node = first_host(sim, is_its_own ? class : &bare, hosts);
+
+    cursor->number = hosts.first = STW_MIN(node, hosts.end);
+    if (!is_steady(sim->snapshot, class))
+        class = &bare;
+    else if (!is_its_own)
+        node = first_host(sim, class, hosts);
+    if (node == sim->nodes[pod]) {
+        hosts.first = node + 1;
+        node = stw_first_fit(sim, class, hosts);
+    }
+    return node != STW_NONE || stw_first_fit(sim, class, stw_added_nodes(sim)) != STW_NONE;
+}
+
+bool stw_has_a_chance(stw_mover *mover, stw_node_id node)
+{
+    const stw_course *course = mover->course;
+
+    mover->stuck = STW_NONE;
+    stw_warm_for_drain(course->sim, node);
+    STW_EACH_POD_ON (pod, course->sim, node)
+        if (pod < mover->stuck && stw_fate_of(course->scene, pod) == STW_MOVES && !has_room_elsewhere(mover, pod))
+            mover->stuck = pod;
+    return mover->stuck == STW_NONE;
+}
+
+stw_area stw_likely_hosts(stw_mover *mover, const stw_class *class, const uint64_t *among)
+{
+    bool is_its_own;
+
+    return (stw_area){(stw_node_id)cursor_of(mover, class, &is_its_own)->number,
+                      (stw_node_id)mover->course->scene->census->node_count, among,
+                      .vacant = stw_vacancies_for(&mover->vacancies, class->asks)};
+}
