@@ -17,8 +17,9 @@ class Driver(unittest.TestCase):
         self.page = Path(shutil.copy(ROOT / "docs" / "performance.md", self.folder))
 
     def bench(self, *arguments, stowage=STOWAGE):
-        small = ("--nodes=100", "--sizes=50,100", "--runs=1", "--work", self.folder, "--docs", self.folder)
-        command = [sys.executable, ROOT / "bench" / "run.py", "--stowage", stowage, *small, *arguments]
+        small = ("--nodes=100", "--sizes=50,100", "--growth=50,100", "--runs=1")
+        folders = ("--work", self.folder, "--docs", self.folder)
+        command = [sys.executable, ROOT / "bench" / "run.py", "--stowage", stowage, *small, *folders, *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def test_it_writes_the_tables_and_the_chart_with_a_peer(self):
@@ -27,6 +28,7 @@ class Driver(unittest.TestCase):
         )
         self.assertEqual(process.returncode, 0, process.stderr)
         self.assertRegex(process.stdout, r"`empty` +\| 100 .* -12.0 \$/h, 30 removed .*\| 12.5 ")
+        self.assertRegex(process.stdout, r"`budgets` +\| [\d.]+; [\d.]+ +\| [\d.]+x ")
         for table in process.stdout.split("\n\n"):
             self.assertIn(table, self.page.read_text())
         labels = [each.text for each in ElementTree.parse(self.folder / "sizes.svg").iterfind("{*}text")]

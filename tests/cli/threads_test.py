@@ -9,14 +9,18 @@ QUESTIONS = {
     "grow": [["plan"], ["plan", "--expander=least-waste"], ["pack"]],
     "shrink": [["plan"], ["plan", "--consolidate"], ["drain", "--each"]],
     "distinct": [["plan"], ["fit"]],
+    "anti-affinity": [["plan"]],
+    "host-spread": [["plan"]],
+    "budgets": [["plan"]],
 }
+NODES = 150  # with fewer than 4,000 pods, most steps keep to one thread
 
 
 class ThreadsTest(unittest.TestCase):
     def test_any_number_of_threads_gives_the_same_bytes(self):
         for name, questions in QUESTIONS.items():
             file = self.enterContext(tempfile.NamedTemporaryFile())
-            file.write(workload(name, 100))
+            file.write(workload(name, NODES))
             file.flush()
             for question in questions:
                 with self.subTest(workload=name, question=question):

@@ -1,6 +1,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "kernel/base/numbering.h"
 #include "kernel/base/rank.h"
 #include "kernel/state/state.h"
 
@@ -28,6 +29,46 @@ static void ranking_is_rising_and_keeps_the_order_of_equals(void **state)
         }
         assert_int_equal(ids, 0);
     }
+    stw_arena_release(&arena);
+}
+
+static void amounts_below_are_counted(void **state)
+{
+    static const int64_t rising[] = {-3, 0, 0, 0, 2, 5, 5, 6, 9};
+
+    (void)state;
+    for (size_t count = 0; count <= STW_COUNT_OF(rising); count++) {
+        for (int64_t amount = -4; amount <= 10; amount++) {
+            size_t below = 0;
+
+            while (below < count && rising[below] < amount)
+                below++;
+            assert_int_equal(stw_count_below(rising, count, amount), below);
+        }
+    }
+}
+
+static void keys_are_numbered_in_order_of_first_appearance(void **state)
+{
+    stw_key_pair keys[700];
+    stw_arena arena = {0};
+    size_t distinct = 0;
+
+    (void)state;
+    for (size_t index = 0; index < STW_COUNT_OF(keys); index++)
+        keys[index] = (stw_key_pair){stw_scramble(1, index) % 20, stw_scramble(2, index) % 20};
+
+    stw_numbering found = stw_number_keys(&arena, keys, STW_COUNT_OF(keys));
+
+    for (size_t index = 0; index < STW_COUNT_OF(keys); index++) {
+        size_t first = 0;
+
+        while (keys[first].first != keys[index].first || keys[first].second != keys[index].second)
+            first++;
+        assert_int_equal(found.numbers[index], first == index ? distinct++ : found.numbers[first]);
+        assert_int_equal(found.firsts[found.numbers[index]], first);
+    }
+    assert_int_equal(found.count, distinct);
     stw_arena_release(&arena);
 }
 
@@ -59,6 +100,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranking_is_rising_and_keeps_the_order_of_equals),
+        cmocka_unit_test(amounts_below_are_counted),
+        cmocka_unit_test(keys_are_numbered_in_order_of_first_appearance),
         cmocka_unit_test(rows_sort_in_byte_order),
     };
 
