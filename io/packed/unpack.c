@@ -16,6 +16,7 @@ enum {
     LARGEST_RECORD = 64 << 20,
     LARGEST_ROWS = 512 << 20,
     MOST_PODS_EXPECTED = 1 << 22,
+    AHEAD = 16, /* a key's slot is fetched so many rows before its turn */
     /* Constant columns make rows out of no bytes. */
     FREE_ROWS = 1 << 16,
     ROWS_PER_BYTE = 16
@@ -121,6 +122,7 @@ static void read_references(stw_unpacker *unpacker, const stw_column *column, si
     const void *const *values = unpacker->values[own.target].items;
     size_t value_count = unpacker->values[own.target].count, row_size = unpacker->schema.row_size;
     bool empty_is_null = stw_schema_of(own.target).holds_lists && !own.may_be_empty;
+    const void *as_null = empty_is_null ? stw_intern(unpacker->reader->state->pool, "", 0) : NULL;
     const char *next = unpacker->next;
 
     for (char *row = unpacker->rows.items; count; count--, row += row_size) {
@@ -129,7 +131,7 @@ static void read_references(stw_unpacker *unpacker, const stw_column *column, si
         if (token.type > STW_TOKEN_SIGNED || token.value >= value_count)
             refuse(unpacker, column, "expected the number of an earlier entry");
 
-        const void *value = empty_is_null && !stw_size(values[token.value]) ? NULL : values[token.value];
+        const void *value = values[token.value] == as_null ? NULL : values[token.value];
 
         if (!value && own.is_required)
             refuse(unpacker, column, "it must be present");
@@ -315,6 +317,8 @@ static void read_objects(stw_unpacker *unpacker, stw_kind kind)
         void *row = unpacker->rows.items + index * unpacker->schema.row_size;
         stw_str key = unpacker->fresh.items[index].bytes;
 
+        if (index + AHEAD < count)
+            stw_map_prefetch(&state->tables[kind].positions, (uintptr_t)unpacker->fresh.items[index + AHEAD].bytes, 0);
         if (!has_sound_names(kind, stw_interned_text(key), row))
             refuse(unpacker, unpacker->schema.columns, "a name is empty, or is not in the object's namespace");
         *(stw_str *)row = key;

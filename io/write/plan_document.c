@@ -101,6 +101,8 @@ static void emit_move(stw_emitter *emitter, const stw_move *move)
 
 static void emit_removal(stw_emitter *emitter, const stw_removal *removal)
 {
+    STW_EACH (move, removal->moves)
+        __builtin_prefetch(move->pod); /* a node's pods are far apart by name, and so in memory */
     stw_open_map(emitter, 6);
     stw_emit_name(stw_key(emitter, "node"), removal->node);
     stw_emit_name(stw_key(emitter, "group"), removal->group);

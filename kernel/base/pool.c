@@ -215,30 +215,36 @@ void stw_pool_reserve(stw_pool *pool, size_t more)
     unlock_all(pool, has_memory);
 }
 
+/* Starts to fetch the value's bucket. */
+static uint64_t hash_early(stw_pool *pool, stw_internable value)
+{
+    uint64_t hash = XXH3_64bits(value.bytes, value.size) & pool->hash_mask;
+    const table *in = shard_of(pool, hash)->table;
+
+    if (in)
+        __builtin_prefetch(&in->buckets[home_of(in, (uint32_t)hash)]);
+    return hash;
+}
+
 void stw_intern_each(stw_pool *pool, stw_internable *values, size_t count)
 {
     uint64_t hashes[LOOKAHEAD];
     bool has_memory = true;
 
     lock_all(pool);
-    for (size_t start = 0; has_memory && start < count; start += LOOKAHEAD) {
-        stw_internable *some = values + start;
-        size_t some_count = STW_MIN(count - start, LOOKAHEAD);
+    for (size_t index = 0; index < STW_MIN(count, LOOKAHEAD); index++)
+        hashes[index] = hash_early(pool, values[index]);
+    for (size_t index = 0; has_memory && index < count; index++) {
+        uint64_t hash = hashes[index % LOOKAHEAD];
 
-        for (size_t index = 0; index < some_count; index++) {
-            uint64_t hash = hashes[index] = XXH3_64bits(some[index].bytes, some[index].size) & pool->hash_mask;
-            const table *in = shard_of(pool, hash)->table;
+        if (index + LOOKAHEAD < count)
+            hashes[index % LOOKAHEAD] = hash_early(pool, values[index + LOOKAHEAD]);
 
-            if (in)
-                __builtin_prefetch(&in->buckets[home_of(in, (uint32_t)hash)]);
-        }
-        for (size_t index = 0; has_memory && index < some_count; index++) {
-            const entry *found = find_or_add(shard_of(pool, hashes[index]), &pool->bulk, (uint32_t)hashes[index],
-                                             some[index].bytes, some[index].size);
+        const entry *found =
+            find_or_add(shard_of(pool, hash), &pool->bulk, (uint32_t)hash, values[index].bytes, values[index].size);
 
-            has_memory = found != NULL;
-            some[index].bytes = found ? found->bytes : NULL;
-        }
+        has_memory = found != NULL;
+        values[index].bytes = found ? found->bytes : NULL;
     }
     unlock_all(pool, has_memory);
 }
