@@ -13,27 +13,34 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from harness.chart import chart
 from harness.inputs import Inputs
 from harness.jobs import Job, suites
 from harness.measure import Result, measure, peer_seconds
-from harness.tables import replace_section, table
+from harness.tables import growth_table, replace_section, table
 
 BENCH = Path(__file__).resolve().parent
+
+
+def numbers(text: str) -> list[int]:
+    return [int(number) for number in text.split(",")]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
-    add("suites", nargs="*", default=["main"], metavar="SUITE", help=f"any of {', '.join(suites(0, []))}, or all")
+    add("suites", nargs="*", default=["main"], metavar="SUITE", help=f"any of {', '.join(suites(0, [], []))}, or all")
     add("--stowage", default="build/stowage", metavar="PATH", help="the program")
     add("--work", type=Path, default="build/workloads", metavar="DIR", help="keeps the input files")
     add("--only", default="", metavar="REGEX", help="only the workloads whose title matches")
-    add("--nodes", type=int, default=1000, help="the size of all suites but `sizes`; at least 100")
-    add("--sizes", default="500,1000,5000,50000,100000", help="for the suite of that name")
+    add("--nodes", type=int, default=1000, help="the size of the suites `main` and `parallel`; at least 100")
+    add("--sizes", type=numbers, default="500,1000,5000,50000,100000", help="the nodes for the suite of that name")
+    add("--growth", type=numbers, default="500,5000,50000", help="the same")
     add("--seed", type=int, default=1, help="of the workloads")
     add("--trace", type=Path, metavar="FOLDER", help="the production trace; without it, that workload is left out")
     add("--runs", type=int, default=7, help="a time is the median of so many")
@@ -43,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--peer-nodes", type=int, default=1000, metavar="N", help="peers run on no larger cluster")
     add("--docs", type=Path, metavar="DIR", help="write the tables into performance.md there, and the chart")
     options = parser.parse_args()
-    if unknown := set(options.suites) - {"all", *suites(0, [])}:
+    if unknown := set(options.suites) - {"all", *suites(0, [], [])}:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     if not all("=" in peer for peer in options.peer):
         parser.error("--peer takes NAME=COMMAND")
@@ -75,27 +82,33 @@ def main() -> int:
         )
 
     @cache
-    def result_of(job: Job) -> Result:
-        print(f"measuring {job.title}, {job.nodes} nodes, {job.form}", file=sys.stderr)
-        result = measure(job, inputs, options.threads, options.runs)
-        if job.is_for_peers:
-            result.peers = baselines(job) if options.seed == 1 else {}
-            for name, command in peers.items() if job.nodes <= options.peer_nodes else ():
-                if seconds := peer_seconds(command, inputs.file(job, "lines")):
-                    result.peers[name] = seconds
-        sys.stderr.writelines(result.violations)
-        return result
+    def peers_on(job: Job) -> dict[str, float]:
+        times = baselines(job) if options.seed == 1 else {}
+        for name, command in peers.items() if job.nodes <= options.peer_nodes else ():
+            if seconds := peer_seconds(command, inputs.file(job, "lines")):
+                times[name] = seconds
+        return times
+
+    def results_of(jobs: list[Job], is_growth: bool) -> Iterator[Result]:
+        for title, alike in groupby(jobs, lambda job: job.title):
+            print(f"measuring {title}", file=sys.stderr)
+            for result in measure(list(alike), inputs, options.threads, options.runs, with_gain=not is_growth):
+                if result.job.is_for_peers and not is_growth:
+                    result.peers = peers_on(result.job)
+                sys.stderr.writelines(result.violations)
+                yield result
 
     all_legal = True
-    for name, jobs in suites(options.nodes, [int(size) for size in options.sizes.split(",")]).items():
+    for name, jobs in suites(options.nodes, options.sizes, options.growth).items():
         wanted = [
             job for job in jobs if re.search(options.only, job.title) and (options.trace or job.workload != "trace")
         ]
         if not wanted or not {name, "all"} & set(options.suites):
             continue
-        results = list(map(result_of, wanted))
+        results = list(results_of(wanted, name == "growth"))
         all_legal &= not any(result.violations for result in results)
-        text = f"{table(results, options.threads)}\n{machine(options.threads)}"
+        text = growth_table(results) if name == "growth" else table(results, options.threads)
+        text += f"\n{machine(options.threads)}"
         print(text)
         if options.docs and all_legal:
             if name == "sizes":

@@ -46,13 +46,13 @@ class Job(NamedTuple):
         return self.question.split()[0]
 
 
-def suites(nodes: int, sizes: list[int]) -> dict[str, list[Job]]:
+def suites(nodes: int, sizes: list[int], growth: list[int]) -> dict[str, list[Job]]:
     return {
         "main": [
             *(Job(name, nodes) for name in (*SCENARIOS, "grow", "trace", "distinct", "shrink")),
             Job("shrink", nodes, "plan --consolidate"),
         ],
-        "hurtful": [Job(name, size) for name in HURTFUL for size in (nodes // 2, nodes * 5)],
+        "growth": [Job(name, size) for name in (*SCENARIOS, "grow", "distinct", "shrink", *HURTFUL) for size in growth],
         "parallel": [
             *(Job("shrink", nodes * 5, form=form) for form in ("kubectl", "json", "msgpack")),
             Job("shrink", nodes * 5, "drain --each"),

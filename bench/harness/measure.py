@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from workloads.objects import NOW
 
@@ -22,13 +22,13 @@ LARGEST_FOR_CHECKER = 1000  # nodes; past it only `stowage verify` judges
 @dataclass
 class Result:
     job: Job
-    seconds: float  # the whole process
-    read_ms: float
-    plan_ms: float
     peak_mib: float
-    thread_gain: float  # in planMs where the input is packed, else in the whole process
     outcome: str
     violations: list[str]
+    seconds: float = 0  # the whole process
+    read_ms: float = 0
+    plan_ms: float = 0
+    thread_gain: float = 1  # in planMs where the input is packed, else in the whole process
     peers: dict[str, float] = field(default_factory=dict)  # seconds
 
 
@@ -54,39 +54,55 @@ def violations_of(job: Job, answer: Path, inputs: Inputs) -> list[str]:
     return [(each.stdout + each.stderr)[:2000] for each in verdicts if each.returncode != 0]
 
 
-def whole_seconds(command: list[str], runs: int, scratch: Path) -> float:
+def command_for(job: Job, inputs: Inputs, threads: int) -> list[str]:
+    flags = [*job.flags, "--now", NOW, "-o", "json", f"--threads={threads}"]
+    return [inputs.stowage, job.command, *flags, str(inputs.file(job, job.form))]
+
+
+class Sample(NamedTuple):
+    seconds: float
+    read_ms: float
+    plan_ms: float
+
+
+def sample(command: list[str], scratch: Path) -> Sample:
+    """One run under hyperfine, whose output is thrown away, and another for the program's own times."""
     report = scratch / "hyperfine.json"
-    options = ["--shell=none", "--style=none", "--warmup=1", f"--runs={runs}", f"--export-json={report}"]
+    options = ["--shell=none", "--style=none", "--runs=1", f"--export-json={report}"]
     subprocess.run(["hyperfine", *options, shlex.join(command)], capture_output=True, check=True)
-    return float(json.loads(report.read_text())["results"][0]["median"])
+    text = subprocess.check_output([*command, "--stats"])
+    stats = json.JSONDecoder().raw_decode(text[text.rindex(b'"stats"') :].partition(b":")[2].decode().lstrip())[0]
+    return Sample(json.loads(report.read_text())["results"][0]["median"], stats["readMs"], stats["planMs"])
 
 
-def stats_of(command: list[str], runs: int) -> tuple[float, float]:
-    """The median readMs and planMs."""
-    outputs = (subprocess.check_output([*command, "--stats"]) for _ in range(runs))
-    stats = [
-        json.JSONDecoder().raw_decode(text[text.rindex(b'"stats"') :].partition(b":")[2].decode().lstrip())[0]
-        for text in outputs
-    ]
-    return median(each["readMs"] for each in stats), median(each["planMs"] for each in stats)
+def medians(commands: list[list[str]], runs: int, scratch: Path) -> list[Sample]:
+    """The commands take turns, so that a slow spell of the machine does not skew their ratios."""
+    rounds = [[sample(command, scratch) for command in commands] for _ in range(runs)]
+    return [Sample(*map(median, zip(*samples, strict=True))) for samples in zip(*rounds, strict=True)]
 
 
-def measure(job: Job, inputs: Inputs, threads: int, runs: int) -> Result:
-    base = [inputs.stowage, job.command, *job.flags, "--now", NOW, "-o", "json", str(inputs.file(job, job.form))]
-    on_one, on_all = [*base, "--threads=1"], [*base, f"--threads={threads}"]
+def first_run(job: Job, inputs: Inputs, threads: int, scratch: Path) -> Result:
+    """All but the times. It also warms the caches."""
+    answer, peak = scratch / "answer.json", scratch / "peak"
+    with answer.open("wb") as output:
+        command = ["time", "--format=%M", f"--output={peak}", *command_for(job, inputs, threads)]
+        subprocess.run(command, stdout=output, check=True)
+    outcome = outcome_of(json.loads(answer.read_bytes()))
+    return Result(job, int(peak.read_text()) / 1024, outcome, violations_of(job, answer, inputs))
+
+
+def measure(jobs: list[Job], inputs: Inputs, threads: int, runs: int, with_gain: bool) -> list[Result]:
+    """Times jobs that are to be compared with one another."""
     with TemporaryDirectory() as directory:
-        scratch = Path(directory)
-        answer, peak = scratch / "answer.json", scratch / "peak"
-        with answer.open("wb") as output:
-            subprocess.run(["time", "--format=%M", f"--output={peak}", *on_all], stdout=output, check=True)
-        seconds, (read_ms, plan_ms) = whole_seconds(on_all, runs, scratch), stats_of(on_all, runs)
-        gain = (
-            stats_of(on_one, runs)[1] / plan_ms
-            if job.form == "packed"
-            else whole_seconds(on_one, runs, scratch) / seconds
-        )
-        outcome, violations = outcome_of(json.loads(answer.read_bytes())), violations_of(job, answer, inputs)
-        return Result(job, seconds, read_ms, plan_ms, int(peak.read_text()) / 1024, gain, outcome, violations)
+        results = [first_run(job, inputs, threads, Path(directory)) for job in jobs]
+        commands = [command_for(job, inputs, count) for count in (threads, 1)[: 1 + with_gain] for job in jobs]
+        times = medians(commands, runs, Path(directory))
+    for result, on_all in zip(results, times, strict=False):
+        result.seconds, result.read_ms, result.plan_ms = on_all
+    for result, on_one in zip(results, times[len(jobs) :], strict=False):
+        is_packed = result.job.form == "packed"
+        result.thread_gain = on_one.plan_ms / result.plan_ms if is_packed else on_one.seconds / result.seconds
+    return results
 
 
 def peer_seconds(command: str, workload: Path) -> float | None:

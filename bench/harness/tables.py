@@ -1,6 +1,7 @@
 """Results as Markdown."""
 
 import re
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from .measure import Result
@@ -44,7 +45,33 @@ def cells(result: Result, threads: int, peers: list[str]) -> dict[str, str]:
 
 def table(results: list[Result], threads: int) -> str:
     peers = sorted({name for result in results for name in result.peers})
-    rows = [cells(result, threads, peers) for result in results]
+    return markdown([cells(result, threads, peers) for result in results])
+
+
+def steps(values: list[float]) -> str:
+    return ", ".join(f"{larger / smaller:.1f}x" for smaller, larger in pairwise(values))
+
+
+def growth_cells(sizes: list[Result]) -> dict[str, str]:
+    row = {"workload": f"`{sizes[0].job.title}`"}
+    for heading, short, values in (
+        ("process, ms", "time grows", [each.seconds * 1000 for each in sizes]),
+        ("`planMs`", "`planMs` grows", [each.plan_ms for each in sizes]),
+        ("MiB", "memory grows", [each.peak_mib for each in sizes]),
+    ):
+        row |= {heading: "; ".join(map(figure, values)), short: steps(values)}
+    is_legal = not any(each.violations for each in sizes)
+    return row | {"answer, at the largest": sizes[-1].outcome if is_legal else "NOT LEGAL"}
+
+
+def growth_table(results: list[Result]) -> str:
+    """A row for each workload, with its sizes side by side."""
+    sizes = "; ".join(f"{nodes:,}" for nodes in sorted({result.job.nodes for result in results}))
+    rows = [growth_cells(list(same)) for _, same in groupby(results, lambda result: result.job.workload)]
+    return f"At {sizes} nodes:\n\n{markdown(rows)}"
+
+
+def markdown(rows: list[dict[str, str]]) -> str:
     widths = {heading: max(len(heading), *(len(row[heading]) for row in rows)) for heading in rows[0]}
     lines = [
         {heading: heading for heading in widths},
