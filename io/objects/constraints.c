@@ -71,7 +71,7 @@ static const stw_spread *hard_spreads(stw_decoder *decoder, stw_value list, stw_
     size_t count = 0;
 
     STW_EACH_ITEM (constraint, list) {
-        if (!stw_equals(stw_get(constraint, "whenUnsatisfiable"), "DoNotSchedule"))
+        if (stw_is_chosen(stw_get(constraint, "whenUnsatisfiable"), "ScheduleAnyway", "DoNotSchedule"))
             continue;
 
         stw_value keys = stw_get(constraint, "matchLabelKeys");
@@ -85,8 +85,8 @@ static const stw_spread *hard_spreads(stw_decoder *decoder, stw_value list, stw_
         spread->topology_key = stw_string_of(decoder->pool, stw_need(constraint, "topologyKey"));
         spread->max_skew = stw_count_of(stw_need(constraint, "maxSkew"), 0);
         spread->min_domains = STW_MAX(min_domains, 1);
-        spread->ignores_node_affinity = stw_equals(stw_get(constraint, "nodeAffinityPolicy"), "Ignore");
-        spread->honors_taints = stw_equals(stw_get(constraint, "nodeTaintsPolicy"), "Honor");
+        spread->ignores_node_affinity = stw_is_chosen(stw_get(constraint, "nodeAffinityPolicy"), "Ignore", "Honor");
+        spread->honors_taints = stw_is_chosen(stw_get(constraint, "nodeTaintsPolicy"), "Honor", "Ignore");
     }
     return STW_INTERN_LIST(decoder->pool, spreads, count);
 }

@@ -1,5 +1,7 @@
 #include "io/objects/decoder.h"
 
+#include <stdio.h>
+
 void stw_decoder_grow(stw_decoder *decoder, size_t bytes)
 {
     /* The old block is still in use. Doubling keeps all the old ones smaller than the new. */
@@ -74,6 +76,18 @@ stw_str stw_label_text_of(stw_decoder *decoder, stw_value value)
     stw_text text = stw_scalar_of(value, &room);
 
     return stw_intern(decoder->pool, text.bytes, text.size);
+}
+
+bool stw_is_chosen(stw_value value, const char *chosen, const char *usual)
+{
+    char wanted[64];
+
+    if (stw_equals(value, chosen))
+        return true;
+    if (!stw_text_of(value).size || stw_equals(value, usual))
+        return false;
+    snprintf(wanted, sizeof wanted, "%s or %s", usual, chosen);
+    stw_reject_type(value, wanted);
 }
 
 bool stw_annotation_is(stw_value annotation, const char *text)

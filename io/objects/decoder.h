@@ -75,6 +75,9 @@ stw_str stw_string_or(stw_decoder *decoder, stw_value value, const char *fallbac
 /* The value of a label, an annotation or the like, which people also write as a bare number or boolean. */
 stw_str stw_label_text_of(stw_decoder *decoder, stw_value value);
 
+/* For a field of two values: whether it has the one that is not its default. A misspelling is refused. */
+bool stw_is_chosen(stw_value value, const char *chosen, const char *usual);
+
 /* Whether an annotation is present and has this value. */
 bool stw_annotation_is(stw_value annotation, const char *text);
 

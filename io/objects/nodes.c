@@ -15,6 +15,8 @@ static void read_taints(stw_decoder *decoder, stw_value list, stw_node *node)
         taint->value = stw_size(value) ? value : NULL;
         taint->added = stw_time_of(stw_get(item, "timeAdded"));
         taint->effect = stw_effect_of(stw_need(item, "effect"));
+        if (taint->effect == STW_ANY_EFFECT || taint->effect == STW_OTHER_EFFECT)
+            stw_reject_type(stw_get(item, "effect"), "NoSchedule, PreferNoSchedule or NoExecute");
         node->newest = stw_later(node->newest, taint->added);
     }
     node->taints = STW_INTERN_LIST(decoder->pool, taints, count);

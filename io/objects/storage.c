@@ -120,7 +120,8 @@ void stw_decode_storage_class(stw_decoder *decoder, const stw_object *object, st
     row->allowed_topologies = STW_INTERN_LIST(decoder->pool, terms, count);
     row->provisioner = stw_string_or(decoder, stw_field(&object->whole, "provisioner"), NULL);
     row->created = stw_time_of(stw_field(&object->metadata, "creationTimestamp"));
-    row->waits_for_consumer = stw_equals(stw_field(&object->whole, "volumeBindingMode"), "WaitForFirstConsumer");
+    row->waits_for_consumer =
+        stw_is_chosen(stw_field(&object->whole, "volumeBindingMode"), "WaitForFirstConsumer", "Immediate");
     row->is_default =
         stw_annotation_is(stw_get(annotations, "storageclass.kubernetes.io/is-default-class"), "true") ||
         stw_annotation_is(stw_get(annotations, "storageclass.beta.kubernetes.io/is-default-class"), "true");

@@ -139,6 +139,21 @@ class Refusals(unittest.TestCase):
             ]
         )
 
+    def test_a_misspelling_that_would_drop_a_constraint(self):
+        def spread(**fields):
+            return pod("web", topologySpreadConstraints=[{"maxSkew": 1, "topologyKey": "zone", **fields}])
+
+        tainted = node("n1") | {"spec": {"taints": [{"key": "gpu", "effect": "NO_SCHEDULE"}]}}
+        storage = {"kind": "StorageClass", "metadata": {"name": "fast"}, "volumeBindingMode": "Wait"}
+        cases = [
+            (spread(whenUnsatisfiable="doNotSchedule"), "whenUnsatisfiable: expected DoNotSchedule or ScheduleAnyway"),
+            (spread(nodeTaintsPolicy="Honour"), 'nodeTaintsPolicy: expected Ignore or Honor, found "Honour"'),
+            (spread(nodeAffinityPolicy="ignore"), "nodeAffinityPolicy: expected Honor or Ignore"),
+            (tainted, "spec.taints[0].effect: expected NoSchedule, PreferNoSchedule or NoExecute"),
+            (storage, "volumeBindingMode: expected Immediate or WaitForFirstConsumer"),
+        ]
+        self.check((as_lines([item]), message) for item, message in cases)
+
     def test_sums_that_overflow(self):
         half = {"resources": {"requests": {"memory": "3Ei"}}}
         self.check(
@@ -194,7 +209,11 @@ class Refusals(unittest.TestCase):
         for command in ("plan", "pack"):
             with open("/dev/full", "wb") as full:
                 process = subprocess.run(
-                    [STOWAGE, command], input=as_lines([node("n1")]), stdout=full, stderr=subprocess.PIPE
+                    [STOWAGE, command],
+                    input=as_lines([node("n1")]),
+                    stdout=full,
+                    stderr=subprocess.PIPE,
+                    preexec_fn=apply_caps,
                 )
             self.assertEqual(process.returncode, 2)
             self.assertIn(b"No space left", process.stderr)
