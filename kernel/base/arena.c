@@ -25,6 +25,8 @@ enum {
     LEAST_CHUNK = 8 << 10,
     OWN_BLOCK = 32 << 10,
     GREATEST_CHUNK = 4 << 20,
+    SMALL_PAGE = 4 << 10,
+    GREATEST_POPULATED = 128 << 10,
     HUGE_PAGE = 2 << 20
 };
 
@@ -87,6 +89,23 @@ static stw_block *map_huge_pages(size_t size, int threads)
     return block;
 }
 
+/* One call to the system for all the pages of a modest block costs less than a fault for each. */
+static stw_block *take_from_heap(size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+    if (size >= 4 * SMALL_PAGE && size <= GREATEST_POPULATED) {
+        char *block = malloc(size);
+
+        if (!block)
+            return NULL;
+        madvise(block - (uintptr_t)block % SMALL_PAGE, size, MADV_POPULATE_WRITE);
+        explicit_bzero(block, size);
+        return (stw_block *)block;
+    }
+#endif
+    return calloc(1, size);
+}
+
 static void free_block(stw_block *block)
 {
     if (block->mapped)
@@ -107,7 +126,7 @@ static void *new_block(stw_arena *arena, size_t bytes)
 
     size_t size = sizeof(stw_block) + bytes;
     stw_block *block =
-        wants_huge_pages(arena) && size >= HUGE_PAGE / 2 ? map_huge_pages(size, arena->threads) : calloc(1, size);
+        wants_huge_pages(arena) && size >= HUGE_PAGE / 2 ? map_huge_pages(size, arena->threads) : take_from_heap(size);
 
     return block ? link_block(arena, block, bytes) : NULL;
 }
@@ -121,7 +140,7 @@ static size_t next_chunk_size(const stw_arena *arena, size_t wanted)
 {
     if (arena->is_large && arena->size + wanted > 2 * (size_t)OWN_BLOCK)
         return (size_t)GREATEST_CHUNK - sizeof(stw_block);
-    return STW_MAX(STW_MIN(STW_MAX(arena->size / 8, LEAST_CHUNK), GREATEST_CHUNK), wanted);
+    return STW_MAX(STW_MIN(STW_MAX(arena->size / 8, arena->size ? OWN_BLOCK : LEAST_CHUNK), GREATEST_CHUNK), wanted);
 }
 
 void *stw_allocate_or_null(stw_arena *arena, size_t bytes)
