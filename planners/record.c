@@ -142,7 +142,7 @@ static int64_t *number_waves(stw_arena *arena, const stw_course *course)
     return waves;
 }
 
-/* The parts of the work that only read the course, the longest first. The removals come some at a time. */
+/* The parts of the work that can run side by side, the longest first. The removals come some at a time. */
 enum {
     FLOOR,
     PLACEMENTS,
@@ -151,7 +151,7 @@ enum {
 };
 
 typedef struct {
-    const stw_course *course;
+    stw_course *course;
     stw_plan *plan;
     const int64_t *waves;
 } recording;
@@ -159,12 +159,14 @@ typedef struct {
 static void record_part(void *context, size_t part, int worker)
 {
     recording *work = context;
-    const stw_course *course = work->course;
+    stw_course *course = work->course;
     stw_arena *arena = course->scene->arenas[worker];
 
     if (part == FLOOR) {
         work->plan->summary.cost_floor = work->plan->is_drain ? NAN : stw_cost_floor(arena, course);
     } else if (part == PLACEMENTS) {
+        if (!course->added_names)
+            list_new_nodes(course, work->plan);
         list_placements(arena, course, work->plan);
     } else if (part == WAVES) {
         work->waves = number_waves(arena, course);
@@ -183,7 +185,8 @@ void stw_record(stw_course *course, stw_plan *plan)
 
     plan->scene = course->scene;
     plan->summary = stw_summarise(course);
-    list_new_nodes(course, plan);
+    if (course->moves.count) /* else only the placements need the names */
+        list_new_nodes(course, plan);
     STW_RESERVE(course->arena, plan->scale_down, removals);
     plan->scale_down.count = removals;
     stw_parallel_for(stw_threads_for(course->scene),

@@ -26,6 +26,7 @@ stw_candidates stw_rank_candidates(const stw_course *course, const stw_candidate
     stw_candidates ranked = {.max_moves = candidates->max_moves, .moves = candidates->moves};
     stw_ranking ranking = {0};
 
+    STW_RESERVE(course->arena, ranking, 2 * candidates->list.count);
     for (uint32_t index = 0; index < candidates->list.count; index++) {
         const stw_candidate *each = &candidates->list.items[index];
         double room =
@@ -71,6 +72,7 @@ void stw_remove_singly(stw_course *course, const stw_candidates *ranked, stw_fit
 {
     stw_mover mover = stw_mover_start(course);
 
+    STW_RESERVE(course->arena, course->departures, ranked->list.count);
     mover.choice = choice;
     mover.may_open = may_open;
     mover.anchors = STW_COPY(course->arena, mover.hosts, stw_words_for(course->scene->census->node_count + 1));

@@ -31,13 +31,13 @@ size_t stw_affordable_strategies(const stw_course *course, const stw_candidates 
     return STW_MAX(STW_MIN(EFFORT / work, MOST_STRATEGIES), 1);
 }
 
-/* Even strategies choose the set and then pack it; odd ones take one node at a time. */
+/* Even strategies choose the set and then pack its pods, if it has any; odd ones take one node at a time. */
 static void run_strategy(stw_course *course, size_t number, const void *context)
 {
     uint64_t seed = number / 4;
     stw_candidates ranked = stw_rank_candidates(course, context, seed);
 
-    if (number % 2 == 0) {
+    if (number % 2 == 0 && ranked.moves) {
         stw_mover mover = stw_mover_start(course);
         double margin = number % 4 ? 0.08 * stw_jitter(seed, 0, 1) : MARGIN;
 
@@ -74,6 +74,7 @@ static stw_candidates with_a_chance(stw_course *course, const stw_candidates *ca
         work.movers[worker] = STW_COPY(mover.arena, &mover, 1);
     }
     stw_parallel_ranges(threads, candidates->list.count, CANDIDATES_A_TASK, screen_some, &work);
+    STW_RESERVE(course->arena, hopeful.list, candidates->list.count);
     STW_EACH (candidate, candidates->list) {
         if (work.has_a_chance[candidate - candidates->list.items]) {
             STW_PUSH(course->arena, hopeful.list, *candidate);
