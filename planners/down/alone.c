@@ -1,50 +1,56 @@
 #include "planners/down/alone.h"
 
+#include <stdatomic.h>
+
 #include "kernel/base/parallel.h"
 
-#define TRIALS_A_TASK 16
+#define TRIALS_A_TURN 16
+
+/* Each but the first needs a copy of the course. */
+#define MOST_MOVERS 16
 
 typedef struct {
     stw_course *course;
+    size_t count;
     stw_trial *trial;
     void *context;
-    stw_mover **movers; /* by worker */
+    stw_mover *movers[MOST_MOVERS];
+    atomic_size_t next;
 } trials;
 
-static stw_mover *new_mover(stw_course *course)
-{
-    stw_mover mover = stw_mover_start(course);
-
-    return STW_COPY(course->arena, &mover, 1);
-}
-
-/* The first worker has the course itself, so all copies are made before any trial. */
+/* The first mover has the course itself, so all copies are made before any trial. */
 static void equip(void *context, size_t index, int worker)
 {
-    const trials *all = context;
+    trials *all = context;
+    stw_course *course = index ? stw_course_copy(all->course->scene->arenas[index], all->course) : all->course;
+    stw_mover mover = stw_mover_start(course);
 
     (void)worker;
-    all->movers[index] =
-        new_mover(index ? stw_course_copy(all->course->scene->arenas[index], all->course) : all->course);
+    all->movers[index] = STW_COPY(course->arena, &mover, 1);
 }
 
-static void try_some(void *context, size_t first, size_t end, int worker)
+static void take_turns(void *context, size_t number, int worker)
 {
-    const trials *all = context;
-    stw_mover *mover = all->movers[worker];
+    trials *all = context;
+    stw_mover *mover = all->movers[number];
     stw_checkpoint untouched = stw_course_mark(mover->course);
 
-    for (size_t index = first; index < end; index++) {
-        all->trial(mover, index, all->context);
-        stw_course_undo(mover->course, untouched);
+    (void)worker;
+    for (size_t first; (first = atomic_fetch_add(&all->next, TRIALS_A_TURN)) < all->count;) {
+        for (size_t index = first; index < STW_MIN(first + TRIALS_A_TURN, all->count); index++) {
+            all->trial(mover, index, all->context);
+            stw_course_undo(mover->course, untouched);
+        }
     }
 }
 
 void stw_try_each_alone(stw_course *course, size_t count, stw_trial *trial, void *context)
 {
-    int threads = count > TRIALS_A_TASK ? stw_threads_for(course->scene) : 1;
-    trials all = {course, trial, context, STW_NEW(course->arena, stw_mover *, (size_t)threads)};
+    int threads = stw_threads_for(course->scene);
+    size_t turns = (count + TRIALS_A_TURN - 1) / TRIALS_A_TURN, movers = STW_MIN((size_t)threads, MOST_MOVERS);
+    trials all = {course, count, trial, .context = context};
 
-    stw_parallel_for(threads, (size_t)threads, equip, &all);
-    stw_parallel_ranges(threads, count, TRIALS_A_TASK, try_some, &all);
+    movers = STW_MIN(movers, turns);
+    stw_parallel_for(threads, movers, equip, &all);
+    stw_parallel_for(threads, movers, take_turns, &all);
 }
