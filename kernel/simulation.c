@@ -185,7 +185,7 @@ static stw_node_id append_node(stw_simulation *sim, stw_model_id model)
 stw_node_id stw_add_node(stw_simulation *sim, size_t template)
 {
     record(sim, (stw_change){.kind = NODE_ADDED, .node = (stw_node_id)sim->node_count});
-    return append_node(sim, (stw_model_id)(sim->snapshot->node_count + template));
+    return append_node(sim, stw_model_of_template(sim->snapshot, template));
 }
 
 void stw_remove_node(stw_simulation *sim, stw_node_id node)

@@ -131,16 +131,18 @@ static stw_ranking rank_volumes(stw_arena *arena, stw_volume_record *const *reco
 static void shelve_volumes(stw_builder *builder)
 {
     const void **volumes = stw_state_sorted(builder->arena, builder->state, STW_VOLUMES);
-    STW_LIST(stw_volume_record *) offered = {0};
+    stw_volume_record **offered =
+        STW_NEW(builder->arena, stw_volume_record *, stw_state_count(builder->state, STW_VOLUMES));
+    size_t count = 0;
 
     for (size_t index = 0; index < stw_state_count(builder->state, STW_VOLUMES); index++)
         if (is_on_offer(builder->state, volumes[index]))
-            STW_PUSH(builder->arena, offered, volume_record(builder, volumes[index]));
+            offered[count++] = volume_record(builder, volumes[index]);
 
-    stw_ranking ranking = rank_volumes(builder->arena, offered.items, offered.count);
+    stw_ranking ranking = rank_volumes(builder->arena, offered, count);
 
     STW_EACH (each, ranking) {
-        stw_volume_record *record = offered.items[each->id];
+        stw_volume_record *record = offered[each->id];
 
         if (record->volume->claim)
             file_under(builder->arena, &builder->reservations, (uintptr_t)record->volume->claim, record);

@@ -71,8 +71,9 @@ void stw_warm_for_drain(const stw_simulation *sim, stw_node_id node)
         if (count < MOST_PODS)
             warm_class(classes[count++] = stw_class_of(sim->snapshot, pod));
     for (size_t index = 0; index < count; index++) {
-        warm_ties(classes[tied] = classes[index]);
-        tied += classes[index]->filters || classes[index]->counted_in.count;
+        warm_ties(classes[index]);
+        if (classes[index]->filters || classes[index]->counted_in.count)
+            classes[tied++] = classes[index];
     }
     for (size_t index = 0; index < tied; index++)
         warm_counters(sim, classes[index]);

@@ -62,7 +62,7 @@ bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_cl
 {
     const stw_scene *scene = course->scene;
 
-    if (!stw_set_has(class->reach, (stw_model_id)scene->snapshot->node_count + group))
+    if (!stw_set_has(class->reach, stw_model_of_template(scene->snapshot, group)))
         return false;
     STW_EACH (need, class->asks->needs)
         if (need->amount > stw_fresh_room(scene, group, need->resource))

@@ -78,7 +78,10 @@ def sample(command: list[str], scratch: Path) -> Sample:
 def medians(commands: list[list[str]], runs: int, scratch: Path) -> list[Sample]:
     """The commands take turns, so that a slow spell of the machine does not skew their ratios."""
     rounds = [[sample(command, scratch) for command in commands] for _ in range(runs)]
-    return [Sample(*map(median, zip(*samples, strict=True))) for samples in zip(*rounds, strict=True)]
+    return [
+        Sample(*(median(float(each[part]) for each in samples) for part in range(len(Sample._fields))))
+        for samples in zip(*rounds, strict=True)
+    ]
 
 
 def first_run(job: Job, inputs: Inputs, threads: int, scratch: Path) -> Result:

@@ -56,7 +56,7 @@ void stw_bin_open_group(stw_bin *bin, stw_group_id group)
 {
     for (uint32_t resource = 0; resource < bin->sim->snapshot->resources.count; resource++)
         bin->other_room[resource] = stw_fresh_room(bin->scene, group, resource);
-    start(bin, STW_NONE, (stw_model_id)bin->sim->snapshot->node_count + group);
+    start(bin, STW_NONE, stw_model_of_template(bin->sim->snapshot, group));
 }
 
 static bool may_join(const stw_bin *bin, const stw_item *item, uint32_t count)

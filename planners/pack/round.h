@@ -39,7 +39,7 @@ typedef struct {
 
 static inline stw_model_id stw_model_of(const stw_packer *it, stw_group_id group)
 {
-    return (stw_model_id)it->scene->census->node_count + group;
+    return stw_model_of_template(it->scene->snapshot, group);
 }
 
 /* Lists the items that have one pod to a node, before the first round. */

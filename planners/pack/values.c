@@ -50,7 +50,7 @@ static stw_good good_of(const stw_stock *stock, const stw_pack_order *order, con
     for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
         if (stw_is_within(&smallest, &offers[group].room) && stw_can_open(order, &course->quota, group) &&
             stw_shelf_allows(&stock->shelves.items[bucket->shelf],
-                             (stw_model_id)course->scene->census->node_count + group))
+                             stw_model_of_template(course->scene->snapshot, group)))
             STW_PUSH(stock->arena, good.offers, group);
     return good;
 }

@@ -123,7 +123,7 @@ static bool takes_pods_of(const stw_course *grown, stw_node_id node, stw_group_i
             return false;
     }
     STW_EACH_POD_ON (pod, sim, node)
-        if (!takes_class(sim, stw_class_of(sim->snapshot, pod), node, (stw_model_id)sim->snapshot->node_count + group))
+        if (!takes_class(sim, stw_class_of(sim->snapshot, pod), node, stw_model_of_template(sim->snapshot, group)))
             return false;
     return true;
 }
