@@ -58,7 +58,7 @@ void stw_course_undo(stw_course *course, stw_checkpoint checkpoint)
     stw_trail_undo(course->sim, checkpoint.mark);
 }
 
-bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_class *class)
+bool stw_next_node_may_take(const stw_course *course, stw_group_id group, const stw_class *class)
 {
     const stw_scene *scene = course->scene;
 
@@ -67,8 +67,12 @@ bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_cl
     STW_EACH (need, class->asks->needs)
         if (need->amount > stw_fresh_room(scene, group, need->resource))
             return false;
-    /* A daemon pod is not worth a node of its own. */
-    return !stw_why_not_open(&course->quota, group) &&
+    return !stw_why_not_open(&course->quota, group);
+}
+
+bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_class *class)
+{
+    return stw_next_node_may_take(course, group, class) &&
            (!stw_class_has(class, STW_POD_DAEMON) || stw_is_next_prepaid(&course->quota, group));
 }
 

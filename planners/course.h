@@ -61,6 +61,9 @@ void stw_course_undo(stw_course *course, stw_checkpoint checkpoint);
 stw_node_id stw_open_for(stw_course *course, stw_group_id group, const stw_class *class);
 
 /* Whether the group's next node might take a pod of the class, going by its limits, its labels and its size. */
+bool stw_next_node_may_take(const stw_course *course, stw_group_id group, const stw_class *class);
+
+/* Whether it may also be added for that pod. A daemon pod is not worth a node of its own. */
 bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_class *class);
 
 /* Places a pod that fits the node, and binds its claims. */

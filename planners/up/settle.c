@@ -58,7 +58,7 @@ static stw_node_id first_with_room(stw_course *course, const stw_class *class)
 static bool has_hope(stw_course *course, const stw_class *class)
 {
     for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
-        if (stw_may_open_for(course, group, class))
+        if (stw_next_node_may_take(course, group, class))
             return true;
     return first_with_room(course, class) < course->scene->census->node_count;
 }
