@@ -21,7 +21,7 @@ from pathlib import Path
 from harness.chart import chart
 from harness.inputs import Inputs
 from harness.jobs import Job, suites
-from harness.measure import Result, measure, peer_seconds
+from harness.measure import BASELINE, Result, measure, peer_seconds
 from harness.tables import growth_table, replace_section, table
 
 BENCH = Path(__file__).resolve().parent
@@ -64,7 +64,7 @@ def baselines(job: Job) -> dict[str, float]:
         rows = [
             row for row in csv.DictReader(file) if (row["workload"], int(row["nodes"])) == (job.workload, job.nodes)
         ]
-    return {f"{row['peer']} (baseline)": float(row["seconds"]) for row in rows}
+    return {row["peer"] + BASELINE: float(row["seconds"]) for row in rows}
 
 
 def machine(threads: int) -> str:

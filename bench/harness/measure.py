@@ -17,6 +17,7 @@ from .jobs import HURTFUL, Job
 
 CONFORM = Path(__file__).resolve().parents[2] / "tests" / "conform.py"
 LARGEST_FOR_CHECKER = 1000  # nodes; past it only `stowage verify` judges
+BASELINE = " (baseline)"  # follows a peer's name where its time is from baselines.csv
 
 
 @dataclass
@@ -30,6 +31,12 @@ class Result:
     plan_ms: float = 0
     thread_gain: float = 1  # in planMs where the input is packed, else in the whole process
     peers: dict[str, float] = field(default_factory=dict)  # seconds
+
+    @property
+    def fastest_peer(self) -> float:
+        """A baseline is from another machine, so it counts only where its peer was not run."""
+        outdated = {name + BASELINE for name in self.peers}
+        return min(seconds for name, seconds in self.peers.items() if name not in outdated)
 
 
 def outcome_of(answer: dict[str, Any]) -> str:

@@ -38,7 +38,7 @@ def cells(result: Result, threads: int, peers: list[str]) -> dict[str, str]:
     row |= {f"{name}, s": figure(result.peers[name]) if name in result.peers else "" for name in peers}
     if peers:
         row["fastest peer / `planMs`"] = (
-            f"{figure(min(result.peers.values()) * 1000 / result.plan_ms)}x" if result.peers else ""
+            f"{figure(result.fastest_peer * 1000 / result.plan_ms)}x" if result.peers else ""
         )
     return row
 

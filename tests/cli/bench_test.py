@@ -1,5 +1,6 @@
 """The benchmark driver, at the smallest sizes. Nothing here depends on a time."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,15 @@ class Driver(unittest.TestCase):
             self.assertIn(table, self.page.read_text())
         labels = [each.text for each in ElementTree.parse(self.folder / "sizes.svg").iterfind("{*}text")]
         self.assertEqual(labels[-2:], ["stowage, grow", "Slow <peer>, grow"])
+
+    def test_a_peer_that_runs_replaces_its_own_baseline_in_the_ratio(self):
+        for peer, seconds in (("Cluster Autoscaler", 500), ("Another", 0.029)):
+            with self.subTest(peer):
+                process = self.bench("--nodes=1000", "--only=^empty$", f"--peer={peer}=sh -c 'echo 500'")
+                headings, _, values = (re.split(r" *\| *", line) for line in process.stdout.splitlines()[:3])
+                row = dict(zip(headings, (value.rstrip("x").replace(",", "") for value in values), strict=True))
+                compared_with = float(row["fastest peer / `planMs`"]) * float(row["`planMs`"]) / 1000
+                self.assertAlmostEqual(compared_with / seconds, 1, delta=0.02)
 
     def test_an_illegal_plan_fails_the_run_and_is_not_published(self):
         reckless = self.folder / "reckless"
