@@ -119,8 +119,13 @@ const stw_vectors *stw_vectors_at(size_t index)
 {
     static const stw_vectors avx512 = {"avx512", at_least_avx512, lightest_avx2};
     static const stw_vectors avx2 = {"avx2", at_least_avx2, lightest_avx2};
-    static const stw_vectors *const variants[] = {&avx512, &avx2, &portable};
+    const stw_vectors *variants[] = {&avx512, &avx2, &portable};
 
+    /* The first processors with AVX-512, which lack VBMI2, lower their clock for it by more than the scan gains. */
+    if (__builtin_cpu_supports("avx512f") && !__builtin_cpu_supports("avx512vbmi2")) {
+        variants[0] = &avx2;
+        variants[1] = &avx512;
+    }
     index += !__builtin_cpu_supports("avx2") ? 2 : !__builtin_cpu_supports("avx512f");
     return index < 3 ? variants[index] : NULL;
 }
