@@ -1,7 +1,7 @@
 #include "api/pages.h"
 
 #include "io/write/html/html.h"
-#include "planners/questions.h"
+#include "planners/answers/questions.h"
 
 stw_page stw_start_page(const stw_request *request)
 {

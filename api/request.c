@@ -4,7 +4,7 @@
 
 #include "api/flags.h"
 #include "io/read/read.h"
-#include "planners/what_if.h"
+#include "planners/what_if/what_if.h"
 
 stw_time stw_clock_time(void)
 {

@@ -22,12 +22,32 @@ tidy() {
     --extra-arg="-I$PWD/api" 2>&1 | sed '/ warnings\? generated\.$/d'
 }
 
-# An include may point only toward the kernel, and the program knows only stowage.h.
+# A file may include from its own folder and from those before it. The program and the examples know only stowage.h.
+readonly layer_order=(
+  kernel/{base,state,index,snapshot,simulation,filters,search}
+  planners/{policy.h,documents,reasons,scene,what_if,course,binpack,up,down,answers,verify,explain}
+  io/{bytes,syntax,objects,packed,read,write}
+  api
+)
+
+# The snapshot is built by running the filters, which then read it.
+readonly layer_exception='^kernel/snapshot/[a-z_]+\.c:[0-9]+:#include "kernel/filters/filter\.h"'
+
+# includes_of_layer INDEX: the includes of that layer that point to a later one, or from io into a planner.
+includes_of_layer() {
+  local later=("${layer_order[@]:$1+1}" tools) IFS='|'
+  [[ ${layer_order[$1]} != io/* ]] || later+=('planners/(?!policy\.h|documents/)')
+  git grep --untracked -nP "#include \"(${later[*]})" -- "${layer_order[$1]}"
+}
+
 layers() {
-  ! git grep -nE '#include "(planners|io|api|tools)/' -- kernel &&
-    ! git grep -nE '#include "(io|api|tools)/' -- planners &&
-    ! git grep -nE '#include "(api|tools)/' -- io &&
-    ! git grep -nE '#include "[a-z]+/' -- tools examples
+  local index
+  ! {
+    files kernel planners io api "${layer_order[@]/#/:!}" | sed 's/$/: is in no layer/'
+    for index in "${!layer_order[@]}"; do includes_of_layer "$index"; done
+    git grep --untracked -nE '#include "[a-z]+/' -- tools examples
+    true
+  } | grep -vE "$layer_exception"
 }
 
 mapfile -t c_files < <(files '*.c' '*.h' '*.cpp')

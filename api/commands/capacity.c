@@ -2,7 +2,7 @@
 #include "api/pages.h"
 #include "io/read/read.h"
 #include "io/write/explanation_document.h"
-#include "planners/questions.h"
+#include "planners/answers/questions.h"
 
 void stw_check_capacity(const stw_settings *settings)
 {

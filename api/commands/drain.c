@@ -1,7 +1,7 @@
 #include "api/commands.h"
 #include "api/pages.h"
 #include "io/write/plan_document.h"
-#include "planners/answers.h"
+#include "planners/answers/answers.h"
 
 void stw_check_drain(const stw_settings *settings)
 {

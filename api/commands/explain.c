@@ -2,7 +2,7 @@
 #include "api/pages.h"
 #include "io/write/explanation_document.h"
 
-#include "planners/questions.h"
+#include "planners/answers/questions.h"
 
 /* The kinds as kubectl spells them. */
 static stw_kind read_subject(const char *subject, const char **name)

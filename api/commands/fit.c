@@ -1,7 +1,7 @@
 #include "api/commands.h"
 #include "api/pages.h"
 #include "io/write/fit_document.h"
-#include "planners/answers.h"
+#include "planners/answers/answers.h"
 
 bool stw_fit_command(stw_request *request)
 {

@@ -1,6 +1,6 @@
 #include "api/commands.h"
 #include "io/write/groups_yaml.h"
-#include "planners/questions.h"
+#include "planners/answers/questions.h"
 
 bool stw_groups_command(stw_request *request)
 {

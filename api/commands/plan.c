@@ -1,7 +1,7 @@
 #include "api/commands.h"
 #include "api/pages.h"
 #include "io/write/plan_document.h"
-#include "planners/answers.h"
+#include "planners/answers/answers.h"
 
 static unsigned conditions_met(const stw_plan *plan)
 {

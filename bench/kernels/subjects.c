@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "io/read/read.h"
-#include "planners/scene.h"
+#include "planners/scene/scene.h"
 
 enum {
     CANDIDATE_BLOCKS = 64,

@@ -1,7 +1,7 @@
 /* What the decoders of all kinds share: scratch memory, strings, labels and metadata. */
 #pragma once
 
-#include "io/read/fields.h"
+#include "io/syntax/fields.h"
 #include "kernel/base/list.h"
 #include "kernel/state/objects.h"
 

@@ -5,8 +5,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "io/bytes/buffer.h"
 #include "io/packed/schema.h"
-#include "io/read/parser.h"
 
 /* A block ends once its entries take this much memory, which keeps it far below a reader's limit. */
 enum {

@@ -9,7 +9,8 @@
 
 #include "io/objects/decode.h"
 #include "io/packed/schema.h"
-#include "io/read/msgpack_scan.h"
+#include "io/syntax/msgpack_scan.h"
+#include "io/syntax/parser.h"
 
 enum {
     READ_SIZE = 128 << 10,
@@ -24,7 +25,8 @@ enum {
 
 struct stw_unpacker {
     XXH3_state_t checksum;
-    stw_reader *reader;
+    stw_state *state;
+    size_t *changes;
     stw_window *window;
     stw_arena arena;
     STW_LIST(const void *) values[STW_VALUE_TABLE_COUNT]; /* the first of each is null */
@@ -40,13 +42,13 @@ struct stw_unpacker {
     STW_LIST(stw_internable) fresh; /* its keys or its values, which are interned together */
 };
 
-stw_unpacker *stw_unpacker_create(stw_reader *reader, stw_window *window)
+stw_unpacker *stw_unpacker_create(stw_state *state, size_t *changes, stw_window *window)
 {
     stw_unpacker *unpacker = aligned_alloc(_Alignof(stw_unpacker), sizeof *unpacker);
 
     if (!unpacker)
         stw_fail_out_of_memory();
-    *unpacker = (stw_unpacker){.reader = reader, .window = window};
+    *unpacker = (stw_unpacker){.state = state, .changes = changes, .window = window};
     XXH3_64bits_reset(&unpacker->checksum);
     return unpacker;
 }
@@ -122,7 +124,7 @@ static void read_references(stw_unpacker *unpacker, const stw_column *column, si
     const void *const *values = unpacker->values[own.target].items;
     size_t value_count = unpacker->values[own.target].count, row_size = unpacker->schema.row_size;
     bool empty_is_null = stw_schema_of(own.target).holds_lists && !own.may_be_empty;
-    const void *as_null = empty_is_null ? stw_intern(unpacker->reader->state->pool, "", 0) : NULL;
+    const void *as_null = empty_is_null ? stw_intern(unpacker->state->pool, "", 0) : NULL;
     const char *next = unpacker->next;
 
     for (char *row = unpacker->rows.items; count; count--, row += row_size) {
@@ -270,7 +272,7 @@ static void read_values(stw_unpacker *unpacker, stw_value_table table)
         read_lists(unpacker);
     else
         read_records(unpacker);
-    stw_intern_each(unpacker->reader->state->pool, unpacker->fresh.items, unpacker->fresh.count);
+    stw_intern_each(unpacker->state->pool, unpacker->fresh.items, unpacker->fresh.count);
     STW_EACH (value, unpacker->fresh)
         STW_PUSH(&unpacker->arena, unpacker->values[table], value->bytes);
 }
@@ -308,7 +310,7 @@ static bool has_sound_names(stw_kind kind, stw_text key, const void *row)
 
 static void read_objects(stw_unpacker *unpacker, stw_kind kind)
 {
-    stw_state *state = unpacker->reader->state;
+    stw_state *state = unpacker->state;
     uint64_t count = take_count(unpacker);
 
     read_rows(unpacker, count);
@@ -325,7 +327,7 @@ static void read_objects(stw_unpacker *unpacker, stw_kind kind)
         stw_state_put(state, kind, row);
     }
     unpacker->objects += count;
-    unpacker->reader->changes += count;
+    *unpacker->changes += count;
 }
 
 static void read_header(stw_unpacker *unpacker, uint64_t parts)
@@ -340,8 +342,8 @@ static void read_header(stw_unpacker *unpacker, uint64_t parts)
 
     uint64_t claimed = take_count(unpacker), pods = STW_MIN(claimed, MOST_PODS_EXPECTED);
 
-    stw_state_reserve(unpacker->reader->state, STW_PODS, pods);
-    stw_pool_reserve(unpacker->reader->state->pool, pods + pods / 4);
+    stw_state_reserve(unpacker->state, STW_PODS, pods);
+    stw_pool_reserve(unpacker->state->pool, pods + pods / 4);
     for (size_t table = 0; table < STW_VALUE_TABLE_COUNT; table++)
         STW_PUSH(&unpacker->arena, unpacker->values[table], NULL);
 }

@@ -1,13 +1,13 @@
 /* Reading the packed stream of docs/packed.md, a record at a time. */
 #pragma once
 
-#include "io/read/read.h"
-#include "io/read/window.h"
+#include "io/bytes/window.h"
+#include "kernel/state/state.h"
 
 typedef struct stw_unpacker stw_unpacker;
 
-/* The window starts with the stream's header. */
-stw_unpacker *stw_unpacker_create(stw_reader *reader, stw_window *window);
+/* The window starts with the stream's header. Each object that is put in the state raises `*changes`. */
+stw_unpacker *stw_unpacker_create(stw_state *state, size_t *changes, stw_window *window);
 void stw_unpacker_destroy(stw_unpacker *unpacker);
 
 /* Puts objects in the state until the source is dry, or until the stream has ended, for which it returns true. It fills

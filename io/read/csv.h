@@ -1,7 +1,7 @@
 /* The rows of a CSV file, as RFC 4180 has them, with any delimiter and any line ending. */
 #pragma once
 
-#include "io/read/text.h"
+#include "io/bytes/text.h"
 #include "kernel/base/list.h"
 
 /* Set the first group. */

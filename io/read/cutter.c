@@ -1,6 +1,6 @@
 #include "io/read/cutter.h"
 
-#include "io/read/json_text.h"
+#include "io/syntax/json_text.h"
 
 enum {
     LONG_HEAD = 64 << 10

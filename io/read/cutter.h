@@ -2,10 +2,10 @@
  * opened, so that no piece is larger than an object. */
 #pragma once
 
-#include "io/read/json_scan.h"
-#include "io/read/msgpack_scan.h"
 #include "io/read/sniff.h"
 #include "io/read/unwrap.h"
+#include "io/syntax/json_scan.h"
+#include "io/syntax/msgpack_scan.h"
 
 /* Set `window` and `scan_json`; the rest starts as zeros. */
 typedef struct {

@@ -1,10 +1,10 @@
 #include "io/read/document.h"
 
-#include "io/read/json_scan.h"
-#include "io/read/msgpack_scan.h"
-#include "io/read/path.h"
+#include "io/bytes/path.h"
 #include "io/read/sniff.h"
 #include "io/read/yaml_reader.h"
+#include "io/syntax/json_scan.h"
+#include "io/syntax/msgpack_scan.h"
 
 enum {
     LARGEST_DOCUMENT = 1 << 30

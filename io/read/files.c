@@ -7,7 +7,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "io/read/path.h"
+#include "io/bytes/path.h"
 #include "io/read/stream.h"
 #include "kernel/base/list.h"
 

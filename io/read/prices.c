@@ -2,10 +2,11 @@
 
 #include <strings.h>
 
+#include "io/bytes/numbers.h"
+#include "io/bytes/path.h"
+#include "io/bytes/window.h"
 #include "io/read/csv.h"
-#include "io/read/numbers.h"
-#include "io/read/path.h"
-#include "io/read/window.h"
+#include "io/syntax/parser.h"
 #include "kernel/state/objects.h"
 
 enum {

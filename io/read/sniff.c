@@ -1,8 +1,9 @@
 #include "io/read/sniff.h"
 
 #include "io/packed/schema.h"
-#include "io/read/json_text.h"
-#include "io/read/msgpack_scan.h"
+#include "io/syntax/json_text.h"
+#include "io/syntax/msgpack_scan.h"
+#include "io/syntax/parser.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

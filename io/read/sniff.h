@@ -1,7 +1,7 @@
 /* Telling formats apart by content, before each top-level value: inputs may be joined end to end. */
 #pragma once
 
-#include "io/read/window.h"
+#include "io/bytes/window.h"
 
 typedef enum {
     STW_FOUND_NOTHING, /* yet, or at all if the window is the last */

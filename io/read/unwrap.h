@@ -3,7 +3,7 @@
 #pragma once
 
 #include "io/objects/decode.h"
-#include "io/read/parser.h"
+#include "io/syntax/parser.h"
 
 /* What a list says of items that name no kind: a stw_kind, or one of these. */
 typedef int stw_item_kind;

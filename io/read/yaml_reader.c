@@ -3,9 +3,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "io/read/json_text.h"
-#include "io/read/msgpack_scan.h"
-#include "io/read/msgpack_tape.h"
+#include "io/syntax/json_text.h"
+#include "io/syntax/msgpack_scan.h"
+#include "io/syntax/msgpack_tape.h"
 
 enum {
     /* Copies may come to this much, and this many times the input. */

@@ -3,8 +3,8 @@
 
 #include <yaml.h>
 
+#include "io/bytes/window.h"
 #include "io/read/unwrap.h"
-#include "io/read/window.h"
 #include "kernel/base/map.h"
 
 /* Set the first group; the rest starts as zeros. */

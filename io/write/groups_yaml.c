@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "io/bytes/utf8.h"
 #include "io/write/emitter.h"
 #include "io/write/text/printable.h"
 #include "io/write/text/wording.h"
-#include "io/write/utf8.h"
 #include "kernel/state/value_text.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -1,6 +1,6 @@
 /* The emitter's JSON back end. Every control character is escaped, so the output is safe on a terminal too. */
+#include "io/bytes/utf8.h"
 #include "io/write/emitter.h"
-#include "io/write/utf8.h"
 
 static stw_output *start_value(stw_emitter *emitter)
 {

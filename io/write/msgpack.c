@@ -2,8 +2,8 @@
 #include <msgpack.h>
 #include <stdlib.h>
 
+#include "io/bytes/utf8.h"
 #include "io/write/emitter.h"
-#include "io/write/utf8.h"
 
 static int put_bytes(void *output, const char *bytes, size_t size)
 {

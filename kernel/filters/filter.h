@@ -1,8 +1,8 @@
 /* The shape of a filter. Each has a file here, and a row in table.c. */
 #pragma once
 
-#include "kernel/builder.h"
-#include "kernel/simulation.h"
+#include "kernel/simulation/simulation.h"
+#include "kernel/snapshot/builder.h"
 
 typedef struct {
     const char *plugin; /* kube-scheduler's name for it */

@@ -1,6 +1,5 @@
 /* Free room. Every pod needs some, so this filter has nothing to prepare; searches run it 64 nodes at a time. */
 #include "kernel/filters/filter.h"
-#include "kernel/search.h"
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {

@@ -1,7 +1,7 @@
 /* Choosing volumes for a pod's waiting claims. */
 #pragma once
 
-#include "kernel/simulation.h"
+#include "kernel/simulation/simulation.h"
 
 typedef struct {
     const stw_claim_record *claim;

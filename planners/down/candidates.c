@@ -1,8 +1,8 @@
 #include "planners/down/candidates.h"
 
-#include "kernel/warming.h"
-#include "planners/batches.h"
-#include "planners/drain_rules.h"
+#include "kernel/simulation/warming.h"
+#include "planners/course/batches.h"
+#include "planners/scene/drain_rules.h"
 
 void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_node_id node)
 {

@@ -1,7 +1,7 @@
 #include "planners/down/cautions.h"
 
 #include "kernel/base/rank.h"
-#include "planners/drain_rules.h"
+#include "planners/scene/drain_rules.h"
 
 /* The eviction API asks no budget about such a pod. */
 static bool is_exempt(const stw_pod *pod)

@@ -1,8 +1,8 @@
 #include "planners/down/chances.h"
 
-#include "kernel/warming.h"
-#include "planners/drain_rules.h"
-#include "planners/pack/lots.h"
+#include "kernel/simulation/warming.h"
+#include "planners/binpack/lots.h"
+#include "planners/scene/drain_rules.h"
 
 /* Whether the class's filters can only get stricter as other nodes are drained. */
 static bool is_steady(const stw_snapshot *snapshot, const stw_class *class)

@@ -2,10 +2,10 @@
  * for the pods of the rest. */
 #include <math.h>
 
+#include "planners/binpack/lots.h"
+#include "planners/binpack/packer.h"
 #include "planners/down/evacuate.h"
 #include "planners/down/shrink.h"
-#include "planners/pack/lots.h"
-#include "planners/pack/packer.h"
 
 /* By group: its nodes, were every candidate replaced. */
 static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)

@@ -1,10 +1,10 @@
 #include "planners/down/evacuate.h"
 
-#include "kernel/warming.h"
+#include "kernel/simulation/warming.h"
+#include "planners/binpack/lots.h"
+#include "planners/binpack/packer.h"
 #include "planners/down/waves.h"
-#include "planners/drain_rules.h"
-#include "planners/pack/lots.h"
-#include "planners/pack/packer.h"
+#include "planners/scene/drain_rules.h"
 
 stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes)
 {

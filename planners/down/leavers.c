@@ -1,10 +1,10 @@
 /* Chooses the nodes to remove by sums alone. For each set of nodes that pods are confined to, the hosts that stay in it
  * must have as much free room as its moving pods want. */
-#include "kernel/warming.h"
-#include "planners/batches.h"
+#include "kernel/simulation/warming.h"
+#include "planners/course/batches.h"
 #include "planners/down/candidates.h"
 #include "planners/down/evacuate.h"
-#include "planners/drain_rules.h"
+#include "planners/scene/drain_rules.h"
 
 #define MOST_REGIONS 64
 

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "planners/batches.h"
+#include "planners/course/batches.h"
 #include "planners/down/chances.h"
-#include "planners/drain_rules.h"
+#include "planners/scene/drain_rules.h"
 
 /* Beyond the least, a node gets attempts while their moves stay within the effort. */
 #define LEAST_ATTEMPTS 2

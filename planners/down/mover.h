@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel/base/rank.h"
-#include "kernel/search.h"
-#include "planners/course.h"
+#include "kernel/search/search.h"
+#include "planners/course/course.h"
 
 typedef enum {
     STW_FIRST_FIT,

@@ -2,8 +2,8 @@
 
 #include "planners/down/alone.h"
 #include "planners/down/shrink.h"
-#include "planners/drain_rules.h"
-#include "planners/eligibility.h"
+#include "planners/scene/drain_rules.h"
+#include "planners/scene/eligibility.h"
 
 typedef struct {
     stw_node_reason reason;

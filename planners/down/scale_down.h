@@ -1,7 +1,7 @@
 /* Removing the nodes that the cluster can spare. */
 #pragma once
 
-#include "planners/course.h"
+#include "planners/course/course.h"
 
 /* Returns the best continuation of the course that it finds, and lists in the plan why each other node stays. */
 stw_course *stw_scale_down(stw_course *course, stw_plan *plan);

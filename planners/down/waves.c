@@ -1,7 +1,7 @@
 #include "planners/down/waves.h"
 
 #include "kernel/base/rank.h"
-#include "planners/drain_rules.h"
+#include "planners/scene/drain_rules.h"
 
 stw_wave stw_wave_start(stw_arena *arena, const stw_scene *scene)
 {

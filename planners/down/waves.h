@@ -1,7 +1,7 @@
 /* Waves: removals that the PodDisruptionBudgets allow at the same time. */
 #pragma once
 
-#include "planners/scene.h"
+#include "planners/scene/scene.h"
 
 /* Raising its number starts a new wave, with the budgets as the input gave them. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "kernel/state/matching.h"
-#include "planners/proposal.h"
+#include "planners/course/proposal.h"
 
 static bool is_ignored(const stw_policy *policy, stw_str key)
 {

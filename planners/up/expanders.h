@@ -1,8 +1,8 @@
 /* Scale-up as Cluster Autoscaler does it: each group makes an offer, and the expanders choose among them. */
 #pragma once
 
-#include "planners/batches.h"
-#include "planners/course.h"
+#include "planners/course/batches.h"
+#include "planners/course/course.h"
 
 /* Grows groups until none can take any pod. The batches are settled already. */
 void stw_expand(stw_course *course, stw_batches *batches, const stw_expanders *expanders);

@@ -1,8 +1,8 @@
 #include "planners/up/scale_up.h"
 
 #include "kernel/base/rank.h"
-#include "planners/pack/lots.h"
-#include "planners/pack/packer.h"
+#include "planners/binpack/lots.h"
+#include "planners/binpack/packer.h"
 #include "planners/up/balance.h"
 #include "planners/up/expanders.h"
 #include "planners/up/settle.h"

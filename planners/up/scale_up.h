@@ -1,7 +1,7 @@
 /* Placing the pods that need a node, and growing groups for them. */
 #pragma once
 
-#include "planners/course.h"
+#include "planners/course/course.h"
 
 /* Returns the best continuation of the course that it finds. No pod that it leaves out fits any node that is there
  * then, or a new one that the limits allow. */

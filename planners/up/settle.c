@@ -1,8 +1,8 @@
 #include "planners/up/settle.h"
 
-#include "kernel/room_index.h"
-#include "kernel/search.h"
-#include "kernel/tightest_fit.h"
+#include "kernel/search/room_index.h"
+#include "kernel/search/search.h"
+#include "kernel/search/tightest_fit.h"
 
 /* A group is judged by what its node would take of so many batches. */
 #define LOOKAHEAD 96

@@ -1,8 +1,8 @@
 /* Placing pods one by one, under every filter. This alone makes a complete plan; the packer makes it cheaper. */
 #pragma once
 
-#include "planners/batches.h"
-#include "planners/course.h"
+#include "planners/course/batches.h"
+#include "planners/course/course.h"
 
 /* Drops the batches that no node could take, old or new, whatever else is placed. No node has been added yet. */
 void stw_drop_hopeless(stw_course *course, stw_batches *batches);

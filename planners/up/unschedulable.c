@@ -1,7 +1,7 @@
 #include "planners/up/unschedulable.h"
 
 #include "kernel/base/parallel.h"
-#include "planners/diagnosis.h"
+#include "planners/reasons/diagnosis.h"
 
 #define CLASSES_A_TASK 256
 

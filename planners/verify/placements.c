@@ -1,8 +1,8 @@
 /* Evictions, and the pods that need a node. */
 #include "kernel/filters/filter.h"
 #include "kernel/filters/volume_binding.h"
-#include "kernel/search.h"
-#include "planners/evict.h"
+#include "kernel/search/search.h"
+#include "planners/scene/evict.h"
 #include "planners/verify/replay.h"
 
 typedef enum {

@@ -1,10 +1,10 @@
 /* Nodes that go, and their pods' moves. */
 #include <inttypes.h>
 
+#include "planners/answers/drain.h"
 #include "planners/down/waves.h"
-#include "planners/drain.h"
-#include "planners/drain_rules.h"
-#include "planners/eligibility.h"
+#include "planners/scene/drain_rules.h"
+#include "planners/scene/eligibility.h"
 #include "planners/verify/replay.h"
 
 typedef struct {

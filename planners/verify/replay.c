@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "planners/diagnosis.h"
+#include "planners/reasons/diagnosis.h"
 
 static const char *path_of(stw_arena *arena, stw_step step)
 {

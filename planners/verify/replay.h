@@ -2,7 +2,7 @@
 #pragma once
 
 #include "planners/documents/verdict.h"
-#include "planners/limits.h"
+#include "planners/scene/limits.h"
 
 /* A place in the document: `list`, `list[index]` or `list[index].moves[move]`. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "planners/verify/verify.h"
 
+#include "planners/reasons/warnings.h"
 #include "planners/verify/replay.h"
-#include "planners/warnings.h"
 
 static void warn(stw_replay *replay)
 {

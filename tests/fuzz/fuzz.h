@@ -8,8 +8,8 @@
 #include "api/stowage.h"
 #include "io/packed/pack.h"
 #include "io/packed/rebuild.h"
-#include "io/read/parser.h"
 #include "io/read/read.h"
+#include "io/syntax/parser.h"
 
 typedef struct {
     stw_text input;

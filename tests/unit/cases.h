@@ -8,7 +8,7 @@
 
 #include "io/read/read.h"
 #include "io/write/plan_document.h"
-#include "planners/answers.h"
+#include "planners/answers/answers.h"
 
 #include <cmocka.h>
 

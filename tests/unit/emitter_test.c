@@ -2,8 +2,8 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "io/bytes/utf8.h"
 #include "io/write/emitter.h"
-#include "io/write/utf8.h"
 
 #include <cmocka.h>
 

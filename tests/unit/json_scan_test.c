@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "io/read/json_parser.h"
-#include "io/read/json_scan.h"
+#include "io/syntax/json_parser.h"
+#include "io/syntax/json_scan.h"
 
 static stw_extent scan_byte_by_byte(stw_text text)
 {

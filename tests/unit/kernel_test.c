@@ -1,7 +1,7 @@
 /* Properties of the kernel, on the clusters of the conformance cases. */
 #include "kernel/base/rank.h"
-#include "kernel/search.h"
-#include "planners/course.h"
+#include "kernel/search/search.h"
+#include "planners/course/course.h"
 #include "tests/unit/cases.h"
 
 #define STEPS 60

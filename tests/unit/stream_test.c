@@ -7,13 +7,13 @@
 
 #include <unistd.h>
 
+#include "io/bytes/path.h"
 #include "io/packed/pack.h"
 #include "io/packed/rebuild.h"
 #include "io/packed/schema.h"
 #include "io/read/document.h"
-#include "io/read/parser.h"
-#include "io/read/path.h"
 #include "io/read/read.h"
+#include "io/syntax/parser.h"
 
 #define NODE(name) "{\"kind\": \"Node\", \"metadata\": {\"name\": \"" name "\"}}"
 #define KINDLESS(name) "{\"metadata\": {\"name\": \"" name "\"}}"

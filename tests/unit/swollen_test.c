@@ -1,8 +1,8 @@
 /* What only large clusters reach: skipping in searches, hashed counts and parallel steps. The conformance cases' nodes
  * and pods are copied until they are large enough. */
 #include "kernel/base/rank.h"
-#include "kernel/search.h"
-#include "planners/scene.h"
+#include "kernel/search/search.h"
+#include "planners/scene/scene.h"
 #include "tests/unit/cases.h"
 
 #define NODES 300

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "io/write/utf8.h"
+#include "io/bytes/utf8.h"
 
 /* The length of the first character, or 0 if it must be escaped. */
 static size_t printable_length(const char *text, size_t size)

@@ -1,0 +1,184 @@
+#include "kernel/simulation/counts.h"
+
+#define LONGEST_ROLL 32
+
+/* A sparse counter whose lowest count is read also has, under the domain LEVEL + n, the number of its domains whose
+ * count is n. */
+#define LEVEL (UINT32_C(1) << 31)
+
+void stw_choose_counting(stw_snapshot *snapshot)
+{
+    stw_counter *counters = snapshot->counters.items;
+
+    if (!counters)
+        return;
+    STW_EACH (class, snapshot->classes)
+        STW_EACH (id, class->counted_in)
+            counters[*id].most_pods = stw_add_most_pods(counters[*id].most_pods, class->most_pods);
+    STW_EACH (counter, snapshot->counters) {
+        if (counter->counting != STW_COUNTED_SPARSELY || counter->most_pods > LONGEST_ROLL)
+            continue;
+        counter->counting = STW_COUNTED_BY_ROLL;
+        counter->offset = (uint32_t)snapshot->roll_places;
+        snapshot->roll_places += (counter->most_pods + 3) & ~3U;
+    }
+}
+
+static size_t home_of(const stw_counts *counts, stw_counter_id id, uint32_t domain)
+{
+    return (((uint64_t)id << 32 | domain) * 0x9e3779b97f4a7c15U) >> (__builtin_clzll(counts->sparse_capacity) + 1);
+}
+
+static stw_sparse_count *slot_of(const stw_counts *counts, stw_counter_id id, uint32_t domain)
+{
+    for (size_t index = home_of(counts, id, domain);; index++) {
+        stw_sparse_count *slot = &counts->sparse[index & (counts->sparse_capacity - 1)];
+
+        if (!slot->count || (slot->counter == id && slot->domain == domain))
+            return slot;
+    }
+}
+
+static void make_room(stw_arena *arena, stw_counts *counts, size_t wanted)
+{
+    stw_sparse_count *old = counts->sparse;
+    size_t old_capacity = counts->sparse_capacity;
+
+    counts->sparse_capacity = 16;
+    while (counts->sparse_capacity < 2 * wanted)
+        counts->sparse_capacity *= 2;
+    counts->sparse = STW_NEW(arena, stw_sparse_count, counts->sparse_capacity);
+    for (size_t index = 0; index < old_capacity; index++)
+        if (old[index].count)
+            *slot_of(counts, old[index].counter, old[index].domain) = old[index];
+    stw_give_back(arena, old, old_capacity * sizeof *old);
+}
+
+/* Moves later entries back into an emptied slot, so that no search stops short of them. */
+static void close_gap(stw_counts *counts, size_t gap)
+{
+    size_t mask = counts->sparse_capacity - 1;
+
+    for (size_t index = (gap + 1) & mask; counts->sparse[index].count; index = (index + 1) & mask) {
+        stw_sparse_count *slot = &counts->sparse[index];
+
+        if (((index - home_of(counts, slot->counter, slot->domain)) & mask) >= ((index - gap) & mask)) {
+            counts->sparse[gap] = *slot;
+            slot->count = 0;
+            gap = index;
+        }
+    }
+}
+
+/* Returns the new count. */
+static int32_t change_sparse(stw_arena *arena, stw_counts *counts, stw_counter_id id, uint32_t domain, int change)
+{
+    if (2 * counts->sparse_count >= counts->sparse_capacity)
+        make_room(arena, counts, counts->sparse_count + 1);
+
+    stw_sparse_count *slot = slot_of(counts, id, domain);
+    int32_t count = slot->count + change;
+
+    counts->sparse_count += !slot->count;
+    *slot = (stw_sparse_count){id, domain, count};
+    if (!count) {
+        counts->sparse_count--;
+        close_gap(counts, (size_t)(slot - counts->sparse));
+    }
+    return count;
+}
+
+/* Returns the new count. A roll has a place for every pod that could be on it. */
+static int32_t change_roll(stw_counts *counts, const stw_counter *counter, uint32_t domain, int change)
+{
+    int32_t before = stw_count_on_roll(counts, counter, domain);
+    uint32_t *place = &counts->rolls[counter->offset], sought = change > 0 ? 0 : domain + 1;
+
+    while (*place != sought)
+        place++;
+    *place = change > 0 ? domain + 1 : 0;
+    return before + change;
+}
+
+static void change_level(stw_arena *arena, stw_counts *counts, stw_counter_id id, int32_t before, int32_t after)
+{
+    if (before)
+        change_sparse(arena, counts, id, LEVEL + (uint32_t)before, -1);
+    if (after)
+        change_sparse(arena, counts, id, LEVEL + (uint32_t)after, 1);
+}
+
+void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id,
+                       uint32_t domain, int change)
+{
+    const stw_counter *counter = &snapshot->counters.items[id];
+    int32_t after = change > 0;
+
+    switch (counter->counting) {
+    case STW_COUNTED_DENSELY:
+        after = counts->dense[counter->offset + domain] += change;
+        break;
+    case STW_COUNTED_BY_ROLL:
+        after = change_roll(counts, counter, domain, change);
+        break;
+    case STW_COUNTED_SPARSELY:
+        after = change_sparse(arena, counts, id, domain, change);
+        if (counter->is_lowest_read)
+            change_level(arena, counts, id, after - change, after);
+        break;
+    case STW_COUNTED_IN_TOTAL:
+        break;
+    }
+    counts->occupied[id] += (uint32_t)((after != 0) - (after != change));
+}
+
+int32_t stw_sparse_count_in(const stw_counts *counts, stw_counter_id id, uint32_t domain)
+{
+    return slot_of(counts, id, domain)->count;
+}
+
+int32_t stw_lowest_count(const stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id)
+{
+    const stw_counter *counter = &snapshot->counters.items[id];
+    int32_t lowest = INT32_MAX;
+
+    if (counter->counting == STW_COUNTED_DENSELY) {
+        for (uint32_t domain = 0; domain < counter->column->domain_count; domain++)
+            if (counts->dense[counter->offset + domain])
+                lowest = STW_MIN(lowest, counts->dense[counter->offset + domain]);
+    } else if (counter->counting == STW_COUNTED_BY_ROLL) {
+        for (uint32_t place = counter->offset; place < counter->offset + counter->most_pods; place++)
+            if (counts->rolls[place])
+                lowest = STW_MIN(lowest, stw_count_on_roll(counts, counter, counts->rolls[place] - 1));
+    } else {
+        for (lowest = 1; !stw_sparse_count_in(counts, id, LEVEL + (uint32_t)lowest);)
+            lowest++;
+    }
+    return lowest;
+}
+
+void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot)
+{
+    size_t expected_sparse = 0;
+
+    *counts = (stw_counts){
+        .dense = STW_NEW(arena, int32_t, snapshot->dense_counts),
+        .rolls = STW_NEW(arena, uint32_t, snapshot->roll_places),
+        .occupied = STW_NEW(arena, uint32_t, snapshot->counters.count),
+    };
+    STW_EACH (counter, snapshot->counters)
+        if (counter->counting == STW_COUNTED_SPARSELY)
+            expected_sparse += STW_MIN(counter->most_pods, snapshot->node_count);
+    make_room(arena, counts, expected_sparse);
+}
+
+stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw_snapshot *snapshot)
+{
+    stw_counts copy = *counts;
+
+    copy.dense = STW_COPY(arena, counts->dense, snapshot->dense_counts);
+    copy.rolls = STW_COPY(arena, counts->rolls, snapshot->roll_places);
+    copy.occupied = STW_COPY(arena, counts->occupied, snapshot->counters.count);
+    copy.sparse = STW_COPY(arena, counts->sparse, counts->sparse_capacity);
+    return copy;
+}

@@ -1,0 +1,58 @@
+/* The counters' values in one simulation. */
+#pragma once
+
+#include "kernel/snapshot/snapshot.h"
+
+typedef struct {
+    uint32_t counter, domain;
+    int32_t count; /* 0 in an empty slot */
+} stw_sparse_count;
+
+typedef struct {
+    int32_t *dense;
+    uint32_t *rolls;    /* each pod's domain + 1, in any order; 0 in a free place */
+    uint32_t *occupied; /* by counter: its domains whose count is not zero */
+    stw_sparse_count *sparse;
+    size_t sparse_count, sparse_capacity;
+} stw_counts;
+
+/* Gives a roll to each counter that would be sparse and has few pods. */
+void stw_choose_counting(stw_snapshot *snapshot);
+
+void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot);
+stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw_snapshot *snapshot);
+
+/* `change` is 1 or -1. */
+void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id,
+                       uint32_t domain, int change);
+
+int32_t stw_sparse_count_in(const stw_counts *counts, stw_counter_id id, uint32_t domain);
+
+/* A roll is read four places at a time, and has a whole number of such fours. */
+typedef uint32_t stw_four_places __attribute__((vector_size(16), aligned(4), may_alias));
+
+static inline int32_t stw_count_on_roll(const stw_counts *counts, const stw_counter *counter, uint32_t domain)
+{
+    stw_four_places matches = {0};
+
+    for (uint32_t place = 0; place < counter->most_pods; place += 4)
+        matches -= (stw_four_places)(*(const stw_four_places *)&counts->rolls[counter->offset + place] == domain + 1);
+    return (int32_t)(matches[0] + matches[1] + matches[2] + matches[3]);
+}
+
+static inline int32_t stw_count_in_domain(const stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id,
+                                          uint32_t domain)
+{
+    const stw_counter *counter = &snapshot->counters.items[id];
+
+    if (domain == STW_NONE)
+        return 0;
+    if (counter->counting == STW_COUNTED_BY_ROLL)
+        return stw_count_on_roll(counts, counter, domain);
+    if (counter->counting == STW_COUNTED_DENSELY)
+        return counts->dense[counter->offset + domain];
+    return counts->occupied[id] ? stw_sparse_count_in(counts, id, domain) : 0;
+}
+
+/* The lowest count that is not zero, of a counter marked `is_lowest_read`. Some domain must have one. */
+int32_t stw_lowest_count(const stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id);

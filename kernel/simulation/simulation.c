@@ -1,0 +1,321 @@
+#include "kernel/simulation/simulation.h"
+
+#include "kernel/base/parallel.h"
+#include "kernel/simulation/warming.h"
+
+#define NODES_A_TASK 128
+
+typedef enum {
+    BOUND,
+    UNBOUND,
+    RESERVED,
+    RELEASED,
+    CLAIM_BOUND,
+    NODE_ADDED,
+    NODE_REMOVED
+} change_kind;
+
+struct stw_change {
+    change_kind kind;
+    uint32_t subject;       /* a pod, or a waiting claim */
+    stw_node_id node;       /* for a claim, where it was provisioned before */
+    stw_pod_id predecessor; /* of an unbound pod, in its node's list */
+};
+
+static void record(stw_simulation *sim, stw_change change)
+{
+    STW_PUSH(sim->arena, sim->trail, change);
+}
+
+static void count(stw_simulation *sim, stw_counter_id id, stw_node_id node, int change)
+{
+    const stw_counter *counter = &sim->snapshot->counters.items[id];
+    uint32_t domain = stw_domain_of(sim, counter->column, node);
+
+    if (domain != STW_NONE && (!counter->scope || stw_set_has(counter->scope, sim->models[node])))
+        stw_counts_change(sim->arena, &sim->counts, sim->snapshot, id, domain, change);
+}
+
+/* Neither an amount nor a shortfall passes STW_GREATEST_AMOUNT, so this cannot wrap. */
+static inline void take_amount(stw_simulation *sim, uint32_t resource, stw_node_id node, int64_t amount)
+{
+    if ((sim->free[resource][node] -= amount) < -STW_GREATEST_AMOUNT)
+        stw_fail("Node %s: the sum of its pods' requests for %s overflows",
+                 sim->snapshot->models[sim->models[node]]->key, sim->snapshot->resources.items[resource]);
+}
+
+static inline void take_room(stw_simulation *sim, const stw_class *class, stw_node_id node, int change)
+{
+    const stw_demand *holds = class->holds;
+
+    take_amount(sim, STW_CPU, node, change * holds->cpu);
+    take_amount(sim, STW_MEMORY, node, change * holds->memory);
+    sim->free[STW_POD_SLOTS][node] -= change;
+    STW_EACH (need, holds->others)
+        take_amount(sim, need->resource, node, change * need->amount);
+}
+
+static void occupy(stw_simulation *sim, const stw_class *class, stw_node_id node, int change)
+{
+    take_room(sim, class, node, change);
+    STW_EACH (counter, class->counted_in)
+        count(sim, *counter, node, change);
+}
+
+static stw_pod_id *link_after(stw_simulation *sim, stw_node_id node, stw_pod_id predecessor)
+{
+    return predecessor == STW_NONE ? &sim->first_resident[node] : &sim->next_resident[predecessor];
+}
+
+static void arrive(stw_simulation *sim, stw_pod_id pod, stw_node_id node, stw_pod_id predecessor)
+{
+    stw_pod_id *link = link_after(sim, node, predecessor);
+
+    sim->next_resident[pod] = *link;
+    *link = pod;
+    sim->nodes[pod] = node;
+    occupy(sim, stw_class_of(sim->snapshot, pod), node, 1);
+}
+
+static void leave(stw_simulation *sim, stw_pod_id pod, stw_node_id node, stw_pod_id predecessor)
+{
+    *link_after(sim, node, predecessor) = sim->next_resident[pod];
+    sim->nodes[pod] = STW_NONE;
+    occupy(sim, stw_class_of(sim->snapshot, pod), node, -1);
+}
+
+/* Makes a node present or absent, with the pods that its template gives it. */
+static void count_node(stw_simulation *sim, stw_node_id node, int change)
+{
+    const stw_snapshot *snapshot = sim->snapshot;
+
+    (change > 0 ? stw_set_bit : stw_clear_bit)(sim->present, node);
+    STW_EACH (counter, snapshot->node_counters)
+        count(sim, *counter, node, change);
+    if (node < snapshot->node_count)
+        return;
+
+    size_t template = stw_template_of(sim, node);
+
+    for (size_t pod = 0; pod < snapshot->templates.items[template].pods.count; pod++)
+        occupy(sim, &snapshot->classes.items[snapshot->template_class_ids[template][pod]], node, change);
+}
+
+void stw_bind(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
+{
+    record(sim, (stw_change){BOUND, pod, node, STW_NONE});
+    arrive(sim, pod, node, STW_NONE);
+}
+
+void stw_unbind(stw_simulation *sim, stw_pod_id pod)
+{
+    stw_node_id node = sim->nodes[pod];
+    stw_pod_id predecessor = STW_NONE;
+
+    while (*link_after(sim, node, predecessor) != pod)
+        predecessor = *link_after(sim, node, predecessor);
+    record(sim, (stw_change){UNBOUND, pod, node, predecessor});
+    leave(sim, pod, node, predecessor);
+}
+
+void stw_reserve(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
+{
+    record(sim, (stw_change){.kind = RESERVED, pod, node});
+    take_room(sim, stw_class_of(sim->snapshot, pod), node, 1);
+}
+
+void stw_release(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
+{
+    record(sim, (stw_change){.kind = RELEASED, pod, node});
+    take_room(sim, stw_class_of(sim->snapshot, pod), node, -1);
+}
+
+static void set_binding(stw_simulation *sim, uint32_t claim, stw_claim_binding binding)
+{
+    const stw_volume_record *volume = binding.volume ? binding.volume : sim->bindings[claim].volume;
+
+    if (volume && volume->rank != STW_NONE)
+        sim->volume_taken[volume->rank] = binding.volume != NULL;
+    sim->bindings[claim] = binding;
+}
+
+void stw_bind_claim(stw_simulation *sim, const stw_claim_record *claim, const stw_volume_record *volume,
+                    stw_node_id node)
+{
+    record(sim, (stw_change){.kind = CLAIM_BOUND, claim->number, sim->bindings[claim->number].provisioned_on});
+    set_binding(sim, claim->number, (stw_claim_binding){volume, volume ? STW_NONE : node});
+}
+
+static void *widen(stw_arena *arena, const void *column, size_t count, size_t capacity, size_t size)
+{
+    void *wider = stw_allocate(arena, capacity, size);
+
+    return count ? memcpy(wider, column, count * size) : wider;
+}
+
+/* Gives the simulation columns of its own, with room for this many nodes. */
+static void allocate_columns(stw_simulation *sim, size_t capacity)
+{
+    size_t resources = sim->snapshot->resources.count, count = sim->node_count;
+
+    capacity = sim->node_capacity = 64 * stw_words_for(capacity);
+    sim->present = widen(sim->arena, sim->present, stw_words_for(count), capacity / 64, sizeof *sim->present);
+    sim->models = widen(sim->arena, sim->models, count, capacity, sizeof *sim->models);
+    sim->first_resident = widen(sim->arena, sim->first_resident, count, capacity, sizeof *sim->first_resident);
+    sim->free = widen(sim->arena, sim->free, sim->free ? resources : 0, resources, sizeof *sim->free);
+    for (size_t resource = 0; resource < resources; resource++)
+        sim->free[resource] = widen(sim->arena, sim->free[resource], count, capacity, sizeof **sim->free);
+}
+
+static stw_node_id append_node(stw_simulation *sim, stw_model_id model)
+{
+    if (sim->node_count == sim->node_capacity)
+        allocate_columns(sim, 2 * sim->node_capacity);
+
+    stw_node_id node = (stw_node_id)sim->node_count++;
+
+    sim->models[node] = model;
+    sim->first_resident[node] = STW_NONE;
+    for (size_t resource = 0; resource < sim->snapshot->resources.count; resource++)
+        sim->free[resource][node] = sim->snapshot->allocatable[resource][model];
+    count_node(sim, node, 1);
+    return node;
+}
+
+stw_node_id stw_add_node(stw_simulation *sim, size_t template)
+{
+    record(sim, (stw_change){.kind = NODE_ADDED, .node = (stw_node_id)sim->node_count});
+    return append_node(sim, stw_model_of_template(sim->snapshot, template));
+}
+
+void stw_remove_node(stw_simulation *sim, stw_node_id node)
+{
+    while (sim->first_resident[node] != STW_NONE)
+        stw_unbind(sim, sim->first_resident[node]);
+    record(sim, (stw_change){.kind = NODE_REMOVED, .node = node});
+    count_node(sim, node, -1);
+}
+
+void stw_trail_undo(stw_simulation *sim, stw_mark mark)
+{
+    while (sim->trail.count > mark) {
+        stw_change change = sim->trail.items[--sim->trail.count];
+
+        switch (change.kind) {
+        case BOUND:
+            leave(sim, change.subject, change.node, STW_NONE);
+            break;
+        case UNBOUND:
+            arrive(sim, change.subject, change.node, change.predecessor);
+            break;
+        case RESERVED:
+        case RELEASED:
+            take_room(sim, stw_class_of(sim->snapshot, change.subject), change.node, change.kind == RESERVED ? -1 : 1);
+            break;
+        case CLAIM_BOUND:
+            set_binding(sim, change.subject, (stw_claim_binding){NULL, change.node});
+            break;
+        case NODE_ADDED:
+            count_node(sim, change.node, -1);
+            sim->node_count--;
+            break;
+        case NODE_REMOVED:
+            count_node(sim, change.node, 1);
+            break;
+        }
+    }
+}
+
+/* By name, since replicas share their counters. */
+static void count_residents(stw_simulation *sim)
+{
+    const stw_snapshot *snapshot = sim->snapshot;
+    const stw_census *census = snapshot->census;
+
+    for (size_t number = 0; snapshot->counters.count && number < census->runs.count; number++) {
+        const stw_pod_run *run = &census->runs.items[number];
+        const stw_pod_id *ids = &census->ids[run->start];
+        const stw_class *class = &snapshot->classes.items[snapshot->run_class_ids[number]];
+
+        if (!class->counted_in.count || *ids < census->pending_count || class->is_expendable)
+            continue;
+        for (uint32_t index = 0; index < run->count; index++)
+            __builtin_prefetch(&census->homes[ids[index]]);
+        STW_EACH (counter, class->counted_in)
+            for (uint32_t index = 0; index < run->count; index++)
+                count(sim, *counter, census->homes[ids[index]], 1);
+    }
+}
+
+static void seat_residents(stw_simulation *sim, stw_node_id node)
+{
+    stw_pod_id *link = &sim->first_resident[node];
+
+    stw_warm_residents(sim->snapshot, node);
+    STW_EACH_RESIDENT (pod, sim->snapshot->census, node) {
+        const stw_class *class = stw_class_of(sim->snapshot, pod);
+
+        sim->nodes[pod] = class->is_expendable ? STW_NONE : node;
+        if (class->is_expendable)
+            continue;
+        take_room(sim, class, node, 1);
+        *link = pod;
+        link = &sim->next_resident[pod];
+    }
+    *link = STW_NONE;
+}
+
+/* The first task fills the counters, and each of the others some nodes' columns. */
+static void fill_part(void *context, size_t task, int worker)
+{
+    stw_simulation *sim = context;
+
+    (void)worker;
+    if (task == 0)
+        count_residents(sim);
+    else
+        for (size_t node = (task - 1) * NODES_A_TASK; node < STW_MIN(task * NODES_A_TASK, sim->node_count); node++)
+            seat_residents(sim, (stw_node_id)node);
+}
+
+stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snapshot)
+{
+    const stw_census *census = snapshot->census;
+    stw_simulation *sim = STW_NEW(arena, stw_simulation, 1);
+
+    *sim = (stw_simulation){
+        .snapshot = snapshot,
+        .arena = arena,
+        .nodes = STW_NEW(arena, stw_node_id, census->pod_count),
+        .next_resident = STW_NEW(arena, stw_pod_id, census->pod_count),
+        .bindings = STW_NEW(arena, stw_claim_binding, snapshot->storage.waiting_claims),
+        .volume_taken = STW_NEW(arena, bool, snapshot->storage.free_volumes),
+    };
+    for (size_t claim = 0; claim < snapshot->storage.waiting_claims; claim++)
+        sim->bindings[claim].provisioned_on = STW_NONE;
+    stw_counts_start(arena, &sim->counts, snapshot);
+    allocate_columns(sim, snapshot->node_count + 1);
+    for (stw_node_id node = 0; node < snapshot->node_count; node++)
+        append_node(sim, node);
+    for (stw_pod_id pod = 0; pod < census->pending_count; pod++)
+        sim->nodes[pod] = STW_NONE;
+    stw_parallel_for(snapshot->options.threads, 1 + (snapshot->node_count + NODES_A_TASK - 1) / NODES_A_TASK, fill_part,
+                     sim);
+    return sim;
+}
+
+stw_simulation *stw_simulation_copy(stw_arena *arena, const stw_simulation *sim)
+{
+    const stw_snapshot *snapshot = sim->snapshot;
+    stw_simulation *copy = STW_COPY(arena, sim, 1);
+
+    copy->arena = arena;
+    allocate_columns(copy, sim->node_count + 1);
+    copy->nodes = STW_COPY(arena, sim->nodes, snapshot->census->pod_count);
+    copy->next_resident = STW_COPY(arena, sim->next_resident, snapshot->census->pod_count);
+    copy->counts = stw_counts_copy(arena, &sim->counts, snapshot);
+    copy->bindings = STW_COPY(arena, sim->bindings, snapshot->storage.waiting_claims);
+    copy->volume_taken = STW_COPY(arena, sim->volume_taken, snapshot->storage.free_volumes);
+    memset(&copy->trail, 0, sizeof copy->trail);
+    return copy;
+}

@@ -1,0 +1,69 @@
+/* A snapshot under construction: what the filters may use while they prepare. */
+#pragma once
+
+#include "kernel/index/selector_index.h"
+#include "kernel/snapshot/snapshot.h"
+
+/* The pods that all of some terms take. */
+typedef struct {
+    const stw_affinity_term *terms;
+    size_t term_count;
+    stw_str only_namespace; /* in place of the terms' own namespaces, if not null */
+    bool is_incoming;       /* the terms are those of the pod being placed */
+    bool skips_terminating;
+    stw_counter_id counter; /* STW_NONE until someone reads it */
+} stw_query;
+
+typedef struct {
+    STW_LIST(stw_query) queries;
+    stw_selector_index index;
+} stw_queries;
+
+struct stw_builder {
+    stw_arena *arena;
+    stw_snapshot *snapshot;
+    const stw_state *state;
+    stw_node_index index;
+    stw_map memos, tokens;
+    stw_numbers found;
+
+    stw_queries counted; /* the pods of each are in its counter */
+    stw_queries shunned; /* each anti-affinity term of any pod; its counter has the pods that hold the term */
+
+    stw_map claims, shelves, reservations;
+    bool has_shelves;
+    bool is_sealed; /* as a thread's copy is while classes enlist: its maps are only read */
+};
+
+/* One word that stands for a pair of words, so that a map's key can be longer than two. Once the builder is sealed, a
+ * new pair gets a word that is in no key. */
+uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t second);
+#define STW_TOKEN(builder, first, second) stw_token_words(builder, (uintptr_t)(first), (uintptr_t)(second))
+
+/* Where the work on a key is remembered, until the next memo is added. The topic, or a token in the key, holds an
+ * address that is the caller's own. */
+#define STW_MEMO(builder, topic, key) STW_MAP_AT((builder)->arena, &(builder)->memos, topic, key)
+
+/* The class's ties, to add to. */
+stw_ties *stw_ties_of(stw_builder *builder, stw_class *class);
+
+stw_counter_id stw_add_counter(stw_builder *builder, const stw_column *column, const stw_node_set *scope);
+
+/* Keeps the class off the domains where the counter of this topic and key, made on first use, is not zero. */
+void stw_add_taboo(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key, const stw_column *column,
+                   stw_refusal refusal);
+
+/* Counts the class's pods in the counter of this topic and key, if anyone has made it. */
+void stw_count_in(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key);
+
+void stw_add_query(stw_builder *builder, stw_queries *queries, stw_query query);
+bool stw_query_takes(stw_builder *builder, const stw_query *query, const stw_class *class);
+
+/* Sets builder->found to the numbers of the queries that take the class's pods. */
+void stw_find_queries(stw_builder *builder, const stw_queries *queries, const stw_class *class);
+
+/* The steps of the build that have files of their own. */
+void stw_sort_into_classes(stw_builder *builder);
+void stw_find_demands(stw_builder *builder);
+void stw_resolve_claims(stw_builder *builder, stw_class *class);
+void stw_find_attach_points(stw_builder *builder);

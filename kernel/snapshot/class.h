@@ -1,0 +1,135 @@
+/* A class: pods that every rule treats alike, with what the filters have worked out about them. */
+#pragma once
+
+#include "kernel/index/node_index.h"
+
+typedef uint32_t stw_class_id;
+typedef uint32_t stw_counter_id;
+
+/* The filters, in kube-scheduler's order. */
+typedef enum {
+    STW_PINNED_NAMES,
+    STW_NODE_UNSCHEDULABLE,
+    STW_TAINT_TOLERATION,
+    STW_NODE_AFFINITY,
+    STW_NODE_PORTS,
+    STW_NODE_RESOURCES,
+    STW_VOLUME_RESTRICTIONS,
+    STW_VOLUME_LIMITS,
+    STW_VOLUME_BINDING,
+    STW_VOLUME_ZONE,
+    STW_TOPOLOGY_SPREAD,
+    STW_POD_AFFINITY,
+    STW_DECLARED_FEATURES,
+    STW_FILTER_COUNT
+} stw_filter_id;
+
+/* Why a node refuses a pod: the constant, its filter, and kube-scheduler's words. */
+#define STW_REFUSALS(X)                                                                                               \
+    X(STW_FITS, STW_FILTER_COUNT, "")                                                                                 \
+    X(STW_OUTSIDE_PINNED_NAMES, STW_PINNED_NAMES, "node(s) didn't satisfy plugin(s) [NodeAffinity]")                  \
+    X(STW_CORDONED, STW_NODE_UNSCHEDULABLE, "node(s) were unschedulable")                                             \
+    X(STW_UNTOLERATED_TAINT, STW_TAINT_TOLERATION, "node(s) had untolerated taint(s)")                                \
+    X(STW_NOT_SELECTED, STW_NODE_AFFINITY, "node(s) didn't match Pod's node affinity/selector")                       \
+    X(STW_PORT_IN_USE, STW_NODE_PORTS, "node(s) didn't have free ports for the requested pod ports")                  \
+    X(STW_INSUFFICIENT, STW_NODE_RESOURCES, "Insufficient")                                                           \
+    X(STW_DISK_IN_USE, STW_VOLUME_RESTRICTIONS, "node(s) had no available disk")                                      \
+    X(STW_CLAIM_IN_USE, STW_VOLUME_RESTRICTIONS,                                                                      \
+      "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another " \
+      "pod")                                                                                                          \
+    X(STW_TOO_MANY_VOLUMES, STW_VOLUME_LIMITS, "node(s) exceed max volume count")                                     \
+    X(STW_VOLUME_ELSEWHERE, STW_VOLUME_BINDING, "node(s) didn't match PersistentVolume's node affinity")              \
+    X(STW_NO_VOLUME_TO_BIND, STW_VOLUME_BINDING, "node(s) didn't find available persistent volumes to bind")          \
+    X(STW_NO_FREE_STORAGE, STW_VOLUME_BINDING, "node(s) did not have enough free storage")                            \
+    X(STW_VOLUME_MISSING, STW_VOLUME_BINDING,                                                                         \
+      "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)")                                    \
+    X(STW_OUTSIDE_VOLUME_ZONE, STW_VOLUME_ZONE, "node(s) had no available volume zone")                               \
+    X(STW_TOO_SKEWED, STW_TOPOLOGY_SPREAD, "node(s) didn't match pod topology spread constraints")                    \
+    X(STW_NO_SPREAD_LABEL, STW_TOPOLOGY_SPREAD,                                                                       \
+      "node(s) didn't match pod topology spread constraints (missing required label)")                                \
+    X(STW_NO_COMPANION, STW_POD_AFFINITY, "node(s) didn't match pod affinity rules")                                  \
+    X(STW_SHUNS_NEIGHBOUR, STW_POD_AFFINITY, "node(s) didn't match pod anti-affinity rules")                          \
+    X(STW_SHUNNED_BY_NEIGHBOUR, STW_POD_AFFINITY, "node(s) didn't satisfy existing pods anti-affinity rules")         \
+    X(STW_MISSING_FEATURE, STW_DECLARED_FEATURES, "node(s) didn't match Pod's required features")
+
+#define STW_REFUSAL_CONSTANT(constant, filter, text) constant,
+typedef enum {
+    STW_REFUSALS(STW_REFUSAL_CONSTANT) STW_REFUSAL_COUNT
+} stw_refusal;
+
+/* The columns of free room that every snapshot has. Other resources follow. */
+enum {
+    STW_CPU,
+    STW_MEMORY,
+    STW_POD_SLOTS,
+    STW_FIRST_OTHER_RESOURCE
+};
+
+typedef struct {
+    uint32_t resource;
+    int64_t amount; /* positive */
+} stw_need;
+
+/* Requests by column, with the pod's slot. Classes that ask for the same share one. */
+typedef struct {
+    int64_t cpu, memory;
+    STW_LIST(stw_need) needs;  /* all of them */
+    STW_LIST(stw_need) others; /* those past STW_POD_SLOTS */
+} stw_demand;
+
+/* A counter that must be zero in the node's domain. */
+typedef struct {
+    stw_counter_id counter;
+    stw_refusal refusal;
+} stw_taboo;
+
+typedef struct {
+    stw_counter_id pods, nodes; /* the selected pods, and the nodes that take part */
+    int32_t max_skew, min_domains;
+    bool counts_itself;
+} stw_spread_rule;
+
+typedef struct stw_claim_record stw_claim_record;
+
+/* What few classes have. */
+typedef struct {
+    STW_LIST(stw_taboo) taboos; /* in the filters' order */
+    STW_LIST(stw_spread_rule) spreads;
+    STW_LIST(stw_counter_id) companions; /* for each affinity term, the pods that all the terms take */
+    bool is_own_companion;
+    STW_LIST(const stw_claim_record *) claims;         /* for each of the pod's claims; null for a missing one */
+    STW_LIST(const stw_claim_record *) waiting_claims; /* in the order in which they choose */
+    const char *outright;                              /* why every node refuses it, or null */
+    const char *outright_plugin;
+} stw_ties;
+
+/* The static filters' verdicts. Classes with the same constraints share one. */
+typedef struct {
+    const stw_node_set *by_filter[STW_FILTER_COUNT]; /* null for a dynamic filter */
+    const stw_node_set *by_all;
+} stw_admission;
+
+/* The sum of two bounds on a number of pods, where STW_NONE is no bound. */
+static inline uint32_t stw_add_most_pods(uint32_t one, uint32_t other)
+{
+    return one + STW_MIN(other, STW_NONE - one);
+}
+
+/* What binding and searching read comes first, to share a cache line. */
+typedef struct {
+    const stw_demand *asks, *holds;
+    const stw_ties *ties;
+    const stw_node_set *reach; /* the models that the static filters and its bound volumes allow */
+    STW_LIST(stw_counter_id) counted_in;
+    uint16_t filters;   /* a bit for each dynamic filter that can refuse it, resources aside */
+    bool is_placeable;  /* else it has no reach, filters or admission */
+    bool is_expendable; /* its priority is below the cutoff, so its pods are on no node */
+    uint32_t most_pods; /* STW_NONE where each new node brings one more */
+
+    stw_str first_pod;
+    const stw_shape *shape;
+    const stw_pod_details *details; /* less the replica labels that no selector names */
+    const stw_label *labels;
+    stw_str pin;
+    const stw_admission *admission;
+} stw_class;

@@ -1,0 +1,103 @@
+/* A state, indexed for planning: pod classes, their static filters, and the counters that the dynamic ones read. It is
+ * read-only, so threads share it; what changes is in each one's simulation. */
+#pragma once
+
+#include "kernel/base/vector.h"
+#include "kernel/snapshot/storage.h"
+
+/* What a new node is like. */
+typedef struct {
+    stw_node node;
+    STW_LIST(stw_pod) pods; /* those that it starts with */
+    stw_str csi_node;       /* whose attach limits it has, or null */
+    bool is_named; /* it stands for the one node of its name; else for any number, whose names nothing mentions */
+} stw_template;
+
+typedef STW_LIST(stw_template) stw_templates;
+
+typedef enum {
+    STW_COUNTED_DENSELY,  /* few domains: an array of their counts */
+    STW_COUNTED_BY_ROLL,  /* few pods: a list of their domains, which one cache line or two can hold */
+    STW_COUNTED_SPARSELY, /* many of both: a hash table that all such counters share */
+    STW_COUNTED_IN_TOTAL  /* no domain's count passes 1, and only their number is read */
+} stw_counting;
+
+/* A count of pods, or of nodes, for each domain of a column. */
+typedef struct {
+    const stw_column *column;  /* null: each node is a domain */
+    const stw_node_set *scope; /* null: all nodes take part */
+    stw_counting counting;
+    uint32_t offset;     /* of a dense one's counts, or of its roll */
+    uint32_t most_pods;  /* that it can hold at once; STW_NONE where new nodes add to it */
+    bool is_lowest_read; /* so a sparse one keeps levels */
+} stw_counter;
+
+typedef struct {
+    int64_t priority_cutoff; /* a pod below it is on no node */
+    bool checks_tpus;
+    bool moves_pods; /* else only pending pods may be placed */
+    const stw_vectors *vectors;
+    int threads;
+    stw_arena **arenas; /* by worker */
+} stw_snapshot_options;
+
+typedef struct {
+    const stw_census *census;
+    stw_snapshot_options options;
+    stw_templates templates;
+    const stw_node **models; /* the census's nodes, then the templates */
+    size_t node_count, model_count;
+
+    STW_LIST(stw_str) resources; /* the name of each column */
+    int64_t **allocatable;       /* by resource and model */
+
+    STW_LIST(stw_class) classes;
+    stw_class_id *class_ids;           /* by pod */
+    stw_class_id *run_class_ids;       /* by run of the census */
+    stw_class_id **template_class_ids; /* by template and its pod */
+
+    STW_LIST(stw_counter) counters;
+    STW_LIST(stw_counter_id) node_counters;
+    size_t dense_counts, roll_places;
+    stw_storage storage;
+} stw_snapshot;
+
+/* A snapshot is built in three steps. After the first it has its models, resources and classes. The second takes one
+ * thread, and others may read those meanwhile: it adds the counters, the storage, and each class's ties, reach, filters
+ * and admission. The third enlists the classes in the counters. */
+typedef struct stw_builder stw_builder;
+
+const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *census, stw_templates templates,
+                                       stw_snapshot_options options, stw_builder **builder);
+void stw_snapshot_prepare_filters(stw_builder *builder);
+void stw_snapshot_finish(stw_builder *builder);
+
+static inline const stw_class *stw_class_of(const stw_snapshot *snapshot, stw_pod_id pod)
+{
+    return &snapshot->classes.items[snapshot->class_ids[pod]];
+}
+
+static inline bool stw_is_cordoned(const stw_snapshot *snapshot, stw_model_id model)
+{
+    return (snapshot->models[model]->flags & STW_NODE_CORDONED) != 0;
+}
+
+/* The model of the template at this index, which is also its group's. */
+static inline stw_model_id stw_model_of_template(const stw_snapshot *snapshot, size_t template)
+{
+    return (stw_model_id)(snapshot->node_count + template);
+}
+
+static inline bool stw_class_has(const stw_class *class, uint64_t any_of_flags)
+{
+    return (class->details->flags & any_of_flags) != 0;
+}
+
+/* The amount of one resource column. */
+static inline int64_t stw_demand_for(const stw_demand *demand, uint32_t resource)
+{
+    STW_EACH (need, demand->needs)
+        if (need->resource == resource)
+            return need->amount;
+    return 0;
+}

@@ -1,0 +1,156 @@
+/* `capacity`: copies of one pod are placed until the next has no node. Pods that are pending hold no room. */
+#include "kernel/filters/volume_binding.h"
+#include "planners/answers/questions.h"
+#include "planners/reasons/diagnosis.h"
+#include "planners/reasons/objections.h"
+#include "planners/reasons/warnings.h"
+#include "planners/scene/scene.h"
+#include "planners/what_if/apply.h"
+
+/* A snapshot holds only the pods that it was built with, so where they all fit it is built again with more. */
+enum {
+    FIRST_BATCH = 1 << 10,
+    GROWTH = 4,
+    MOST_COPIES = 1 << 22
+};
+
+/* Its node says where it runs now, which is not asked of its copies. Where an ephemeral volume of its has a claim, each
+ * copy needs another like it. */
+static stw_workload as_workload(const stw_api_server *server, const stw_pod *pod)
+{
+    stw_pool *pool = server->state->pool;
+    stw_pod_details details = *pod->details;
+    STW_LIST(stw_claim_use) shared = {0};
+    STW_LIST(stw_claim_template) templates = {0};
+
+    STW_EACH_OF (use, details.claims) {
+        const stw_claim *own = use->owner_uid ? stw_state_find(server->state, STW_CLAIMS, use->claim) : NULL;
+
+        if (own)
+            STW_PUSH(server->scratch, templates,
+                     (stw_claim_template){stw_intern_text(pool, stw_short_name(own->key, pod->shape->namespace_name)),
+                                          own->terms, own->selector, true});
+        else
+            STW_PUSH(server->scratch, shared, *use);
+    }
+    details.claims = STW_INTERN_LIST(pool, shared.items, shared.count);
+    return (stw_workload){.key = pod->key,
+                          .namespace_name = pod->shape->namespace_name,
+                          .shape = pod->shape,
+                          .details = stw_intern(pool, &details, sizeof details),
+                          .pin = pod->pin,
+                          .claim_templates = STW_INTERN_LIST(pool, templates.items, templates.count)};
+}
+
+static stw_replicator start_copies(const stw_api_server *server, const stw_state *manifests, stw_workload_name *name)
+{
+    stw_kind kind = STW_PODS;
+    size_t count = stw_state_count(manifests, STW_PODS);
+
+    for (stw_kind each = STW_FIRST_WORKLOAD; each < STW_KIND_COUNT; each++) {
+        count += stw_state_count(manifests, each);
+        kind = stw_state_count(manifests, each) ? each : kind;
+    }
+    if (count != 1)
+        stw_fail("--pod: the file must have one Pod or workload, and it has %zu", count);
+
+    const void *row = manifests->tables[kind].rows;
+    stw_workload workload = kind == STW_PODS ? as_workload(server, row) : *(const stw_workload *)row;
+
+    *name = (stw_workload_name){stw_intern_text(manifests->pool, stw_kind_name(kind)), workload.key};
+    return stw_start_replicas(server, kind == STW_PODS ? STW_REPLICA_SETS : kind, &workload, workload.key);
+}
+
+/* Goes round the nodes from where the last copy landed, so that the full ones are seldom met. */
+static stw_node_id place_copy(stw_simulation *sim, stw_pod_id pod, stw_node_id last)
+{
+    const stw_class *class = stw_class_of(sim->snapshot, pod);
+    stw_node_id node = stw_first_fit(sim, class, (stw_area){.first = last, .end = (stw_node_id)sim->node_count});
+    stw_volume_choices choices = {0};
+
+    node = node == STW_NONE ? stw_first_fit(sim, class, (stw_area){.first = 0, .end = last}) : node;
+    if (node == STW_NONE)
+        return node;
+    if (class->ties->waiting_claims.count)
+        stw_choose_volumes(sim->arena, sim, class, node, &choices);
+    STW_EACH (choice, choices)
+        stw_bind_claim(sim, choice->claim, choice->volume, node);
+    stw_bind(sim, pod, node);
+    stw_trail_commit(sim);
+    return node;
+}
+
+static void report(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, const size_t *copies,
+                   stw_pod_id next, stw_capacity *capacity)
+{
+    stw_objections *objections = stw_gather_objections(arena, sim, next);
+    stw_survey survey = stw_new_survey(arena, sim);
+
+    for (stw_node_id node = 0; node < scene->census->node_count; node++) {
+        capacity->copies += copies[node];
+        if (copies[node])
+            STW_PUSH(arena, capacity->nodes, (stw_node_copies){scene->census->nodes[node]->key, copies[node]});
+    }
+    objections->message = stw_diagnose(arena, sim, stw_class_of(scene->snapshot, next), &survey).message;
+    capacity->next = objections;
+}
+
+/* Returns false if they all fit. */
+static bool fill(stw_arena *arena, const stw_state *state, const stw_policy *policy, const stw_names *names,
+                 stw_capacity *capacity)
+{
+    stw_arena *scratch = stw_arena_child(arena);
+    const stw_scene *scene = stw_set_scene(scratch, state, policy, STW_AS_SCHEDULER);
+    stw_simulation *sim = scene->sim;
+    size_t *copies = STW_NEW(scratch, size_t, scene->census->node_count);
+    stw_node_id last = 0;
+
+    STW_EACH (name, *names) {
+        stw_pod_id pod = stw_pod_named(scene->census, *name);
+
+        last = place_copy(sim, pod, last);
+        if (last == STW_NONE) {
+            report(arena, scene, sim, copies, pod, capacity);
+            return true;
+        }
+        copies[last]++;
+    }
+    stw_arena_release(scratch);
+    return false;
+}
+
+static void add_copies(stw_arena *arena, stw_replicator *replicator, stw_names *names, size_t total)
+{
+    while (names->count < total) {
+        stw_pod pod = stw_next_replica(replicator);
+
+        stw_state_put(replicator->server->state, STW_PODS, &pod);
+        STW_PUSH(arena, *names, pod.key);
+    }
+}
+
+stw_capacity *stw_make_capacity(stw_arena *arena, stw_state *state, const stw_policy *policy,
+                                const stw_state *manifests)
+{
+    stw_api_server server = {.scratch = arena, .state = state, .now = policy->now};
+    stw_capacity *capacity = STW_NEW(arena, stw_capacity, 1);
+    stw_names names = {0};
+
+    stw_apply_other_objects(&server, manifests);
+
+    stw_replicator replicator = start_copies(&server, manifests, &capacity->of);
+    stw_pod_details details = *replicator.model.details;
+
+    details.flags &= ~(uint64_t)STW_POD_GATED; /* the question is what fits once the gates are lifted */
+    replicator.model.details = stw_intern(state->pool, &details, sizeof details);
+
+    /* One copy stands for all in the warnings, whose counts would otherwise be a batch's size. */
+    add_copies(arena, &replicator, &names, 1);
+    stw_add_warnings(arena, stw_census_take(arena, state, policy->threads), policy, &capacity->warnings);
+    for (size_t batch = FIRST_BATCH; batch <= MOST_COPIES; batch *= GROWTH) {
+        add_copies(arena, &replicator, &names, batch);
+        if (fill(arena, state, policy, &names, capacity))
+            return capacity;
+    }
+    stw_fail("more than %d copies fit, which is as far as capacity counts", MOST_COPIES);
+}

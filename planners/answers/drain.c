@@ -1,0 +1,195 @@
+/* `drain`: whether nodes can go, each alone or all together. */
+#include "planners/answers/drain.h"
+
+#include "kernel/state/matching.h"
+#include "kernel/state/selector_text.h"
+#include "planners/answers/answers.h"
+#include "planners/answers/record.h"
+#include "planners/down/alone.h"
+#include "planners/down/evacuate.h"
+#include "planners/down/scale_down.h"
+#include "planners/down/shrink.h"
+#include "planners/scene/drain_rules.h"
+
+stw_node_ids stw_asked_nodes(stw_arena *arena, const stw_scene *scene)
+{
+    const stw_policy *policy = scene->policy;
+    const stw_census *census = scene->census;
+    const stw_requirement *selector =
+        policy->selector ? stw_parse_selector(scene->state->pool, arena, policy->selector) : NULL;
+    bool *is_named = STW_NEW(arena, bool, census->node_count), selects_any = false;
+    stw_node_ids nodes = {0};
+
+    STW_EACH (name, policy->nodes) {
+        stw_node_id node = stw_node_named(census, stw_intern_text(scene->state->pool, *name));
+
+        if (node == STW_NONE)
+            stw_fail("--node: the input has no node \"%s\"", *name);
+        is_named[node] = true;
+    }
+    for (stw_node_id node = 0; node < census->node_count; node++) {
+        bool is_selected = stw_selects(selector, census->nodes[node]->labels);
+
+        selects_any |= is_selected;
+        if (is_named[node] || is_selected || (policy->each && !selector && !policy->nodes.count))
+            STW_PUSH(arena, nodes, node);
+    }
+    if (selector && !selects_any)
+        stw_fail("-l: \"%s\" selects no node", policy->selector);
+    return nodes;
+}
+
+/* Drains the node and returns STW_REMOVABLE, or says why it must stay. */
+static stw_unremovable try_node(stw_mover *mover, stw_node_id node)
+{
+    stw_course *course = mover->course;
+    stw_checkpoint before = stw_course_mark(course);
+    stw_drain_outlook outlook = stw_judge_node(course->scene, course->sim, node);
+
+    if (outlook.blocker != STW_NONE)
+        return stw_staying(course->scene, node, STW_BLOCKED_BY_POD, outlook.blocker);
+    if (!stw_drain_node(mover, node))
+        return stw_staying(course->scene, node, STW_NO_PLACE_TO_MOVE_PODS, mover->stuck);
+    if (outlook.waiter == STW_NONE)
+        return (stw_unremovable){.reason = STW_REMOVABLE};
+    stw_course_undo(course, before);
+    return stw_staying(course->scene, node, STW_BLOCKED_BY_ON_COMPLETION_POD, outlook.waiter);
+}
+
+typedef struct {
+    stw_node_ids nodes;
+    stw_unremovable *verdicts; /* by position in `nodes` */
+    stw_removal *removals;
+} each_alone;
+
+static void try_alone(stw_mover *mover, size_t index, void *context)
+{
+    const each_alone *work = context;
+    const stw_course *course = mover->course;
+
+    work->verdicts[index] = try_node(mover, work->nodes.items[index]);
+    if (!work->verdicts[index].reason)
+        work->removals[index] = stw_record_departure(course->arena, course, course->departures.items);
+}
+
+static void drain_each(stw_course *course, stw_node_ids nodes, stw_plan *plan)
+{
+    stw_arena *arena = course->arena;
+    each_alone work = {nodes, STW_NEW(arena, stw_unremovable, nodes.count), STW_NEW(arena, stw_removal, nodes.count)};
+
+    stw_try_each_alone(course, nodes.count, try_alone, &work);
+    plan->scale_down.items = work.removals; /* gathered in place */
+    plan->scale_down.capacity = nodes.count;
+    for (size_t index = 0; index < nodes.count; index++) {
+        if (work.verdicts[index].reason)
+            STW_PUSH(arena, plan->unremovable, work.verdicts[index]);
+        else
+            STW_PUSH(arena, plan->scale_down, work.removals[index]);
+    }
+    plan->summary = stw_summarise(course);
+}
+
+typedef struct {
+    stw_node_ids named;
+    stw_candidates unblocked;
+} together;
+
+static stw_mover mover_for(stw_course *course, const stw_node_ids *named)
+{
+    stw_mover mover = stw_mover_start(course);
+
+    STW_EACH (node, *named)
+        stw_clear_bit(mover.hosts, *node);
+    return mover;
+}
+
+/* Even strategies pack all the pods at once; odd ones take one node at a time. */
+static void run_strategy(stw_course *course, size_t number, const void *context)
+{
+    const together *work = context;
+    stw_candidates ranked = stw_rank_candidates(course, &work->unblocked, number / 2);
+    stw_mover mover = mover_for(course, &work->named);
+    stw_evacuation order = {.may_open = course->scene->policy->replace, .stays_closed = true, .seed = number / 2};
+
+    STW_EACH (candidate, ranked.list)
+        STW_PUSH(course->arena, order.nodes, candidate->node);
+    if (number % 2 == 0)
+        stw_evacuate(&mover, &order);
+    mover.may_open = order.may_open;
+    mover.choice = number / 2 % STW_FIT_COUNT;
+    STW_EACH (node, order.nodes)
+        if (stw_is_present(course->sim, *node))
+            stw_drain_node(&mover, *node);
+}
+
+static bool drains_more(const stw_course *course, const stw_course *other)
+{
+    if (course->departures.count != other->departures.count)
+        return course->departures.count > other->departures.count;
+    return stw_net_weight(&course->quota) < stw_net_weight(&other->quota) - STW_LEAST_WEIGHT;
+}
+
+/* A starting member stands for an upcoming node, which will not come if that member is drained. */
+static void forgo_upcoming(stw_course *course, const stw_node_ids *named)
+{
+    const stw_scene *scene = course->scene;
+
+    STW_EACH (node, *named) {
+        stw_group_id group = scene->groups.of_node[*node];
+
+        if (group != STW_NONE && stw_is_starting(scene->policy, scene->census->nodes[*node]) &&
+            stw_is_next_prepaid(&course->quota, group))
+            stw_quota_open(&course->quota, group, 1);
+    }
+}
+
+static void drain_together(stw_course *start, stw_node_ids named, stw_plan *plan)
+{
+    together work = {named, .unblocked.max_moves = SIZE_MAX};
+
+    forgo_upcoming(start, &named);
+    STW_EACH (node, named) {
+        stw_drain_outlook outlook = stw_judge_node(start->scene, start->sim, *node);
+
+        if (outlook.blocker == STW_NONE && outlook.waiter == STW_NONE)
+            stw_add_candidate(start, &work.unblocked, *node);
+    }
+
+    stw_course *course = stw_race(start, NULL, 0, 1, run_strategy, drains_more, &work);
+
+    if (course->departures.count < work.unblocked.list.count || course->sim->node_count > start->sim->node_count)
+        course = stw_race(start, course, 1, STW_MAX(stw_affordable_strategies(start, &work.unblocked), 2), run_strategy,
+                          drains_more, &work);
+    for (size_t departures = SIZE_MAX; departures != course->departures.count;) {
+        stw_mover mover = mover_for(course, &named);
+
+        mover.may_open = course->scene->policy->replace;
+        departures = course->departures.count;
+        plan->unremovable.count = 0;
+        STW_EACH (node, named) {
+            stw_unremovable verdict =
+                stw_is_present(course->sim, *node) ? try_node(&mover, *node) : (stw_unremovable){0};
+
+            if (verdict.reason)
+                STW_PUSH(course->arena, plan->unremovable, verdict);
+        }
+    }
+    stw_record(course, plan);
+}
+
+stw_plan *stw_make_drain(stw_arena *arena, const stw_state *state, const stw_policy *policy)
+{
+    if (policy->each && policy->replace)
+        stw_fail("--replace cannot go with --each: name the nodes with --node or -l");
+
+    arena = stw_arena_for(arena, state, policy);
+
+    const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_AUTOSCALER);
+    stw_plan *plan = STW_NEW(arena, stw_plan, 1);
+
+    *plan = (stw_plan){
+        .is_drain = true, .each = policy->each, .replace = policy->replace, .now = policy->now, .scene = scene};
+    (policy->each ? drain_each : drain_together)(stw_course_start(arena, scene), stw_asked_nodes(arena, scene), plan);
+    plan->warnings = scene->warnings;
+    return plan;
+}

@@ -1,0 +1,260 @@
+/* The floor is a solution of the dual of a linear program. Each group's price is split over its room; a pod's value is
+ * its least cost in any group that could run it; so no node holds pods of more value than its price. Daemon and mirror
+ * pods come with their nodes, and count as room that is not there. Whatever else could only raise the cost is left out.
+ */
+#include "planners/answers/floor.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "kernel/base/rank.h"
+#include "planners/binpack/pricing.h"
+
+#define ROUNDS 40
+#define PRECISION 1 /* of the sizes that the search for prices tells apart */
+
+/* Covers the rounding of floats, which are used throughout. */
+#define SAFETY (1 - 1e-5)
+
+typedef struct {
+    const stw_node_set *reach;
+    stw_extent size;
+    double count, value;
+    stw_group_id stray_in; /* a group where they run although their filters forbid it, or STW_NONE */
+    bool is_on_free_node;  /* in the same way */
+} cargo;
+
+typedef struct {
+    const stw_course *course;
+    const stw_scene *scene;
+    stw_arena *arena;
+    stw_axes axes;
+    stw_offer *offers; /* by group */
+    stw_extent free_room;
+    STW_LIST(cargo) cargoes;
+    stw_map groups_in_reach;
+} bounding;
+
+static bool comes_with_node(const stw_class *class)
+{
+    return stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
+}
+
+static stw_group_id group_of_model(const stw_scene *scene, stw_model_id model)
+{
+    return model < scene->census->node_count ? scene->groups.of_node[model]
+                                             : model - (stw_model_id)scene->census->node_count;
+}
+
+/* One batch for each class of the pods that run, with only its count. A pod that its node would refuse has its own. */
+static stw_batches running_pods(stw_arena *arena, const stw_course *course, stw_pod_ids *strays)
+{
+    const stw_snapshot *snapshot = course->scene->snapshot;
+    uint32_t *counts = STW_NEW(arena, uint32_t, snapshot->classes.count);
+    stw_batches batches = {0};
+
+    for (stw_pod_id pod = 0; pod < snapshot->census->pod_count; pod++) {
+        const stw_class *class = stw_class_of(snapshot, pod);
+        stw_node_id node = course->sim->nodes[pod];
+
+        if (node == STW_NONE || comes_with_node(class))
+            continue;
+        if (stw_set_has(class->reach, course->sim->models[node]))
+            counts[snapshot->class_ids[pod]]++;
+        else
+            STW_PUSH(arena, *strays, pod);
+    }
+    for (stw_class_id id = 0; id < snapshot->classes.count; id++)
+        if (counts[id])
+            STW_PUSH(arena, batches, (stw_batch){.class = &snapshot->classes.items[id], .count = counts[id]});
+    return batches;
+}
+
+/* Each node's room for the pods that count: its allocatable, or more if it is overcommitted, less its daemons. */
+static void measure_nodes(bounding *it)
+{
+    const stw_simulation *sim = it->course->sim;
+    const stw_snapshot *snapshot = sim->snapshot;
+    const stw_census *census = snapshot->census;
+    stw_extent *daemons = STW_NEW(it->arena, stw_extent, census->node_count);
+
+    for (stw_pod_id pod = 0; pod < census->pod_count; pod++) {
+        const stw_class *class = stw_class_of(snapshot, pod);
+        stw_node_id home = census->homes[pod];
+
+        if (comes_with_node(class) && home != STW_NONE && (sim->nodes[pod] == home || !stw_is_present(sim, home))) {
+            stw_extent size = stw_extent_of(&it->axes, class->holds);
+
+            for (int axis = 0; axis < STW_AXES; axis++)
+                daemons[home].on[axis] += size.on[axis] * (float)SAFETY;
+        }
+    }
+    for (int axis = 0; axis < STW_AXES; axis++) {
+        uint32_t column = stw_column_of_axis(&it->axes, axis);
+
+        for (stw_group_id group = 0; column != STW_NONE && group < it->scene->groups.list.count; group++)
+            it->offers[group].room.on[axis] = stw_in_units(&it->axes, axis, stw_fresh_room(it->scene, group, column));
+        for (stw_node_id node = 0; column != STW_NONE && node < sim->node_count; node++) {
+            stw_group_id group = group_of_model(it->scene, sim->models[node]);
+            int64_t excess = stw_is_present(sim, node) ? STW_MAX(-sim->free[column][node], 0) : 0;
+            int64_t whole = node < census->node_count ? snapshot->allocatable[column][node]
+                                                      : stw_fresh_room(it->scene, group, column);
+            float room = stw_in_units(&it->axes, axis, whole + excess) * (float)(2 - SAFETY) -
+                         (node < census->node_count ? daemons[node].on[axis] : 0);
+
+            if (group == STW_NONE)
+                it->free_room.on[axis] += STW_MAX(room, 0);
+            else
+                it->offers[group].room.on[axis] = STW_MAX(it->offers[group].room.on[axis], room);
+        }
+    }
+}
+
+static void list_cargoes(bounding *it, const stw_batches *batches, const stw_pod_ids *strays)
+{
+    const stw_simulation *sim = it->course->sim;
+    stw_map positions = {0};
+
+    STW_EACH (batch, *batches) {
+        stw_map_value *position = STW_MAP_AT(it->arena, &positions, batch->class->reach, batch->class->holds);
+
+        if (!position->number) {
+            STW_PUSH(it->arena, it->cargoes,
+                     (cargo){batch->class->reach, stw_extent_of(&it->axes, batch->class->holds), .stray_in = STW_NONE});
+            position->number = it->cargoes.count;
+        }
+        it->cargoes.items[position->number - 1].count += batch->count;
+    }
+    STW_EACH (pod, *strays) {
+        const stw_class *class = stw_class_of(sim->snapshot, *pod);
+        stw_group_id group = group_of_model(it->scene, sim->models[sim->nodes[*pod]]);
+
+        STW_PUSH(it->arena, it->cargoes,
+                 (cargo){class->reach, stw_extent_of(&it->axes, class->holds), 1, 0, group, group == STW_NONE});
+    }
+}
+
+typedef struct {
+    stw_numbers groups;
+    bool has_free_nodes;
+} territory;
+
+static const territory *territory_of(bounding *it, const stw_node_set *reach)
+{
+    stw_map_value *known = STW_MAP_AT(it->arena, &it->groups_in_reach, reach, 0);
+
+    if (known->pointer)
+        return known->pointer;
+
+    territory *found = known->pointer = STW_NEW(it->arena, territory, 1);
+    uint64_t *seen = STW_NEW(it->arena, uint64_t, stw_words_for(it->scene->groups.list.count));
+
+    for (size_t word = reach->first; word < reach->end; word++) {
+        STW_EACH_BIT (model, stw_set_word(reach, word), 64 * word) {
+            stw_group_id group = group_of_model(it->scene, (stw_model_id)model);
+
+            found->has_free_nodes |= group == STW_NONE;
+            if (group != STW_NONE && !stw_has_bit(seen, group)) {
+                stw_set_bit(seen, group);
+                STW_PUSH(it->arena, found->groups, group);
+            }
+        }
+    }
+    return found;
+}
+
+/* The search needs no exactness, so it sees pods of one reach and about one size as one good. */
+static void find_prices(bounding *it)
+{
+    STW_LIST(stw_good) goods = {0};
+    stw_map positions = {0};
+
+    STW_EACH (each, it->cargoes) {
+        stw_map_value *position = STW_MAP_AT(it->arena, &positions, each->reach, stw_cell_of(&each->size, PRECISION));
+
+        if (!goods.count || !position->number) {
+            stw_good good = {0};
+
+            STW_EACH (group, territory_of(it, each->reach)->groups)
+                if (stw_is_within(&each->size, &it->offers[*group].room))
+                    STW_PUSH(it->arena, good.offers, *group);
+            STW_PUSH(it->arena, goods, good);
+            position->number = goods.count;
+        }
+
+        stw_good *good = &goods.items[position->number - 1];
+
+        good->count += (float)each->count;
+        for (int axis = 0; axis < STW_AXES; axis++)
+            good->size.on[axis] += (each->size.on[axis] - good->size.on[axis]) * (float)each->count / good->count;
+    }
+    stw_split_prices(it->arena, it->offers, it->scene->groups.list.count, goods.items, goods.count, ROUNDS);
+}
+
+static double value_of(bounding *it, const cargo *pods)
+{
+    float least = pods->stray_in == STW_NONE ? FLT_MAX : stw_dot(&it->offers[pods->stray_in].rates, &pods->size);
+
+    STW_EACH (group, territory_of(it, pods->reach)->groups)
+        if (stw_is_within(&pods->size, &it->offers[*group].room))
+            least = STW_MIN(least, stw_dot(&it->offers[*group].rates, &pods->size));
+    return least == FLT_MAX ? 0 : least;
+}
+
+/* The most value that the free nodes could hold if one axis were their only limit. */
+static double free_value_by(bounding *it, int axis)
+{
+    stw_ranking by_density = {0};
+    double room = it->free_room.on[axis] / SAFETY, value = 0;
+
+    for (uint32_t index = 0; index < it->cargoes.count; index++) {
+        const cargo *each = &it->cargoes.items[index];
+
+        if (each->value > 0 && (each->is_on_free_node || territory_of(it, each->reach)->has_free_nodes))
+            STW_PUSH(it->arena, by_density, (stw_ranked){stw_rising(each->size.on[axis] / each->value), index});
+    }
+    stw_rank(it->arena, &by_density);
+    STW_EACH (ranked, by_density) {
+        const cargo *each = &it->cargoes.items[ranked->id];
+        double count = each->count * each->size.on[axis] <= room ? each->count : room / each->size.on[axis];
+
+        value += count * each->value;
+        room = STW_MAX(room - count * each->size.on[axis], 0);
+    }
+    return value;
+}
+
+double stw_cost_floor(stw_arena *arena, const stw_course *course)
+{
+    const stw_scene *scene = course->scene;
+    bounding it = {course, scene, arena, .offers = STW_NEW(arena, stw_offer, scene->groups.list.count)};
+    double sum = 0, free_value = INFINITY;
+
+    for (stw_group_id id = 0; id < scene->groups.list.count; id++) {
+        const stw_group *group = &scene->groups.list.items[id];
+
+        if (group->has_template && isnan(group->price))
+            return NAN;
+        it.offers[id].price = group->has_template ? (float)group->price : 0;
+    }
+    if (isnan(stw_cost_of(scene, NULL)))
+        return NAN;
+
+    stw_pod_ids strays = {0};
+    stw_batches batches = running_pods(arena, course, &strays);
+
+    it.axes = stw_choose_axes(it.arena, scene->snapshot, &batches);
+    measure_nodes(&it);
+    list_cargoes(&it, &batches, &strays);
+    find_prices(&it);
+    STW_EACH (each, it.cargoes) {
+        each->value = value_of(&it, each);
+        sum += each->count * each->value;
+    }
+    for (int axis = 0; axis < STW_AXES; axis++) {
+        double by_axis = free_value_by(&it, axis);
+
+        free_value = STW_MIN(free_value, by_axis);
+    }
+    return STW_MAX(floor((sum * SAFETY - free_value / SAFETY) * 1000) / 1000, 0);
+}

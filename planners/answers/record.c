@@ -1,0 +1,214 @@
+#include "planners/answers/record.h"
+
+#include <math.h>
+
+#include "kernel/base/parallel.h"
+#include "kernel/simulation/warming.h"
+#include "planners/answers/floor.h"
+#include "planners/answers/new_names.h"
+#include "planners/down/cautions.h"
+#include "planners/down/waves.h"
+#include "planners/scene/drain_rules.h"
+
+#define REMOVALS_A_TASK 64
+
+static void list_new_node(stw_namer *namer, stw_plan *plan, stw_group_id group, bool upcoming)
+{
+    stw_new_node node = {stw_next_name(namer, group), namer->scene->groups.list.items[group].name, upcoming};
+
+    STW_PUSH(namer->arena, plan->new_nodes, node);
+}
+
+static void list_new_nodes(stw_course *course, stw_plan *plan)
+{
+    const stw_scene *scene = course->scene;
+    size_t existing = scene->census->node_count, group_count = scene->groups.list.count;
+    int64_t *used = STW_NEW(course->arena, int64_t, group_count),
+            *upcoming = STW_NEW(course->arena, int64_t, group_count);
+    stw_namer namer = {.arena = course->arena, .scene = scene};
+
+    course->added_names = STW_NEW(course->arena, stw_str, course->sim->node_count - existing);
+    for (size_t index = 0; existing + index < course->sim->node_count; index++) {
+        stw_group_id id = (stw_group_id)stw_template_of(course->sim, (stw_node_id)(existing + index));
+        bool is_upcoming = course->is_prepaid.items[index] && upcoming[id] < scene->groups.list.items[id].upcoming;
+
+        list_new_node(&namer, plan, id, is_upcoming);
+        course->added_names[index] = plan->new_nodes.items[index].name;
+        (is_upcoming ? upcoming : used)[id]++;
+    }
+    /* A group that grows lists the nodes that take no pod as well. */
+    for (stw_group_id id = 0; id < group_count; id++) {
+        const stw_group *group = &scene->groups.list.items[id];
+        int64_t added = stw_added_to(&course->quota, id);
+
+        if (!added)
+            continue;
+        STW_PUSH(course->arena, plan->scale_up, (stw_growth){group->name, group->size, group->size + added});
+        while (upcoming[id]++ < group->upcoming)
+            list_new_node(&namer, plan, id, true);
+        while (used[id]++ < added)
+            list_new_node(&namer, plan, id, false);
+    }
+    STW_SORT(plan->new_nodes, stw_by_name);
+}
+
+static void list_placements(stw_arena *arena, const stw_course *course, stw_plan *plan)
+{
+    stw_bindings *bindings = NULL;
+
+    STW_RESERVE(arena, plan->placements, course->placements.count);
+    STW_EACH (landing, course->placements)
+        STW_PUSH(
+            arena, plan->placements,
+            (stw_placement){course->scene->census->pods[landing->pod]->key, stw_name_of(course, landing->node), NULL});
+    STW_EACH (bound, course->bound_claims) {
+        stw_placement *placement = &plan->placements.items[bound->placement];
+        const stw_volume_record *volume = bound->choice.volume;
+
+        if (!bindings || !placement->volumes)
+            placement->volumes = bindings = STW_NEW(arena, stw_bindings, 1);
+        STW_PUSH(arena, *bindings, (stw_binding){bound->choice.claim->claim->key, volume ? volume->volume->key : NULL});
+        STW_SORT(*bindings, stw_by_name);
+    }
+}
+
+stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, const stw_departure *departure)
+{
+    const stw_scene *scene = course->scene;
+    const stw_census *census = scene->census;
+    const stw_group *group = stw_group_of(scene, departure->node);
+    stw_removal removal = {census->nodes[departure->node]->key, group ? group->name : NULL, 1,
+                           .price = group ? group->price : NAN};
+
+    STW_EACH_RESIDENT (pod, census, departure->node)
+        __builtin_prefetch(census->pods[pod]);
+    stw_warm_residents(scene->snapshot, departure->node);
+    STW_RESERVE(arena, removal.moves, departure->move_count);
+    for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
+        stw_landing move = course->moves.items[index];
+
+        STW_PUSH(arena, removal.moves, (stw_move){census->pods[move.pod]->key, stw_name_of(course, move.node)});
+    }
+    STW_EACH_RESIDENT (pod, census, departure->node) {
+        const stw_class *class = stw_class_of(scene->snapshot, pod);
+
+        if (stw_class_has(class, STW_POD_DAEMON) && course->sim->nodes[pod] == STW_NONE && !class->is_expendable)
+            STW_PUSH(arena, removal.daemon_pods, census->pods[pod]->key);
+    }
+    stw_add_cautions(arena, course, departure, &removal);
+    return removal;
+}
+
+/* Adds the daemon pods that were pending, and that the plan has placed on a node which then goes. */
+static void add_placed_daemons(const stw_course *course, stw_plan *plan)
+{
+    const stw_census *census = course->scene->census;
+    stw_names *placed = NULL; /* by node */
+
+    STW_EACH (placement, course->placements) {
+        if (course->sim->nodes[placement->pod] != STW_NONE ||
+            !stw_pod_has(census->pods[placement->pod], STW_POD_DAEMON))
+            continue;
+        placed = placed ? placed : STW_NEW(course->arena, stw_names, census->node_count);
+        STW_PUSH(course->arena, placed[placement->node], census->pods[placement->pod]->key);
+    }
+    for (size_t index = 0; placed && index < course->departures.count; index++) {
+        stw_names *all = &placed[course->departures.items[index].node];
+
+        STW_EACH (name, plan->scale_down.items[index].daemon_pods)
+            STW_PUSH(course->arena, *all, *name);
+        STW_SORT(*all, stw_by_name);
+        plan->scale_down.items[index].daemon_pods = *all;
+    }
+}
+
+static int64_t *number_waves(stw_arena *arena, const stw_course *course)
+{
+    int64_t *waves = STW_NEW(arena, int64_t, course->departures.count);
+    stw_wave wave = stw_wave_start(arena, course->scene);
+
+    STW_EACH (departure, course->departures) {
+        size_t end = departure->first_move + departure->move_count;
+        bool is_full = false;
+
+        stw_warm_budgets(course->scene, departure->node);
+        for (size_t index = departure->first_move; index < end; index++)
+            is_full |= stw_used_up_budget(&wave, course->moves.items[index].pod) != NULL;
+        wave.number += is_full;
+        for (size_t index = departure->first_move; index < end; index++)
+            stw_wave_spend(&wave, course->moves.items[index].pod);
+        waves[departure - course->departures.items] = wave.number;
+    }
+    return waves;
+}
+
+/* The parts of the work that can run side by side, the longest first. The removals come some at a time. */
+enum {
+    FLOOR,
+    PLACEMENTS,
+    WAVES,
+    FIRST_REMOVALS
+};
+
+typedef struct {
+    stw_course *course;
+    stw_plan *plan;
+    const int64_t *waves;
+} recording;
+
+static void record_part(void *context, size_t part, int worker)
+{
+    recording *work = context;
+    stw_course *course = work->course;
+    stw_arena *arena = course->scene->arenas[worker];
+
+    if (part == FLOOR) {
+        work->plan->summary.cost_floor = work->plan->is_drain ? NAN : stw_cost_floor(arena, course);
+    } else if (part == PLACEMENTS) {
+        if (!course->added_names)
+            list_new_nodes(course, work->plan);
+        list_placements(arena, course, work->plan);
+    } else if (part == WAVES) {
+        work->waves = number_waves(arena, course);
+    } else {
+        size_t first = (part - FIRST_REMOVALS) * REMOVALS_A_TASK;
+
+        for (size_t index = first; index < STW_MIN(first + REMOVALS_A_TASK, course->departures.count); index++)
+            work->plan->scale_down.items[index] = stw_record_departure(arena, course, &course->departures.items[index]);
+    }
+}
+
+void stw_record(stw_course *course, stw_plan *plan)
+{
+    size_t removals = course->departures.count;
+    recording work = {course, plan, NULL};
+
+    plan->scene = course->scene;
+    plan->summary = stw_summarise(course);
+    if (course->moves.count) /* else only the placements need the names */
+        list_new_nodes(course, plan);
+    STW_RESERVE(course->arena, plan->scale_down, removals);
+    plan->scale_down.count = removals;
+    stw_parallel_for(stw_threads_for(course->scene),
+                     FIRST_REMOVALS + (removals + REMOVALS_A_TASK - 1) / REMOVALS_A_TASK, record_part, &work);
+    for (size_t index = 0; index < removals; index++)
+        plan->scale_down.items[index].wave = work.waves[index];
+    add_placed_daemons(course, plan);
+}
+
+stw_summary stw_summarise(const stw_course *course)
+{
+    const stw_scene *scene = course->scene;
+    int64_t *changes = STW_NEW(course->arena, int64_t, scene->groups.list.count);
+
+    for (stw_group_id group = 0; group < scene->groups.list.count; group++)
+        changes[group] = stw_added_to(&course->quota, group) - course->quota.removed[group];
+    return (stw_summary){
+        .nodes = scene->census->node_count,
+        .pods = scene->census->unfinished_pods,
+        .pending_pods = scene->census->pending_count,
+        .cost_before = stw_cost_of(scene, NULL),
+        .cost_after = stw_cost_of(scene, changes),
+        .cost_floor = NAN,
+    };
+}

@@ -1,0 +1,206 @@
+#include "planners/binpack/bin.h"
+
+#include "planners/binpack/lots.h"
+#include "planners/scene/limits.h"
+
+/* So many of a full bin's last loads are each tried against a more valuable pod. */
+#define SWAPS 3
+
+/* In a bucket of tied pods, the search gives up after passing over this many. */
+#define MOST_REFUSALS 64
+
+stw_bin stw_bin_create(stw_stock *stock, const stw_scene *scene, const stw_simulation *sim)
+{
+    return (stw_bin){stock, scene, sim, .other_room = STW_NEW(stock->arena, int64_t, sim->snapshot->resources.count),
+                     .counts = STW_NEW(stock->arena, uint32_t, sim->snapshot->counters.count)};
+}
+
+static void count_class(stw_bin *bin, const stw_class *class, int change)
+{
+    STW_EACH (counter, class->counted_in)
+        bin->counts[*counter] += (uint32_t)change;
+}
+
+static void count_starting_pods(stw_bin *bin, int change)
+{
+    const stw_snapshot *snapshot = bin->sim->snapshot;
+    size_t template = bin->model - snapshot->node_count;
+
+    for (size_t pod = 0; bin->node == STW_NONE && pod < snapshot->templates.items[template].pods.count; pod++)
+        count_class(bin, &snapshot->classes.items[snapshot->template_class_ids[template][pod]], change);
+}
+
+static void start(stw_bin *bin, stw_node_id node, stw_model_id model)
+{
+    bin->node = node;
+    bin->model = model;
+    bin->loads.count = 0;
+    bin->value = 0;
+    for (int axis = 0; axis < STW_AXES; axis++) {
+        uint32_t column = stw_column_of_axis(&bin->stock->axes, axis);
+
+        bin->room[axis] = column == STW_NONE ? 0 : STW_MAX(bin->other_room[column], 0);
+    }
+    bin->blocks = stw_blocks_for(bin->stock, model);
+    count_starting_pods(bin, 1);
+}
+
+void stw_bin_open_node(stw_bin *bin, stw_node_id node)
+{
+    for (uint32_t resource = 0; resource < bin->sim->snapshot->resources.count; resource++)
+        bin->other_room[resource] = bin->sim->free[resource][node];
+    start(bin, node, bin->sim->models[node]);
+}
+
+void stw_bin_open_group(stw_bin *bin, stw_group_id group)
+{
+    for (uint32_t resource = 0; resource < bin->sim->snapshot->resources.count; resource++)
+        bin->other_room[resource] = stw_fresh_room(bin->scene, group, resource);
+    start(bin, STW_NONE, stw_model_of_template(bin->sim->snapshot, group));
+}
+
+static bool may_join(const stw_bin *bin, const stw_item *item, uint32_t count)
+{
+    const stw_class *class = item->lot->class;
+
+    for (int axis = 0; axis < STW_AXES; axis++)
+        if ((stw_total)item->needs[axis] * count > bin->room[axis])
+            return false;
+    if (item->has_other_needs)
+        STW_EACH (need, class->holds->needs)
+            if ((stw_total)need->amount * count > bin->other_room[need->resource])
+                return false;
+    if (item->is_tied)
+        STW_EACH (taboo, class->ties->taboos)
+            if (stw_is_by_node(bin->sim->snapshot, taboo->counter) &&
+                (bin->counts[taboo->counter] ||
+                 (bin->node != STW_NONE && stw_count_at(bin->sim, taboo->counter, bin->node))))
+                return false;
+    return true;
+}
+
+/* A negative count puts pods back. */
+static void shift(stw_bin *bin, stw_item *item, int count)
+{
+    item->left -= (uint32_t)count;
+    bin->value += (double)item->value * count;
+    for (int axis = 0; axis < STW_AXES; axis++)
+        bin->room[axis] -= item->needs[axis] * count;
+    if (item->has_other_needs)
+        STW_EACH (need, item->lot->class->holds->needs)
+            bin->other_room[need->resource] -= need->amount * count;
+    if (item->is_tied)
+        count_class(bin, item->lot->class, count);
+}
+
+static void take(stw_bin *bin, stw_item *item, uint32_t count)
+{
+    shift(bin, item, (int)count);
+    if (bin->loads.count && bin->loads.items[bin->loads.count - 1].item == item)
+        bin->loads.items[bin->loads.count - 1].count += count;
+    else
+        STW_PUSH(bin->stock->arena, bin->loads, (stw_load){item, count});
+    if (!item->left || item->is_solitary)
+        stw_pass_over(bin->stock, item);
+}
+
+bool stw_bin_try(stw_bin *bin, stw_item *item, uint32_t count)
+{
+    if (item->left < count || !stw_shelf_allows(stw_shelf_of(bin->stock, item), bin->model) ||
+        !may_join(bin, item, count))
+        return false;
+    take(bin, item, count);
+    return true;
+}
+
+static stw_extent room_of(const stw_bin *bin)
+{
+    stw_extent room;
+
+    for (int axis = 0; axis < STW_AXES; axis++)
+        room.on[axis] = stw_in_units(&bin->stock->axes, axis, bin->room[axis]);
+    return room;
+}
+
+typedef stw_item *item_search(const stw_stock *stock, const stw_numbers *blocks, const stw_extent *room);
+
+static stw_item *next_item(stw_bin *bin, const stw_extent *room, item_search *search)
+{
+    for (int refusals = 0; refusals < MOST_REFUSALS; refusals++) {
+        stw_item *item = search(bin->stock, bin->blocks, room);
+
+        if (!item || may_join(bin, item, 1))
+            return item;
+        stw_pass_over(bin->stock, item);
+    }
+    return NULL;
+}
+
+/* Small pods go in by the handful: as many as take a quarter of the room. */
+static uint32_t handful_of(const stw_item *item, const stw_extent *room)
+{
+    float count = item->is_solitary || item->has_other_needs ? 1 : (float)item->left;
+
+    for (int axis = 0; axis < STW_AXES; axis++)
+        if (4 * count * item->size.on[axis] > room->on[axis])
+            count = room->on[axis] / (4 * item->size.on[axis]);
+    return STW_MAX(STW_MIN((uint32_t)count, item->left), 1);
+}
+
+static void fill_greedily(stw_bin *bin)
+{
+    stw_extent room = room_of(bin);
+
+    for (stw_item *item; (item = next_item(bin, &room, stw_densest_item)); room = room_of(bin))
+        take(bin, item, handful_of(item, &room));
+}
+
+static void try_swap(stw_bin *bin, size_t index)
+{
+    stw_item *taken = bin->loads.items[index].item;
+
+    shift(bin, taken, -1);
+
+    stw_extent room = room_of(bin);
+    stw_item *better = next_item(bin, &room, stw_dearest_item);
+
+    if (!better || better->value <= taken->value * 1.001F) {
+        shift(bin, taken, 1);
+        return;
+    }
+    bin->loads.items[index].count--;
+    take(bin, better, 1);
+    fill_greedily(bin);
+}
+
+void stw_bin_fill(stw_bin *bin)
+{
+    size_t given = bin->loads.count;
+
+    fill_greedily(bin);
+    for (size_t index = bin->loads.count, tried = 0; index > given && tried < SWAPS; tried++)
+        try_swap(bin, --index);
+}
+
+void stw_bin_keep(stw_bin *bin)
+{
+    STW_EACH (load, bin->loads) {
+        if (load->item->is_tied)
+            count_class(bin, load->item->lot->class, -(int)load->count);
+        bin->stock->pods_left -= load->count;
+        stw_shelf_of(bin->stock, load->item)->nodes_left -= (double)load->count * load->item->nodes;
+    }
+    count_starting_pods(bin, -1);
+    stw_tidy(bin->stock);
+}
+
+void stw_bin_discard(stw_bin *bin)
+{
+    double value = bin->value;
+
+    STW_EACH (load, bin->loads)
+        shift(bin, load->item, -(int)load->count);
+    bin->value = value;
+    count_starting_pods(bin, -1);
+    stw_tidy(bin->stock);
+}

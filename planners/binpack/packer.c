@@ -1,0 +1,146 @@
+#include "planners/binpack/packer.h"
+
+#include "kernel/base/rank.h"
+#include "planners/binpack/round.h"
+
+/* After a round, a value moves this far toward what its pods' nodes cost, or rises by this factor if they had none. */
+#define CORRECTION 0.6F
+#define LEFT_OUT 1.25F
+
+static void count_bin(stw_packer *it, stw_node_id node, int change)
+{
+    for (size_t shelf = 0; !it->order->may_open && it->solitary.count && shelf < it->stock.shelves.count; shelf++)
+        it->bins_left[shelf] +=
+            stw_shelf_allows(&it->stock.shelves.items[shelf], it->order->course->sim->models[node]) * change;
+}
+
+/* Where new nodes will take the rest, the narrowest gaps go first, while the choice of pods is wide. Where all must
+ * fit, the widest do, so that small pods are left for the small gaps. Added nodes come after the census's. */
+static void order_old_nodes(stw_packer *it)
+{
+    const stw_simulation *sim = it->order->course->sim;
+
+    STW_EACH (node, it->order->nodes) {
+        double cpu = stw_worth(STW_MAX(sim->free[STW_CPU][*node], 0), 0, 0),
+               memory = stw_worth(0, STW_MAX(sim->free[STW_MEMORY][*node], 0), 0);
+        uint64_t is_added = *node >= sim->snapshot->node_count;
+
+        STW_PUSH(it->arena, it->old_nodes,
+                 (stw_ranked){is_added << 32 | (it->order->may_open ? stw_rising(STW_MIN(cpu, 2 * memory))
+                                                                    : stw_falling(cpu + memory)),
+                              *node});
+    }
+    stw_rank(it->arena, &it->old_nodes);
+}
+
+static void fill_old_nodes(stw_packer *it)
+{
+    memset(it->bins_left, 0, it->stock.shelves.count * sizeof *it->bins_left);
+    STW_EACH (node, it->order->nodes)
+        count_bin(it, *node, 1);
+    STW_EACH (node, it->old_nodes) {
+        if (!it->stock.pods_left)
+            return;
+        stw_bin_open_node(&it->bin, node->id);
+        stw_fill_bin(it);
+        stw_keep_bin(it, node->id, 0);
+        count_bin(it, node->id, -1);
+    }
+}
+
+static void run_round(stw_packer *it)
+{
+    it->now.loads.count = it->now.new_groups.count = it->now.pods_left = it->urgent_lasts = 0;
+    it->now.cost = 0;
+    it->quota = stw_quota_copy(it->arena, &it->order->course->quota);
+
+    stw_restock(&it->stock);
+    fill_old_nodes(it);
+    if (it->order->may_open) {
+
+        stw_fill_prepaid_nodes(it);
+        stw_open_new_nodes(it);
+    }
+    it->now.pods_left += it->stock.pods_left;
+}
+
+/* Pods that ended up on wasteful nodes, or on none, are worth more in the next round. */
+static void correct_values(stw_packer *it)
+{
+    typedef struct {
+        float pods, waste;
+    } tally;
+    tally *tallies = STW_NEW(it->arena, tally, it->stock.buckets.count);
+
+    STW_EACH (each, it->now.loads) {
+        tallies[each->load.item->bucket].pods += each->waste > 0 ? (float)each->load.count : 0;
+        tallies[each->load.item->bucket].waste += (float)each->load.count * STW_MIN(each->waste, 2);
+    }
+    STW_EACH (item, it->stock.items) {
+        const tally *of_bucket = &tallies[item->bucket];
+
+        if (item->left)
+            item->value *= LEFT_OUT;
+        else if (of_bucket->pods > 0)
+            item->value *= 1 + CORRECTION * (of_bucket->waste / of_bucket->pods - 1);
+    }
+}
+
+static stw_proposal propose(stw_packer *it, const stw_outcome *best, stw_pod_ids *left_out)
+{
+    stw_proposal proposal = {.first_new = (stw_node_id)it->order->course->sim->node_count};
+    stw_ranking by_pod = {0};
+    size_t pods = 0;
+
+    proposal.new_groups.items = best->new_groups.items;
+    proposal.new_groups.count = proposal.new_groups.capacity = best->new_groups.count;
+    STW_EACH (item, it->stock.items)
+        pods += item->left = item->lot->count;
+    STW_RESERVE(it->arena, by_pod, 2 * pods);
+    STW_EACH (each, best->loads) {
+        stw_item *item = each->load.item;
+
+        for (uint32_t pod = 0; pod < each->load.count; pod++)
+            STW_PUSH(it->arena, by_pod, (stw_ranked){item->lot->pods[item->lot->count - item->left--], each->node});
+    }
+    STW_EACH (item, it->stock.items)
+        while (item->left)
+            STW_PUSH(it->arena, *left_out, item->lot->pods[item->lot->count - item->left--]);
+    stw_rank(it->arena, &by_pod);
+
+    STW_RESERVE(it->arena, proposal.landings, by_pod.count);
+    STW_EACH (each, by_pod)
+        STW_PUSH(it->arena, proposal.landings, (stw_landing){(stw_pod_id)each->key, each->id});
+    return proposal;
+}
+
+stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out)
+{
+    const stw_course *course = order->course;
+    stw_packer it = {order, course->scene, course->arena,
+                     .stock = stw_stock_sort(course->arena, course->scene->snapshot, &order->lots, left_out)};
+    stw_outcome best = {.pods_left = SIZE_MAX};
+
+    it.bin = stw_bin_create(&it.stock, it.scene, course->sim);
+    it.stock.size_bias = order->size_bias;
+    order_old_nodes(&it);
+
+    if (order->may_open)
+        it.offers = stw_value_by_prices(&it.stock, order);
+    else
+        stw_value_by_scarcity(&it.stock, order);
+    STW_EACH (item, it.stock.items)
+        item->value *= stw_premium_of(item) * (float)stw_jitter(order->seed, item->bucket, 0.15);
+    stw_find_solitary(&it);
+    for (int round = 0; round < order->rounds && (best.pods_left || best.cost > 0); round++) {
+        run_round(&it);
+        correct_values(&it);
+        if (it.now.pods_left < best.pods_left || (it.now.pods_left == best.pods_left && it.now.cost < best.cost)) {
+            stw_outcome spare = best;
+
+            best = it.now;
+            it.now = spare;
+        }
+    }
+    return propose(&it, &best, left_out);
+}

@@ -1,0 +1,31 @@
+/* Packs pods onto old and new nodes as one problem. It only proposes: the filters have the last word. */
+#pragma once
+
+#include "planners/course/batches.h"
+#include "planners/course/proposal.h"
+
+typedef struct {
+    const stw_course *course;
+    stw_batches lots;
+    stw_node_ids nodes; /* filled before any new one */
+    bool may_open;
+    bool for_moves; /* so a cordoned group is no use */
+    bool ignores_limits;
+    bool counts_nodes; /* seeks the fewest new nodes, not the cheapest */
+    int size_bias;     /* large pods are preferred by value^(size_bias / 16) */
+    int rounds;        /* each corrects the values by the last one's waste */
+    uint64_t seed;     /* other than 0, it shakes the values */
+} stw_pack_order;
+
+static inline bool stw_can_open(const stw_pack_order *order, const stw_quota *quota, stw_group_id group)
+{
+    const stw_snapshot *snapshot = quota->scene->snapshot;
+
+    if (order->for_moves && stw_is_cordoned(snapshot, stw_model_of_template(snapshot, group)))
+        return false;
+    return order->ignores_limits ? quota->scene->groups.list.items[group].has_template
+                                 : !stw_why_not_open(quota, group);
+}
+
+/* The landings are in order of pod. Pods that get none are appended to `left_out`. */
+stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out);

@@ -1,0 +1,57 @@
+/* One round of packing, as the packer's files share it. */
+#pragma once
+
+#include "kernel/base/rank.h"
+#include "planners/binpack/bin.h"
+#include "planners/binpack/values.h"
+
+typedef struct {
+    stw_load load;
+    stw_node_id node;
+    float waste; /* of a new node: its price over its pods' value */
+} stw_stowed;
+
+typedef struct {
+    STW_LIST(stw_stowed) loads;
+    STW_LIST(stw_group_id) new_groups;
+    size_t pods_left;
+    double cost;
+} stw_outcome;
+
+typedef struct {
+    const stw_pack_order *order;
+    const stw_scene *scene;
+    stw_arena *arena;
+    stw_stock stock;
+    stw_bin bin;
+    stw_offer *offers;
+    stw_ranking old_nodes;         /* in the order of filling */
+    STW_LIST(stw_item *) solitary; /* the most numerous first */
+    STW_LIST(stw_item *) urgent;
+    size_t urgent_lasts; /* for so many more nodes */
+    double *horizons;    /* by shelf */
+    bool *shares_nodes;  /* by pair of shelves */
+    double *bins_left;   /* by shelf: of the order's nodes */
+    stw_quota quota;
+    stw_outcome now;
+    stw_loads pattern;
+} stw_packer;
+
+static inline stw_model_id stw_model_of(const stw_packer *it, stw_group_id group)
+{
+    return stw_model_of_template(it->scene->snapshot, group);
+}
+
+/* Lists the items that have one pod to a node, before the first round. */
+void stw_find_solitary(stw_packer *it);
+
+/* Fills the open bin, the urgent items first. */
+void stw_fill_bin(stw_packer *it);
+
+/* Ends the open bin, and adds its loads to the round's outcome: as this node at this price, or as a new one. */
+void stw_keep_bin(stw_packer *it, stw_node_id node, float price);
+void stw_keep_new_bin(stw_packer *it, stw_group_id group);
+
+/* Fills the new nodes that come in any case; and then others, until no pod is left that one would take. */
+void stw_fill_prepaid_nodes(stw_packer *it);
+void stw_open_new_nodes(stw_packer *it);

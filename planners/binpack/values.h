@@ -1,0 +1,15 @@
+/* What each pod is worth to the packer. */
+#pragma once
+
+#include "planners/binpack/packer.h"
+#include "planners/binpack/pricing.h"
+#include "planners/binpack/stock.h"
+
+/* A pod's value is its least cost on a new node. Returns an offer for each group. */
+stw_offer *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order);
+
+/* With no new nodes, a pod's value is its share of the free room, weighted toward what is scarce. */
+void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order);
+
+/* A factor on the value of pods that have fewer places, so that the last pods left are those that go anywhere. */
+float stw_premium_of(const stw_item *item);

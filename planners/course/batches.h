@@ -1,0 +1,37 @@
+/* Pods that need a node, gathered by class. */
+#pragma once
+
+#include "planners/scene/scene.h"
+
+typedef struct {
+    const stw_class *class;
+    const stw_node_set *zone; /* if not null, the packer keeps them to these nodes */
+    const stw_pod_id *pods;   /* taken from the front */
+    uint32_t count;
+} stw_batch;
+
+typedef STW_LIST(stw_batch) stw_batches;
+
+/* One batch for each class, in the classes' order. Within a batch the pods keep theirs. */
+stw_batches stw_gather(stw_arena *arena, const stw_snapshot *snapshot, const stw_pod_ids *pods);
+
+/* Drops the batches that are empty. */
+void stw_compact(stw_batches *batches);
+
+static inline stw_pod_id stw_take(stw_batch *batch)
+{
+    batch->count--;
+    return *batch->pods++;
+}
+
+/* A rough size for a pod, as an hourly cost. Its slot counts as 10 millicores, and any other resource as one GPU. */
+static inline double stw_bulk_of(const stw_demand *demand)
+{
+    return stw_worth(demand->cpu + 10, demand->memory, (int64_t)demand->others.count);
+}
+
+/* Whether a node that refuses the class now may take it after other pods have landed. */
+static inline bool stw_depends_on_order(const stw_class *class)
+{
+    return class->ties->spreads.count || class->ties->companions.count;
+}

@@ -1,0 +1,95 @@
+/* One course of action: a simulation, and the steps that led to it, in the order in which they replay. Each strategy
+ * works on a copy of its own. Steps are only ever taken through the filters, so every course is legal. */
+#pragma once
+
+#include "kernel/filters/volume_binding.h"
+#include "kernel/search/room_index.h"
+#include "planners/scene/limits.h"
+
+typedef struct {
+    stw_pod_id pod;
+    stw_node_id node;
+} stw_landing;
+
+typedef STW_LIST(stw_landing) stw_landings;
+
+typedef struct {
+    size_t placement; /* its index */
+    stw_volume_choice choice;
+} stw_bound_claim;
+
+typedef struct {
+    stw_node_id node;
+    size_t first_move, move_count;
+    stw_pod_id held_back; /* the first pod whose spread holds only once the Node is deleted, or STW_NONE */
+} stw_departure;
+
+typedef struct {
+    const stw_scene *scene;
+    stw_arena *arena;
+    stw_simulation *sim;
+    stw_quota quota;
+    STW_LIST(bool) is_prepaid; /* by added node, from the first */
+
+    uint8_t *landings; /* by pod: how often it has been placed or moved; twice only in a trial */
+    stw_landings placements;
+    STW_LIST(stw_bound_claim) bound_claims;
+    STW_LIST(stw_departure) departures;
+    stw_landings moves;
+
+    stw_room_indexes room_indexes; /* for placing, as the cursors are */
+    stw_map cursors;
+    stw_volume_choices choices; /* scratch */
+    stw_str *added_names;       /* by added node, once the course is recorded */
+} stw_course;
+
+/* Takes over the scene's simulation. The arena is the scene's. */
+stw_course *stw_course_start(stw_arena *arena, const stw_scene *scene);
+
+/* The copy cannot undo the steps so far. */
+stw_course *stw_course_copy(stw_arena *arena, const stw_course *course);
+
+typedef struct {
+    stw_mark mark;
+    size_t nodes, placements, bound_claims, departures, moves;
+} stw_checkpoint;
+
+stw_checkpoint stw_course_mark(const stw_course *course);
+void stw_course_undo(stw_course *course, stw_checkpoint checkpoint);
+
+/* Adds a node of the group, if the limits allow it and it takes a pod of the class. Else returns STW_NONE. */
+stw_node_id stw_open_for(stw_course *course, stw_group_id group, const stw_class *class);
+
+/* Whether the group's next node might take a pod of the class, going by its limits, its labels and its size. */
+bool stw_next_node_may_take(const stw_course *course, stw_group_id group, const stw_class *class);
+
+/* Whether it may also be added for that pod. A daemon pod is not worth a node of its own. */
+bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_class *class);
+
+/* Places a pod that fits the node, and binds its claims. */
+void stw_place(stw_course *course, stw_pod_id pod, stw_node_id node);
+
+/* Removes a node, whose moves follow. */
+void stw_depart(stw_course *course, stw_node_id node);
+
+/* Lands a pod of the last node removed on a node that it fits. */
+void stw_move_pod(stw_course *course, stw_pod_id pod, stw_node_id node);
+
+/* The name of a node, old or added, of a course that has been recorded. */
+static inline stw_str stw_name_of(const stw_course *course, stw_node_id node)
+{
+    size_t existing = course->scene->census->node_count;
+
+    return node < existing ? course->scene->census->nodes[node]->key : course->added_names[node - existing];
+}
+
+/* A course that a strategy derives from a copy. Strategies are numbered from 0. */
+typedef void stw_strategy(stw_course *course, size_t number, const void *context);
+
+/* Whether one course is better than another. */
+typedef bool stw_preference(const stw_course *course, const stw_course *other);
+
+/* Runs the strategies from `first` and before `end` side by side, each on a copy of `start`. Returns the best of their
+ * courses and `best`, which may be null; the earliest in a tie. */
+stw_course *stw_race(const stw_course *start, stw_course *best, size_t first, size_t end, stw_strategy *strategy,
+                     stw_preference *is_better, const void *context);

@@ -1,0 +1,22 @@
+/* Where pods are meant to go, before anyone has checked that they can, or in which order. */
+#pragma once
+
+#include "planners/course/course.h"
+
+typedef struct {
+    /* A node from `first_new` on is not there yet: it is the one at that offset in `new_groups`. */
+    stw_node_id first_new;
+    STW_LIST(stw_group_id) new_groups;
+    stw_landings landings;
+    stw_node_id *opened; /* by new node: what it has become, or STW_NONE; made on first use */
+} stw_proposal;
+
+/* The node that a proposal means, if a pod of the class fits there, opening it if need be. Else STW_NONE. */
+stw_node_id stw_try_proposed(stw_course *course, stw_proposal *proposal, stw_node_id meant, const stw_class *class);
+
+/* Forgets the nodes that an undo has taken back. */
+void stw_forget_undone(const stw_course *course, stw_proposal *proposal, stw_node_id meant);
+
+/* Places the pods, putting off each until the filters allow it. Appends those that they never do to `refused`. All
+ * marks end. */
+void stw_place_proposed(stw_course *course, stw_proposal *proposal, stw_pod_ids *refused);

@@ -1,0 +1,183 @@
+/* What a plan does with one node, and all that keeps it. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "planners/explain/explain.h"
+#include "planners/reasons/diagnosis.h"
+#include "planners/reasons/objections.h"
+#include "planners/scene/drain_rules.h"
+#include "planners/scene/eligibility.h"
+
+static void list_arrivals(const stw_rehearsal *rehearsal, stw_explanation *explanation)
+{
+    STW_EACH (placement, rehearsal->plan->placements)
+        if (placement->node == explanation->name)
+            STW_PUSH(rehearsal->arena, explanation->arrivals, placement->pod);
+    STW_EACH (removal, rehearsal->plan->scale_down)
+        STW_EACH (move, removal->moves)
+            if (move->to == explanation->name)
+                STW_PUSH(rehearsal->arena, explanation->arrivals, move->pod);
+    STW_SORT(explanation->arrivals, stw_by_name);
+}
+
+static bool ends_at_min_size(const stw_plan *plan, const stw_group *group)
+{
+    int64_t size = group->size;
+
+    STW_EACH (growth, plan->scale_up)
+        size += growth->group == group->name ? growth->to - growth->from : 0;
+    STW_EACH (removal, plan->scale_down)
+        size -= removal->group == group->name;
+    return size <= group->min_size;
+}
+
+typedef struct {
+    stw_pod_id pod;
+    const stw_demand *demand;
+} mover;
+
+static int largest_first(const void *one, const void *other)
+{
+    const mover *first = one, *second = other;
+    int order = STW_ORDER(second->demand->cpu, first->demand->cpu);
+
+    order = order ? order : STW_ORDER(second->demand->memory, first->demand->memory);
+    return order ? order : STW_ORDER(first->pod, second->pod);
+}
+
+static stw_node_id first_open_node(const stw_simulation *sim, stw_pod_id pod)
+{
+    stw_search search;
+    stw_node_id node;
+
+    stw_search_start(&search, sim, stw_class_of(sim->snapshot, pod), stw_all_nodes(sim));
+    do
+        node = stw_search_next(&search);
+    while (node != STW_NONE && stw_is_cordoned(sim->snapshot, sim->models[node]));
+    return node;
+}
+
+/* Removes the node, and lands its pods, those that block included, until one has no place. A pod that has none even
+ * alone is the better answer, so each is first tried alone. */
+static stw_pod_id find_homeless_pod(const stw_rehearsal *rehearsal, stw_node_id node)
+{
+    stw_simulation *sim = rehearsal->sim;
+    STW_LIST(mover) movers = {0};
+
+    STW_EACH_POD_ON (pod, sim, node) {
+        const stw_class *class = stw_class_of(sim->snapshot, pod);
+        stw_fate fate = stw_fate_of(rehearsal->scene, pod);
+
+        if (class->is_placeable && fate != STW_VANISHES && fate != STW_WAITS)
+            STW_PUSH(rehearsal->arena, movers, (mover){pod, class->asks});
+    }
+    STW_SORT(movers, largest_first);
+    stw_remove_node(sim, node);
+    STW_EACH (each, movers)
+        if (!stw_class_of(sim->snapshot, each->pod)->shape->affinity && first_open_node(sim, each->pod) == STW_NONE)
+            return each->pod;
+    STW_EACH (each, movers) {
+        stw_node_id to = first_open_node(sim, each->pod);
+
+        if (to == STW_NONE)
+            return each->pod;
+        stw_bind(sim, each->pod, to);
+    }
+    return STW_NONE;
+}
+
+/* As the cluster stands at the plan's end, which is what a further removal would meet. */
+static void try_to_drain(stw_rehearsal *rehearsal, stw_node_id node, stw_explanation *explanation)
+{
+    stw_arena *arena = rehearsal->arena;
+    const stw_simulation *sim = rehearsal->sim;
+
+    stw_rehearse_removals(rehearsal);
+
+    stw_pod_id pod = find_homeless_pod(rehearsal, node);
+
+    if (pod == STW_NONE)
+        return;
+
+    stw_objections *objections = stw_gather_objections(arena, sim, pod);
+    stw_survey survey = stw_new_survey(arena, sim);
+
+    objections->message = stw_diagnose(arena, sim, stw_class_of(sim->snapshot, pod), &survey).message;
+    explanation->no_place = objections;
+    STW_PUSH(arena, explanation->obstacles,
+             (stw_obstacle){.reason = STW_NO_PLACE_TO_MOVE_PODS, .pod = objections->pod});
+}
+
+static int by_reason(const void *one, const void *other)
+{
+    const stw_obstacle *first = one, *second = other;
+
+    return first->reason != second->reason ? STW_ORDER(first->reason, second->reason)
+                                           : stw_compare_text(first->pod, second->pod);
+}
+
+static bool is_listed(const stw_explanation *explanation, stw_node_reason reason)
+{
+    STW_EACH (obstacle, explanation->obstacles)
+        if (obstacle->reason == reason)
+            return true;
+    return false;
+}
+
+static void list_obstacles(stw_rehearsal *rehearsal, stw_node_id node, const stw_unremovable *kept,
+                           stw_explanation *explanation)
+{
+    const stw_group *group = stw_group_of(rehearsal->scene, node);
+    uint64_t reasons = stw_ineligibilities(rehearsal->scene, rehearsal->sim, node);
+
+    if (group && ends_at_min_size(rehearsal->plan, group))
+        reasons |= 1U << STW_MIN_SIZE_REACHED;
+    STW_EACH_BIT (reason, reasons, 0)
+        STW_PUSH(rehearsal->arena, explanation->obstacles, (stw_obstacle){.reason = (stw_node_reason)reason});
+    STW_EACH_POD_ON (pod, rehearsal->sim, node)
+        stw_note_if_obstacle(rehearsal, pod, explanation);
+    try_to_drain(rehearsal, node, explanation);
+    if (!is_listed(explanation, kept->reason))
+        STW_PUSH(rehearsal->arena, explanation->obstacles, (stw_obstacle){.reason = kept->reason, .pod = kept->pod});
+    STW_SORT(explanation->obstacles, by_reason);
+}
+
+static void explain_old_node(stw_rehearsal *rehearsal, stw_node_id node, stw_explanation *explanation)
+{
+    const stw_group *group = stw_group_of(rehearsal->scene, node);
+    stw_utilization utilization = stw_utilization_of(rehearsal->scene, rehearsal->sim, node);
+
+    explanation->group = group ? group->name : NULL;
+    explanation->resource = isnan(utilization.share) ? NULL : utilization.resource;
+    explanation->utilization = utilization.share;
+    explanation->threshold = utilization.threshold;
+    explanation->removal = stw_removal_of(rehearsal->plan, explanation->name);
+    if (explanation->removal) {
+        explanation->outcome = STW_REMOVED;
+        explanation->message = stw_format(rehearsal->arena, "Node %s is removed in wave %" PRId64 ".",
+                                          explanation->name, explanation->removal->wave);
+    }
+    STW_EACH (kept, rehearsal->plan->unremovable)
+        if (kept->node == explanation->name) {
+            explanation->outcome = STW_KEPT;
+            explanation->message = stw_format(rehearsal->arena, "Node %s stays: %s.", explanation->name,
+                                              stw_node_reason_name(kept->reason));
+            list_obstacles(rehearsal, node, kept, explanation);
+        }
+}
+
+void stw_explain_node(stw_rehearsal *rehearsal, stw_explanation *explanation)
+{
+    const stw_new_node *added = stw_new_node_named(rehearsal->plan, explanation->name);
+
+    list_arrivals(rehearsal, explanation);
+    if (added) {
+        explanation->outcome = STW_ADDED;
+        explanation->group = added->group;
+        explanation->message = stw_format(rehearsal->arena, "Node %s is %s.", added->name,
+                                          added->upcoming ? "on its way already" : "to be added");
+        return;
+    }
+    stw_rehearse_placements(rehearsal);
+    explain_old_node(rehearsal, stw_node_named(rehearsal->scene->census, explanation->name), explanation);
+}

@@ -1,0 +1,148 @@
+/* A plan, gathered by node and by group for people to look at. */
+#include <math.h>
+
+#include "planners/answers/questions.h"
+#include "planners/explain/rankings.h"
+#include "planners/scene/drain_rules.h"
+#include "planners/scene/eligibility.h"
+
+typedef struct {
+    stw_arena *arena;
+    stw_rehearsal rehearsal;
+    stw_overview *overview;
+    stw_map views; /* by node name */
+} viewer;
+
+static stw_group_view *group_view(const viewer *view, stw_str name)
+{
+    return name ? &view->overview->groups.items[stw_group_named(view->rehearsal.scene, name)] : NULL;
+}
+
+static stw_node_view *node_view(const viewer *view, stw_str name)
+{
+    return STW_MAP_GET(&view->views, name, 0).pointer;
+}
+
+static void view_groups(viewer *view)
+{
+    const stw_plan *plan = view->overview->plan;
+
+    STW_EACH (group, view->rehearsal.scene->groups.list)
+        STW_PUSH(view->arena, view->overview->groups,
+                 (stw_group_view){.name = group->name, .price = group->price, .size = group->size});
+    STW_EACH (growth, plan->scale_up)
+        group_view(view, growth->group)->added = growth->to - growth->from;
+    STW_EACH (removal, plan->scale_down)
+        if (removal->group && !plan->each)
+            group_view(view, removal->group)->removed++;
+}
+
+/* The share is 0, and not NAN, for a node with nothing to allocate: NAN says that a node is not there. */
+static double share_now(const viewer *view, stw_node_id node)
+{
+    double share = stw_utilization_of(view->rehearsal.scene, view->rehearsal.sim, node).share;
+
+    return isnan(share) ? 0 : share;
+}
+
+static void view_nodes(viewer *view)
+{
+    const stw_scene *scene = view->rehearsal.scene;
+    stw_overview *overview = view->overview;
+
+    for (stw_node_id node = 0; node < scene->census->node_count; node++) {
+        const stw_group *group = stw_group_of(scene, node);
+
+        STW_PUSH(view->arena, overview->nodes,
+                 (stw_node_view){.name = scene->census->nodes[node]->key,
+                                 .group = group_view(view, group ? group->name : NULL),
+                                 .before = share_now(view, node)});
+    }
+    STW_EACH (node, overview->plan->new_nodes)
+        STW_PUSH(view->arena, overview->nodes,
+                 (stw_node_view){.name = node->name, .group = group_view(view, node->group), .before = NAN});
+    STW_EACH (node, overview->nodes)
+        STW_MAP_AT(view->arena, &view->views, node->name, 0)->pointer = node;
+    STW_EACH (removal, overview->plan->scale_down)
+        node_view(view, removal->node)->removal = removal;
+    STW_EACH (kept, overview->plan->unremovable)
+        node_view(view, kept->node)->stay = kept;
+}
+
+static void note_arrival(viewer *view, stw_map *destinations, stw_str pod, stw_str to)
+{
+    stw_node_view *node = node_view(view, to);
+
+    STW_MAP_AT(view->arena, destinations, pod, 0)->constant = to;
+    if (!view->overview->plan->each)
+        STW_PUSH(view->arena, node->arrivals, pod);
+}
+
+static void view_pods(viewer *view)
+{
+    const stw_scene *scene = view->rehearsal.scene;
+    const stw_plan *plan = view->overview->plan;
+    stw_map destinations = {0}, evicted = {0};
+
+    STW_EACH (eviction, plan->evictions)
+        STW_MAP_AT(view->arena, &evicted, eviction->pod, 0)->number = eviction->at <= plan->now;
+    STW_EACH (placement, plan->placements)
+        note_arrival(view, &destinations, placement->pod, placement->node);
+    STW_EACH (removal, plan->scale_down)
+        STW_EACH (move, removal->moves)
+            note_arrival(view, &destinations, move->pod, move->to);
+    for (stw_node_id node = 0; node < scene->census->node_count; node++)
+        STW_EACH_RESIDENT (pod, scene->census, node) {
+            stw_str name = scene->census->pods[pod]->key;
+            bool is_expendable = stw_class_of(scene->snapshot, pod)->is_expendable;
+
+            STW_PUSH(view->arena, view->overview->nodes.items[node].pods,
+                     (stw_pod_view){.name = name,
+                                    .fate = is_expendable ? STW_VANISHES : stw_fate_of(scene, pod),
+                                    .to = STW_MAP_GET(&destinations, name, 0).constant,
+                                    .evicted = STW_MAP_GET(&evicted, name, 0).number});
+        }
+}
+
+static void note_low_nodes(const viewer *view)
+{
+    const stw_scene *scene = view->rehearsal.scene;
+
+    for (stw_node_id node = 0; node < scene->census->node_count; node++)
+        view->overview->nodes.items[node].is_low = !(stw_ineligibilities(scene, view->rehearsal.sim, node) &
+                                                     (1U << STW_NOT_UNDERUTILIZED | 1U << STW_OTHER_REASON));
+}
+
+static void note_outcomes(const viewer *view)
+{
+    STW_EACH (node, view->overview->nodes)
+        node->after = node->removal ? NAN : share_now(view, stw_rehearsed_node(&view->rehearsal, node->name));
+}
+
+stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool with_map)
+{
+    const stw_scene *scene = plan->scene;
+    stw_overview *overview = STW_NEW(arena, stw_overview, 1);
+    viewer view = {.arena = arena, .rehearsal = stw_start_rehearsal(arena, plan), .overview = overview};
+    stw_lineages lineages = {.arena = arena, .state = scene->state};
+
+    *overview = (stw_overview){.plan = plan,
+                               .kubectl_rules = scene->policy->rules == STW_KUBECTL_RULES,
+                               .consolidates = scene->policy->consolidate && !plan->is_drain};
+    STW_EACH (removal, plan->scale_down)
+        overview->moves += removal->moves.count;
+    view_groups(&view);
+    view_nodes(&view);
+    stw_rehearse_placements(&view.rehearsal);
+    note_low_nodes(&view);
+    stw_rank_blockers(&view.rehearsal, &lineages, overview);
+    stw_rank_stuck_pods(arena, &lineages, overview);
+    if (overview->consolidates)
+        stw_find_milestones(arena, scene, overview);
+    if (with_map) {
+        stw_rehearse_removals(&view.rehearsal);
+        note_outcomes(&view);
+        view_pods(&view);
+    }
+    return overview;
+}

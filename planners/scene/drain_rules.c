@@ -1,0 +1,200 @@
+#include "planners/scene/drain_rules.h"
+
+#include "kernel/state/matching.h"
+
+#define CLASSES_A_TASK 512
+
+/* One class on trial. */
+typedef struct {
+    const stw_scene *scene;
+    const stw_class *class;
+    const stw_numbers *budgets;
+    stw_arena *arena;
+    STW_LIST(char) key;
+} trial;
+
+static stw_kind kind_of(const stw_owner *owner)
+{
+    return owner ? stw_kind_named(owner->kind, stw_size(owner->kind)) : STW_KIND_COUNT;
+}
+
+static const stw_workload *find_controller(trial *it, stw_kind kind)
+{
+    stw_str namespace_name = it->class->shape->namespace_name, name = it->class->shape->owner->name;
+    size_t length = stw_size(namespace_name) + 1 + stw_size(name);
+
+    if (!it->key.items || length > it->key.capacity)
+        it->key.items = stw_list_grow(it->arena, it->key.items, &it->key.capacity, length, 1);
+    memcpy(it->key.items, namespace_name, stw_size(namespace_name));
+    it->key.items[stw_size(namespace_name)] = '/';
+    memcpy(it->key.items + length - stw_size(name), name, stw_size(name));
+    return stw_state_find(it->scene->state, kind, stw_intern(it->scene->state->pool, it->key.items, length));
+}
+
+/* Where the input has none of a kind, a controller's absence proves nothing. */
+static bool is_listed(const trial *it, stw_kind kind)
+{
+    return stw_state_count(it->scene->state, kind) > 0 && !it->scene->policy->unlisted_kinds[kind];
+}
+
+static bool is_controller_checked(const trial *it, stw_kind kind)
+{
+    bool of_daemon = stw_class_has(it->class, STW_POD_DAEMON);
+
+    switch (kind) {
+    case STW_REPLICATION_CONTROLLERS:
+        return true;
+    case STW_DAEMON_SETS:
+        return stw_is(it->class->shape->owner->api_group, "apps");
+    case STW_STATEFUL_SETS:
+        return stw_is(it->class->shape->owner->api_group, "apps") && !of_daemon;
+    case STW_REPLICA_SETS:
+    case STW_JOBS:
+        return !of_daemon;
+    default:
+        return false;
+    }
+}
+
+/* STW_MOVES where the controller gives no cause to block. */
+static stw_fate judge_controller(trial *it, stw_kind kind)
+{
+    if (!is_controller_checked(it, kind) || !is_listed(it, kind))
+        return STW_MOVES;
+
+    const stw_workload *controller = find_controller(it, kind);
+    bool has_replicas = kind == STW_REPLICA_SETS || kind == STW_REPLICATION_CONTROLLERS;
+
+    if (!controller)
+        return STW_CONTROLLER_NOT_FOUND;
+    return has_replicas && controller->replicas < it->scene->policy->min_replica_count ? STW_MIN_REPLICAS_REACHED
+                                                                                       : STW_MOVES;
+}
+
+static stw_fate judge_budgets(const trial *it)
+{
+    STW_EACH (budget, *it->budgets)
+        if (it->scene->budgets[*budget]->disruptions_allowed < 1)
+            return STW_NOT_ENOUGH_PDB;
+    return STW_MOVES;
+}
+
+static stw_fate as_autoscaler(trial *it)
+{
+    const stw_policy *policy = it->scene->policy;
+    const stw_class *class = it->class;
+    stw_kind kind = kind_of(class->shape->owner);
+    bool is_strict = policy->skip_nodes_with_custom_controller_pods;
+    bool is_known = kind == STW_REPLICA_SETS || kind == STW_REPLICATION_CONTROLLERS || kind == STW_JOBS ||
+                    kind == STW_STATEFUL_SETS;
+
+    if (stw_class_has(class, STW_POD_MIRROR) || stw_is_long_terminating(policy, class->details))
+        return STW_VANISHES;
+
+    stw_fate by_controller = is_strict ? judge_controller(it, kind) : STW_MOVES;
+
+    if (by_controller != STW_MOVES)
+        return by_controller;
+    if (stw_class_has(class, STW_POD_DAEMON))
+        return STW_VANISHES;
+    if (stw_class_has(class, STW_POD_SAFE_TO_EVICT))
+        return STW_MOVES;
+    if (stw_class_has(class, STW_POD_EVICT_ON_COMPLETION))
+        return STW_WAITS;
+    if (!class->shape->owner || (is_strict && !is_known))
+        return STW_NOT_REPLICATED;
+    if (policy->skip_nodes_with_system_pods && stw_is(class->shape->namespace_name, "kube-system") &&
+        !it->budgets->count)
+        return STW_UNMOVABLE_SYSTEM_POD;
+    if (stw_class_has(class, STW_POD_NOT_SAFE_TO_EVICT))
+        return STW_NOT_SAFE_TO_EVICT;
+    if (policy->skip_nodes_with_local_storage && stw_class_has(class, STW_POD_LOCAL_STORAGE))
+        return STW_LOCAL_STORAGE_REQUESTED;
+    return judge_budgets(it);
+}
+
+static stw_fate as_eviction_api(const trial *it)
+{
+    if (!it->budgets->count || stw_class_has(it->class, STW_POD_PHASE_PENDING) ||
+        it->class->details->deleted != STW_NO_TIME)
+        return STW_MOVES;
+    if (it->budgets->count > 1)
+        return STW_MULTIPLE_PDBS;
+
+    const stw_budget *budget = it->scene->budgets[it->budgets->items[0]];
+    bool is_met = budget->desired_healthy > 0 && budget->current_healthy >= budget->desired_healthy;
+
+    return !stw_class_has(it->class, STW_POD_READY) && (budget->always_evicts_unhealthy || is_met) ? STW_MOVES
+                                                                                                   : judge_budgets(it);
+}
+
+/* `kubectl drain --ignore-daemonsets --delete-emptydir-data`. */
+static stw_fate as_kubectl(trial *it)
+{
+    if (stw_class_has(it->class, STW_POD_MIRROR))
+        return STW_VANISHES;
+    if (kind_of(it->class->shape->owner) == STW_DAEMON_SETS)
+        return is_listed(it, STW_DAEMON_SETS) && !find_controller(it, STW_DAEMON_SETS) ? STW_CONTROLLER_NOT_FOUND
+                                                                                       : STW_VANISHES;
+    if (!it->class->shape->owner)
+        return STW_NOT_REPLICATED;
+    return stw_is_long_terminating(it->scene->policy, it->class->details) ? STW_VANISHES : as_eviction_api(it);
+}
+
+void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task)
+{
+    trial it = {.scene = scene, .arena = arena};
+    stw_numbers found = {0};
+
+    for (size_t id = task * CLASSES_A_TASK; id < STW_MIN((task + 1) * CLASSES_A_TASK, scene->snapshot->classes.count);
+         id++) {
+        it.class = &scene->snapshot->classes.items[id];
+        it.budgets = &scene->budgets_over[id];
+        stw_selector_index_find(it.arena, &scene->budget_index, it.class->shape->namespace_name, it.class->labels,
+                                &found);
+        STW_EACH (budget, found)
+            if (scene->budgets[*budget]->namespace_name == it.class->shape->namespace_name &&
+                stw_selects(scene->budgets[*budget]->selector, it.class->labels))
+                STW_PUSH(it.arena, scene->budgets_over[id], *budget);
+        scene->fates[id] = scene->policy->rules == STW_KUBECTL_RULES ? as_kubectl(&it) : as_autoscaler(&it);
+    }
+}
+
+size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene)
+{
+    size_t classes = scene->snapshot->classes.count;
+
+    scene->budgets = (const stw_budget **)stw_state_sorted(arena, scene->state, STW_BUDGETS);
+    scene->budgets_over = STW_NEW(arena, stw_numbers, classes);
+    scene->fates = STW_NEW(arena, stw_fate, classes);
+    for (uint32_t index = 0; index < stw_state_count(scene->state, STW_BUDGETS); index++)
+        stw_selector_index_add(arena, &scene->budget_index, scene->budgets[index]->namespace_name,
+                               scene->budgets[index]->selector, index);
+    STW_EACH (class, scene->snapshot->classes)
+        scene->has_long_terminating_pods |= stw_is_long_terminating(scene->policy, class->details);
+    return (classes + CLASSES_A_TASK - 1) / CLASSES_A_TASK;
+}
+
+void stw_warm_budgets(const stw_scene *scene, stw_node_id node)
+{
+    STW_EACH_RESIDENT (pod, scene->census, node) {
+        __builtin_prefetch(&scene->fates[scene->snapshot->class_ids[pod]]);
+        __builtin_prefetch(stw_budgets_over(scene, pod)->items);
+    }
+}
+
+stw_drain_outlook stw_judge_node(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
+{
+    stw_drain_outlook outlook = {STW_NONE, STW_NONE, 0};
+
+    STW_EACH_POD_ON (pod, sim, node) {
+        stw_fate fate = stw_fate_of(scene, pod);
+
+        outlook.moving += fate == STW_MOVES;
+        if (fate == STW_WAITS)
+            outlook.waiter = stw_first_by_name(scene->census, outlook.waiter, pod);
+        if (fate >= STW_FIRST_BLOCKER)
+            outlook.blocker = stw_first_by_name(scene->census, outlook.blocker, pod);
+    }
+    return outlook;
+}

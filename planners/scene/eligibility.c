@@ -1,0 +1,96 @@
+#include "planners/scene/eligibility.h"
+
+#include <math.h>
+
+#include "kernel/state/matching.h"
+#include "planners/scene/drain_rules.h"
+
+/* The column of a resource; STW_NONE if no pod holds any. */
+static uint32_t column_of(const stw_snapshot *snapshot, stw_str resource)
+{
+    for (uint32_t column = 0; column < snapshot->resources.count; column++)
+        if (snapshot->resources.items[column] == resource)
+            return column;
+    return STW_NONE;
+}
+
+static double share_of(const stw_scene *scene, const stw_simulation *sim, stw_node_id node, uint32_t column)
+{
+    const stw_policy *policy = scene->policy;
+    uint64_t ignored = (policy->ignore_daemonsets_utilization ? STW_POD_DAEMON : 0) |
+                       (policy->ignore_mirror_pods_utilization ? STW_POD_MIRROR : 0);
+    int64_t room = scene->snapshot->allocatable[column][sim->models[node]], held = room - sim->free[column][node];
+
+    if (!room)
+        return NAN;
+    if (ignored || scene->has_long_terminating_pods) {
+        STW_EACH_POD_ON (pod, sim, node) {
+            const stw_class *class = stw_class_of(scene->snapshot, pod);
+
+            if (stw_class_has(class, ignored))
+                room -= stw_demand_for(class->holds, column);
+            if (stw_class_has(class, ignored) || stw_is_long_terminating(policy, class->details))
+                held -= stw_demand_for(class->holds, column);
+        }
+    }
+    if (room <= 0)
+        return held ? INFINITY : 0;
+    return (double)held / (double)room;
+}
+
+stw_utilization stw_utilization_of(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
+{
+    const stw_amount *gpus = stw_gpus_of(scene->snapshot->models[sim->models[node]]);
+
+    if (gpus) {
+        uint32_t column = column_of(scene->snapshot, gpus->resource);
+
+        return (stw_utilization){column == STW_NONE ? 0 : share_of(scene, sim, node, column),
+                                 scene->policy->scale_down_gpu_utilization_threshold, gpus->resource};
+    }
+
+    double cpu = share_of(scene, sim, node, STW_CPU), memory = share_of(scene, sim, node, STW_MEMORY);
+    bool by_cpu = isnan(cpu) || cpu >= memory;
+
+    return (stw_utilization){by_cpu ? cpu : memory, scene->policy->scale_down_utilization_threshold,
+                             scene->snapshot->resources.items[by_cpu ? STW_CPU : STW_MEMORY]};
+}
+
+static bool is_being_deleted(const stw_node *node, stw_time now)
+{
+    int64_t since;
+
+    STW_EACH_OF (taint, node->taints)
+        if (stw_is(taint->key, STW_TO_BE_DELETED) && stw_parse_integer(taint->value, &since) &&
+            (__int128)since * STW_SECOND > now - 5 * STW_MINUTE)
+            return true;
+    return false;
+}
+
+static unsigned bit_if(bool applies, stw_node_reason reason)
+{
+    return (unsigned)applies << reason;
+}
+
+unsigned stw_ineligibilities(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
+{
+    const stw_policy *policy = scene->policy;
+    const stw_node *row = scene->census->nodes[node];
+    stw_utilization utilization = stw_utilization_of(scene, sim, node);
+
+    return bit_if(!stw_group_of(scene, node), STW_NOT_AUTOSCALED) |
+           bit_if(!policy->scale_down_enabled, STW_OTHER_REASON) |
+           bit_if(stw_is_starting(policy, row), STW_STILL_STARTING) |
+           bit_if(is_being_deleted(row, policy->now), STW_BEING_DELETED) |
+           bit_if(row->flags & STW_NODE_SCALE_DOWN_DISABLED, STW_DISABLED_BY_ANNOTATION) |
+           bit_if(isnan(utilization.share), STW_NO_ALLOCATABLE) |
+           bit_if(!policy->scale_down_unready_enabled && !stw_is_ready(policy, row), STW_UNREADY_DISABLED) |
+           bit_if(!policy->consolidate && stw_is_above_threshold(utilization), STW_NOT_UNDERUTILIZED);
+}
+
+stw_node_reason stw_ineligibility(const stw_scene *scene, const stw_simulation *sim, stw_node_id node)
+{
+    unsigned reasons = stw_ineligibilities(scene, sim, node);
+
+    return reasons ? (stw_node_reason)__builtin_ctz(reasons) : STW_REMOVABLE;
+}

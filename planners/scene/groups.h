@@ -1,0 +1,48 @@
+/* Node groups, declared or inferred: their members, sizes, repairs and prices. */
+#pragma once
+
+#include "kernel/index/census.h"
+#include "planners/documents/plan.h"
+#include "planners/scene/nodes.h"
+
+typedef uint32_t stw_group_id; /* its rank by name */
+
+typedef struct {
+    stw_str name;
+    const stw_node_group *declared; /* null for an inferred one */
+    stw_node_ids members;           /* by name */
+    int64_t size;                   /* the target, after repairs */
+    int64_t starting, upcoming;
+    int64_t min_size, max_size, priority;
+    double price;  /* NAN when unknown */
+    double weight; /* its price, or else what its resources are worth */
+    bool has_template;
+} stw_group;
+
+typedef struct {
+    STW_LIST(stw_group) list;
+    stw_group_id *of_node; /* STW_NONE for a node in none */
+    stw_repairs repairs;
+    stw_warnings warnings;
+} stw_groups;
+
+/* The labels that name a node's pool, in order of preference, ending with null. */
+extern const char *const stw_pool_labels[];
+
+/* Finds all but `weight` and `has_template`, which follow from the templates. */
+stw_groups stw_find_groups(stw_arena *arena, const stw_census *census, const stw_policy *policy);
+
+/* Fills in the list and `of_node` from the nodes' labels, and prices the groups by the policy. */
+void stw_infer_groups(stw_arena *arena, const stw_census *census, const stw_policy *policy, stw_groups *groups);
+
+/* What so many millicores, bytes and GPUs are worth an hour, where no price says. */
+static inline double stw_worth(int64_t cpu, int64_t memory, int64_t gpus)
+{
+    /* Near the large clouds' list prices in dollars, so that groups with and without a price can be compared. */
+    return 0.033 / 1000 * (double)cpu + 0.0045 / (1 << 30) * (double)memory + 0.7 * (double)gpus;
+}
+
+double stw_worth_of(const stw_node *node);
+
+/* Weights that differ by less are equal. It also stands in for the weight of a group that is free. */
+#define STW_LEAST_WEIGHT 1e-7

@@ -1,0 +1,63 @@
+/* Group sizes and cluster totals, as a plan adds and removes nodes. Upper limits hold at the peak, before any removal.
+ */
+#pragma once
+
+#include "planners/scene/scene.h"
+
+typedef __int128 stw_total;
+
+typedef enum {
+    STW_NODE_TOTAL,
+    STW_CORE_TOTAL,
+    STW_MEMORY_TOTAL,
+    STW_GPU_TOTAL
+} stw_total_kind;
+
+struct stw_limit {
+    stw_total_kind kind;
+    const char *gpu_type;
+    stw_total least, most;
+    stw_total start; /* of all nodes, and the upcoming ones that are not yet Nodes */
+    int64_t *shares; /* by model */
+};
+
+/* Fills in the scene's limits. */
+void stw_find_limits(stw_arena *arena, stw_scene *scene);
+
+typedef struct {
+    const stw_scene *scene;
+    int64_t *opened;        /* by group: its new nodes in use, of which the first are the upcoming ones */
+    int64_t *removed;       /* by group */
+    stw_total *peak, *gone; /* by limit */
+    int64_t *prepaid; /* by group: the new nodes that come in any case, upcoming or for --enforce-node-group-min-size */
+} stw_quota;
+
+stw_quota stw_quota_start(stw_arena *arena, const stw_scene *scene);
+stw_quota stw_quota_copy(stw_arena *arena, const stw_quota *quota);
+
+/* Books the nodes that bring each group to its minSize, as far as the limits allow. Call it before any is opened. */
+void stw_quota_enforce_min_sizes(stw_quota *quota);
+
+/* Why the group cannot have one more new node, in Cluster Autoscaler's words, or null. */
+const char *stw_why_not_open(const stw_quota *quota, stw_group_id group);
+
+/* Why a grouped node of the census cannot be removed as well, or STW_REMOVABLE. */
+stw_node_reason stw_why_not_remove(const stw_quota *quota, stw_node_id node);
+
+/* `change` is 1, or -1 to take it back. */
+void stw_quota_open(stw_quota *quota, stw_group_id group, int change);
+void stw_quota_remove(stw_quota *quota, stw_node_id node, int change);
+
+static inline bool stw_is_next_prepaid(const stw_quota *quota, stw_group_id group)
+{
+    return quota->opened[group] < quota->prepaid[group];
+}
+
+/* By how many nodes the group grows. */
+static inline int64_t stw_added_to(const stw_quota *quota, stw_group_id group)
+{
+    return STW_MAX(quota->opened[group], quota->prepaid[group]) - quota->scene->groups.list.items[group].upcoming;
+}
+
+/* The weight of the nodes added, less that of the nodes removed. */
+double stw_net_weight(const stw_quota *quota);

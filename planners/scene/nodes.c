@@ -1,0 +1,97 @@
+#include "planners/scene/nodes.h"
+
+#include "kernel/state/matching.h"
+
+bool stw_is_listed(const stw_texts *texts, const char *text)
+{
+    STW_EACH (each, *texts)
+        if (strcmp(*each, text) == 0)
+            return true;
+    return false;
+}
+
+bool stw_is_startup_taint(const stw_policy *policy, stw_str key)
+{
+    STW_EACH (prefix, policy->startup_taint_prefixes)
+        if (stw_starts_with(key, *prefix))
+            return true;
+    return stw_is_listed(&policy->startup_taints, key) ||
+           stw_starts_with(key, "startup-taint.cluster-autoscaler.kubernetes.io/") ||
+           stw_starts_with(key, "ignore-taint.cluster-autoscaler.kubernetes.io/");
+}
+
+bool stw_is_ready(const stw_policy *policy, const stw_node *node)
+{
+    STW_EACH_OF (taint, node->taints)
+        if (stw_is(taint->key, "node.kubernetes.io/not-ready") ||
+            stw_is(taint->key, "node.kubernetes.io/disk-pressure") ||
+            stw_is(taint->key, "node.kubernetes.io/network-unavailable") || stw_is_startup_taint(policy, taint->key))
+            return false;
+    return node->flags & STW_NODE_CONDITIONS_READY;
+}
+
+bool stw_is_starting(const stw_policy *policy, const stw_node *node)
+{
+    return node->created != STW_NO_TIME && node->created + policy->max_node_startup_time > policy->now &&
+           !stw_is_ready(policy, node);
+}
+
+bool stw_is_healthy(const stw_policy *policy, const stw_node *node)
+{
+    bool settled =
+        node->readiness_changed == STW_NO_TIME || stw_older_than(node->readiness_changed, STW_MINUTE, policy->now);
+
+    return settled && stw_is_ready(policy, node) && !(node->flags & STW_NODE_CORDONED) &&
+           !stw_has_taint(node, STW_TO_BE_DELETED);
+}
+
+static const stw_amount *find_amount(const stw_amount *amounts, const char *resource)
+{
+    size_t length = strlen(resource);
+
+    STW_EACH_OF (each, amounts)
+        if (stw_size(each->resource) == length && memcmp(each->resource, resource, length) == 0)
+            return each;
+    return NULL;
+}
+
+int64_t stw_amount_named(const stw_amount *amounts, const char *resource)
+{
+    const stw_amount *found = find_amount(amounts, resource);
+
+    return found ? found->amount : 0;
+}
+
+const stw_amount *stw_gpus_of(const stw_node *node)
+{
+    static const char *const resources[] = {"nvidia.com/gpu", "habana.ai/gaudi", "gpu.intel.com/xe", "amd.com/gpu",
+                                            "microsoft.com/directx"};
+    const stw_amount *found = NULL;
+    bool has_extended = false;
+
+    STW_EACH_OF (each, node->allocatable)
+        has_extended = has_extended || memchr(each->resource, '/', stw_size(each->resource));
+    for (size_t index = 0; has_extended && !found && index < STW_COUNT_OF(resources); index++)
+        found = find_amount(node->allocatable, resources[index]);
+    return found;
+}
+
+stw_keys stw_intern_keys(stw_arena *arena, stw_pool *pool, const char *const *keys)
+{
+    stw_keys interned = {0};
+
+    for (; *keys; keys++)
+        STW_PUSH(arena, interned, stw_intern_text(pool, *keys));
+    return interned;
+}
+
+stw_str stw_first_label(const stw_node *node, const stw_keys *keys)
+{
+    STW_EACH (key, *keys) {
+        stw_str value = stw_label_value(node->labels, *key);
+
+        if (stw_size(value))
+            return value;
+    }
+    return NULL;
+}

@@ -1,0 +1,142 @@
+#include "planners/scene/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "kernel/base/parallel.h"
+#include "planners/reasons/warnings.h"
+#include "planners/scene/drain_rules.h"
+#include "planners/scene/limits.h"
+#include "planners/scene/templates.h"
+
+stw_group_id stw_group_named(const stw_scene *scene, stw_str name)
+{
+    const stw_group *groups = scene->groups.list.items;
+    const stw_group *found =
+        groups ? bsearch(&name, groups, scene->groups.list.count, sizeof *groups, stw_by_name) : NULL;
+
+    return found ? (stw_group_id)(found - groups) : STW_NONE;
+}
+
+stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state, const stw_policy *policy)
+{
+    stw_arena *child = stw_arena_child(arena);
+
+    child->is_large = stw_state_count(state, STW_PODS) + stw_state_count(state, STW_NODES) > 4000;
+    child->threads = stw_useful_threads(state, policy->threads);
+    return child;
+}
+
+static stw_scene *start_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy)
+{
+    stw_scene *scene = STW_NEW(arena, stw_scene, 1);
+
+    *scene = (stw_scene){.state = state, .policy = policy, .census = stw_census_take(arena, state, policy->threads)};
+    scene->arenas = stw_arena_children(arena, (size_t)policy->threads);
+    return scene;
+}
+
+static void find_fresh_room(stw_arena *arena, stw_scene *scene)
+{
+    const stw_snapshot *snapshot = scene->snapshot;
+    size_t resources = snapshot->resources.count;
+
+    scene->fresh_room = STW_NEW(arena, int64_t, scene->groups.list.count * resources);
+    for (stw_group_id group = 0; group < scene->groups.list.count; group++) {
+        int64_t *room = &scene->fresh_room[group * resources];
+
+        for (size_t resource = 0; resource < resources; resource++)
+            room[resource] = snapshot->allocatable[resource][snapshot->node_count + group];
+        for (size_t pod = 0; pod < snapshot->templates.items[group].pods.count; pod++)
+            STW_EACH (need, snapshot->classes.items[snapshot->template_class_ids[group][pod]].holds->needs)
+                room[need->resource] -= STW_MIN(need->amount, room[need->resource]);
+    }
+}
+
+typedef struct {
+    stw_scene *scene;
+    stw_builder *builder;
+    bool has_groups;
+} finishing;
+
+static void finish_part(void *context, size_t part, int worker)
+{
+    const finishing *work = context;
+    stw_scene *scene = work->scene;
+    stw_arena *arena = scene->arenas[worker];
+
+    if (part == 0) {
+        stw_snapshot_prepare_filters(work->builder);
+    } else if (part > 1) {
+        stw_judge_classes(arena, scene, part - 2);
+    } else {
+        stw_add_warnings(arena, scene->census, scene->policy, &scene->warnings);
+        STW_EACH (warning, scene->groups.warnings)
+            STW_PUSH(arena, scene->warnings, *warning);
+        if (work->has_groups) {
+            find_fresh_room(arena, scene);
+            stw_find_limits(arena, scene);
+        }
+    }
+}
+
+/* Once the pods have classes, the filters, the warnings and limits, and the drain rules are independent. */
+static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_templates templates,
+                               stw_snapshot_options options)
+{
+    finishing work = {scene, .has_groups = options.moves_pods};
+
+    options.vectors = stw_vectors_named(scene->policy->vectors);
+    options.threads = stw_threads_for(scene);
+    options.arenas = scene->arenas;
+    scene->snapshot = stw_snapshot_start(arena, scene->census, templates, options, &work.builder);
+    stw_parallel_for(options.threads, 2 + (work.has_groups ? stw_prepare_judging(arena, scene) : 0), finish_part,
+                     &work);
+    stw_snapshot_finish(work.builder);
+    scene->sim = stw_simulation_create(arena, scene->snapshot);
+    return scene;
+}
+
+stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const stw_policy *policy,
+                              const stw_new_node *named, size_t count)
+{
+    stw_scene *scene = start_scene(arena, state, policy);
+
+    scene->groups = stw_find_groups(arena, scene->census, policy);
+
+    stw_templates templates = stw_make_templates(arena, scene->census, policy, &scene->groups);
+
+    for (size_t index = 0; index < count; index++) {
+        stw_group_id group = stw_group_named(scene, named[index].group);
+        stw_template template = {0};
+
+        if (group != STW_NONE && scene->groups.list.items[group].has_template)
+            template = stw_name_template(arena, state->pool, &templates.items[group], named[index].name);
+        STW_PUSH(arena, templates, template);
+    }
+    return finish_scene(arena, scene, templates,
+                        (stw_snapshot_options){.priority_cutoff = stw_priority_cutoff(policy), .moves_pods = true});
+}
+
+stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_outlook outlook)
+{
+    if (outlook == STW_AS_AUTOSCALER)
+        return stw_set_scene_with(arena, state, policy, NULL, 0);
+    return finish_scene(arena, start_scene(arena, state, policy), (stw_templates){0},
+                        (stw_snapshot_options){.priority_cutoff = INT64_MIN, .checks_tpus = true});
+}
+
+double stw_cost_of(const stw_scene *scene, const int64_t *changes)
+{
+    double cost = 0;
+    bool any_price = false;
+
+    for (stw_group_id id = 0; id < scene->groups.list.count; id++) {
+        const stw_group *group = &scene->groups.list.items[id];
+        int64_t size = group->size + (changes ? changes[id] : 0);
+
+        any_price |= !isnan(group->price);
+        cost += size ? group->price * (double)size : 0;
+    }
+    return any_price ? cost : NAN;
+}

@@ -1,0 +1,241 @@
+#include "planners/scene/templates.h"
+
+#include <math.h>
+
+#include "kernel/state/matching.h"
+
+#define ADDONS_ONLY "CriticalAddonsOnly"
+
+typedef struct {
+    stw_arena *arena;
+    stw_pool *pool;
+    const stw_census *census;
+    const stw_policy *policy;
+    STW_LIST(stw_pod) daemons; /* one for each DaemonSet, by name */
+} workshop;
+
+stw_pod stw_daemon_pod(stw_arena *arena, stw_pool *pool, const stw_workload *daemon_set)
+{
+    static const struct {
+        const char *key;
+        stw_effect effect;
+    } added[] = {
+        {"node.kubernetes.io/not-ready", STW_NO_EXECUTE},
+        {"node.kubernetes.io/unreachable", STW_NO_EXECUTE},
+        {"node.kubernetes.io/disk-pressure", STW_NO_SCHEDULE},
+        {"node.kubernetes.io/memory-pressure", STW_NO_SCHEDULE},
+        {"node.kubernetes.io/pid-pressure", STW_NO_SCHEDULE},
+        {"node.kubernetes.io/unschedulable", STW_NO_SCHEDULE},
+        {"node.kubernetes.io/network-unavailable", STW_NO_SCHEDULE}, /* only under hostNetwork */
+    };
+    stw_shape shape = *daemon_set->shape;
+    stw_pod_details details = *daemon_set->details;
+    stw_owner owner = {stw_intern_text(pool, "apps"), stw_intern_text(pool, "DaemonSet"),
+                       stw_intern_text(pool, stw_short_name(daemon_set->key, daemon_set->namespace_name)),
+                       daemon_set->uid};
+    STW_LIST(stw_toleration) tolerations = {0};
+
+    STW_EACH_OF (toleration, shape.tolerations)
+        STW_PUSH(arena, tolerations, *toleration);
+    for (size_t index = 0; index < STW_COUNT_OF(added) - !(details.flags & STW_POD_HOST_NETWORK); index++)
+        STW_PUSH(arena, tolerations,
+                 (stw_toleration){stw_intern_text(pool, added[index].key), NULL, STW_FOREVER, STW_EXISTS,
+                                  added[index].effect});
+    shape.tolerations = STW_INTERN_LIST(pool, tolerations.items, tolerations.count);
+    shape.owner = stw_intern(pool, &owner, sizeof owner);
+    details.flags |= STW_POD_DAEMON;
+    return (stw_pod){daemon_set->key,
+                     stw_intern(pool, &shape, sizeof shape),
+                     stw_intern(pool, &details, sizeof details),
+                     daemon_set->node,
+                     daemon_set->pin,
+                     STW_NO_TIME,
+                     STW_NO_TIME,
+                     STW_NO_TIME};
+}
+
+bool stw_daemon_would_run(const stw_pod *pod, const stw_node *node)
+{
+    return !pod->node && stw_pod_selects_node(pod, node) && stw_tolerates_all(pod->shape->tolerations, node->taints);
+}
+
+static bool is_passing(const stw_policy *policy, stw_str key)
+{
+    static const char *const passing[] = {
+        STW_TO_BE_DELETED,
+        "DeletionCandidateOfClusterAutoscaler",
+        "karpenter.sh/disrupted",
+        "NodeWithImpairedVolumes",
+        "cloud.google.com/impending-node-termination",
+        "node.cloudprovider.kubernetes.io/shutdown",
+        "node.cloudprovider.kubernetes.io/uninitialized",
+        "node.kubernetes.io/disk-pressure",
+        "node.kubernetes.io/memory-pressure",
+        "node.kubernetes.io/network-unavailable",
+        "node.kubernetes.io/not-ready",
+        "node.kubernetes.io/pid-pressure",
+        "node.kubernetes.io/unreachable",
+        "node.kubernetes.io/unschedulable",
+    };
+
+    for (size_t index = 0; index < STW_COUNT_OF(passing); index++)
+        if (stw_is(key, passing[index]))
+            return true;
+    return stw_is_listed(&policy->status_taints, key) ||
+           stw_starts_with(key, "status-taint.cluster-autoscaler.kubernetes.io/");
+}
+
+/* System pools carry this taint for good, while the old rescheduler set it on single nodes for moments. */
+static bool is_for_addons_only(const workshop *shop, const stw_group *group)
+{
+    if (group->declared && group->declared->template_node && stw_has_taint(group->declared->template_node, ADDONS_ONLY))
+        return true;
+    STW_EACH (member, group->members)
+        if (!stw_has_taint(shop->census->nodes[*member], ADDONS_ONLY))
+            return false;
+    return true;
+}
+
+static bool is_lasting(const workshop *shop, const stw_group *group, stw_str key)
+{
+    if (is_passing(shop->policy, key))
+        return false;
+    return stw_is(key, ADDONS_ONLY) ? is_for_addons_only(shop, group) : !stw_is_startup_taint(shop->policy, key);
+}
+
+static const stw_label *with_label(stw_arena *arena, stw_pool *pool, const stw_label *labels, const char *key,
+                                   stw_str value)
+{
+    stw_label label = {stw_intern_text(pool, key), value};
+
+    return stw_merge_labels(pool, arena, labels, STW_INTERN_LIST(pool, &label, 1));
+}
+
+static void rename_node(stw_arena *arena, stw_pool *pool, stw_node *node, stw_str name)
+{
+    node->key = name;
+    node->labels = with_label(arena, pool, node->labels, STW_HOSTNAME_LABEL, name);
+}
+
+stw_template stw_name_template(stw_arena *arena, stw_pool *pool, const stw_template *template, stw_str name)
+{
+    stw_template named = *template;
+
+    rename_node(arena, pool, &named.node, name);
+    named.is_named = true;
+    return named;
+}
+
+static stw_node sanitised(const workshop *shop, const stw_group *group, stw_node node)
+{
+    STW_LIST(stw_taint) taints = {0};
+
+    STW_EACH_OF (taint, node.taints)
+        if (is_lasting(shop, group, taint->key))
+            STW_PUSH(shop->arena, taints, *taint);
+    node.taints = STW_INTERN_LIST(shop->pool, taints.items, taints.count);
+    if (shop->policy->scale_from_unschedulable)
+        node.flags &= ~(uint32_t)STW_NODE_CORDONED;
+    /* No input can hold this name, since it is not UTF-8. */
+    rename_node(shop->arena, shop->pool, &node,
+                stw_intern_text(shop->pool, stw_format(shop->arena, "%s-new\xff", group->name)));
+    return node;
+}
+
+static bool has_pod_of(const stw_template *template, const stw_pod *daemon)
+{
+    STW_EACH (pod, template->pods) {
+        const stw_shape *shape = pod->shape;
+
+        if (shape->owner && shape->owner->kind == daemon->shape->owner->kind &&
+            shape->owner->name == daemon->shape->owner->name && shape->namespace_name == daemon->shape->namespace_name)
+            return true;
+    }
+    return false;
+}
+
+static void add_daemons(const workshop *shop, stw_template *template, bool only_critical)
+{
+    STW_EACH (daemon, shop->daemons) {
+        bool is_critical = stw_is(daemon->details->priority_class, "system-node-critical") &&
+                           !stw_pod_has(daemon, STW_POD_NEVER_PREEMPTS);
+
+        if ((is_critical || !only_critical) && !has_pod_of(template, daemon) &&
+            stw_daemon_would_run(daemon, &template->node))
+            STW_PUSH(shop->arena, template->pods, *daemon);
+    }
+}
+
+static stw_template from_member(const workshop *shop, const stw_group *group, stw_node_id member)
+{
+    const stw_node *node = shop->census->nodes[member];
+    stw_template template = {.node = sanitised(shop, group, *node), .csi_node = node->key};
+
+    STW_EACH_RESIDENT (id, shop->census, member) {
+        const stw_pod *pod = shop->census->pods[id];
+
+        if (stw_pod_has(pod, STW_POD_DAEMON | STW_POD_MIRROR) && !stw_is_terminating(pod) &&
+            pod->shape->priority >= stw_priority_cutoff(shop->policy))
+            STW_PUSH(shop->arena, template.pods, *pod);
+    }
+    add_daemons(shop, &template, !shop->policy->force_ds);
+    return template;
+}
+
+static stw_template from_spec(const workshop *shop, const stw_group *group)
+{
+    static const struct {
+        const char *key, *twin;
+    } beta_twins[] = {
+        {"kubernetes.io/arch", "beta.kubernetes.io/arch"},
+        {"kubernetes.io/os", "beta.kubernetes.io/os"},
+        {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"},
+        {"topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region"},
+        {"topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"},
+    };
+    stw_node node = *group->declared->template_node;
+    const stw_label *twins = NULL;
+
+    node.labels = stw_merge_labels(shop->pool, shop->arena, group->declared->node_selector, node.labels);
+    for (size_t index = 0; index < STW_COUNT_OF(beta_twins); index++) {
+        stw_str value = stw_label_value(node.labels, stw_intern_text(shop->pool, beta_twins[index].key));
+
+        if (value)
+            twins = with_label(shop->arena, shop->pool, twins, beta_twins[index].twin, value);
+    }
+    node.labels = stw_merge_labels(shop->pool, shop->arena, twins, node.labels);
+
+    stw_template template = {.node = sanitised(shop, group, node)};
+
+    add_daemons(shop, &template, false);
+    return template;
+}
+
+static stw_template template_of(const workshop *shop, const stw_group *group)
+{
+    STW_EACH (member, group->members)
+        if (stw_is_healthy(shop->policy, shop->census->nodes[*member]))
+            return from_member(shop, group, *member);
+    if (group->declared && group->declared->template_node)
+        return from_spec(shop, group);
+    return group->members.count ? from_member(shop, group, group->members.items[0]) : (stw_template){0};
+}
+
+stw_templates stw_make_templates(stw_arena *arena, const stw_census *census, const stw_policy *policy,
+                                 stw_groups *groups)
+{
+    workshop shop = {.arena = arena, census->state->pool, census, policy};
+    const void **daemon_sets = stw_state_sorted(arena, census->state, STW_DAEMON_SETS);
+    stw_templates templates = {0};
+
+    for (size_t index = 0; index < stw_state_count(census->state, STW_DAEMON_SETS); index++)
+        STW_PUSH(arena, shop.daemons, stw_daemon_pod(arena, shop.pool, daemon_sets[index]));
+    STW_EACH (group, groups->list) {
+        stw_template template = template_of(&shop, group);
+
+        group->has_template = template.node.key != NULL;
+        group->weight = isnan(group->price) ? stw_worth_of(&template.node) : group->price;
+        STW_PUSH(arena, templates, template);
+    }
+    return templates;
+}

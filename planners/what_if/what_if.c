@@ -1,0 +1,174 @@
+#include "planners/what_if/what_if.h"
+
+#include "kernel/state/matching.h"
+#include "kernel/state/selector_text.h"
+#include "kernel/state/value_text.h"
+#include "planners/reasons/not_found.h"
+#include "planners/reasons/warnings.h"
+#include "planners/scene/groups.h"
+#include "planners/what_if/apply.h"
+
+static stw_effect effect_named(const char *name, const char *text)
+{
+    for (stw_effect effect = STW_NO_SCHEDULE; effect <= STW_NO_EXECUTE; effect++)
+        if (strcmp(name, stw_effect_name(effect)) == 0)
+            return effect;
+    stw_fail("--taint %s: the effect must be NoSchedule, PreferNoSchedule or NoExecute", text);
+}
+
+/* Cuts the text at its last such character, and returns what followed it; null if it has none. */
+static char *cut_last(char *text, char separator)
+{
+    char *found = strrchr(text, separator);
+
+    if (!found)
+        return NULL;
+    *found = '\0';
+    return found + 1;
+}
+
+/* It replaces a taint of the same key and effect, as `kubectl taint --overwrite` does. */
+static void taint_node(const stw_api_server *server, const char *text)
+{
+    stw_state *state = server->state;
+    char *name = stw_format(server->scratch, "%s", text);
+    const char *effect = cut_last(name, ':');
+    char *key = cut_last(name, ':');
+    const char *value = key ? cut_last(key, '=') : NULL;
+
+    if (!effect || !key || !*key)
+        stw_fail("--taint %s: expected NODE:KEY[=VALUE]:EFFECT", text);
+
+    stw_taint added = {stw_intern_text(state->pool, key), value && *value ? stw_intern_text(state->pool, value) : NULL,
+                       server->now, effect_named(effect, text)};
+    const stw_node *found = stw_state_find(state, STW_NODES, stw_intern_text(state->pool, name));
+
+    if (!found)
+        stw_fail_not_found(server->scratch, "--taint", state, STW_NODES, name);
+
+    stw_node node = *found;
+    STW_LIST(stw_taint) taints = {0};
+
+    STW_EACH_OF (taint, node.taints)
+        if (taint->key != added.key || taint->effect != added.effect)
+            STW_PUSH(server->scratch, taints, *taint);
+    STW_PUSH(server->scratch, taints, added);
+    node.taints = STW_INTERN_LIST(state->pool, taints.items, taints.count);
+    stw_state_put(state, STW_NODES, &node);
+}
+
+/* Lists the nodes in the policy, and returns the set of their names. */
+static stw_map select_lost_nodes(stw_arena *arena, const stw_state *state, const stw_texts *selectors,
+                                 stw_policy *policy)
+{
+    stw_map lost = {0};
+
+    STW_EACH (text, *selectors) {
+        const stw_requirement *selector = stw_parse_selector(state->pool, arena, *text);
+        bool matched = false;
+
+        STW_EACH_ROW (stw_node, node, state, STW_NODES) {
+            if (!stw_selects(selector, node->labels))
+                continue;
+            matched = true;
+            if (!STW_MAP_AT(arena, &lost, node->key, 0)->number++)
+                STW_PUSH(arena, policy->lost_nodes, *node);
+        }
+        if (!matched)
+            stw_fail("--lose %s: no node of the input has these labels", *text);
+    }
+    STW_SORT(policy->lost_nodes, stw_by_name);
+    return lost;
+}
+
+/* A pod comes back as an evicted one does. Those that nothing brings back would otherwise go unmentioned. */
+static void lose_pods(stw_arena *arena, stw_state *state, const stw_map *lost, stw_warnings *warnings)
+{
+    STW_LIST(stw_pod) pods = {0};
+    stw_names bare = {0};
+
+    STW_EACH_ROW (stw_pod, pod, state, STW_PODS)
+        if (STW_MAP_GET(lost, !pod->node && stw_pod_has(pod, STW_POD_DAEMON) ? pod->pin : pod->node, 0).number)
+            STW_PUSH(arena, pods, *pod);
+    STW_SORT(pods, stw_by_name);
+    STW_EACH (pod, pods) {
+        bool wanted = !stw_pod_has(pod, STW_POD_TERMINAL | STW_POD_DAEMON | STW_POD_MIRROR) && !stw_is_terminating(pod);
+
+        if (wanted && pod->shape->owner) {
+            stw_pod_details details = *pod->details;
+
+            details.nominated_node = NULL;
+            pod->details = stw_intern(state->pool, &details, sizeof details);
+            pod->node = NULL;
+            stw_state_put(state, STW_PODS, pod);
+            continue;
+        }
+        if (wanted)
+            STW_PUSH(arena, bare, pod->key);
+        stw_state_delete(state, STW_PODS, pod->key);
+    }
+    if (bare.count)
+        STW_PUSH(arena, *warnings,
+                 stw_word_warning(arena, bare.count, bare.items[0], "pod", "with no controller on the lost nodes",
+                                  "nothing will replace such a pod"));
+}
+
+/* Lowers the targets, or else the groups would count the lost nodes as being on their way. */
+static void shrink_groups(stw_arena *arena, stw_state *state, stw_policy *policy, const stw_map *lost)
+{
+    const stw_census *census = stw_census_take(arena, state, policy->threads);
+    stw_groups groups = stw_find_groups(arena, census, policy);
+
+    STW_EACH (group, groups.list) {
+        int32_t count = 0;
+
+        STW_EACH (member, group->members)
+            count += STW_MAP_GET(lost, census->nodes[*member]->key, 0).number > 0;
+        if (count)
+            STW_PUSH(arena, policy->lost_groups, group->name);
+        if (group->declared && group->declared->target_size > 0) {
+            stw_node_group lowered = *group->declared;
+
+            lowered.target_size = STW_MAX(lowered.target_size - count, 0);
+            stw_state_put(state, STW_NODE_GROUPS, &lowered);
+        }
+    }
+}
+
+static void lose_nodes(stw_arena *arena, stw_state *state, stw_policy *policy, const stw_texts *selectors,
+                       stw_warnings *warnings)
+{
+    stw_map lost = select_lost_nodes(arena, state, selectors, policy);
+
+    shrink_groups(arena, state, policy, &lost);
+    lose_pods(arena, state, &lost, warnings);
+    STW_EACH (node, policy->lost_nodes)
+        stw_state_delete(state, STW_NODES, node->key);
+}
+
+static bool is_empty(const stw_state *state)
+{
+    for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++)
+        if (stw_state_count(state, kind))
+            return false;
+    return true;
+}
+
+void stw_suppose(stw_arena *arena, stw_state *state, stw_policy *policy, const stw_what_if *what_if,
+                 stw_warnings *warnings)
+{
+    stw_api_server server = {.scratch = arena, .state = state, .now = policy->now};
+
+    for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++)
+        policy->unlisted_kinds[kind] = !stw_state_count(state, kind);
+    if (what_if->added && is_empty(what_if->added))
+        STW_PUSH(arena, *warnings, "--add has no object of a kind that is read, so it adds nothing");
+    if (what_if->added)
+        stw_apply_manifests(&server, what_if->added);
+    STW_EACH (text, what_if->scales)
+        stw_scale_workload(&server, *text);
+    STW_EACH (text, what_if->taints)
+        taint_node(&server, *text);
+    if (what_if->losses.count)
+        lose_nodes(arena, state, policy, &what_if->losses, warnings);
+}
