@@ -25,7 +25,7 @@ static const stw_state *read_manifests(stw_request *request)
 {
     stw_reader reader = {.state = &request->added, .threads = request->policy.threads};
 
-    request->added.pool = request->state->pool;
+    request->added.interner = request->state->interner;
     STW_EACH (path, request->settings->add)
         stw_read_path(&reader, *path);
     stw_check_pages(&reader);
@@ -35,7 +35,7 @@ static const stw_state *read_manifests(stw_request *request)
 stw_state *stw_own_state(stw_request *request)
 {
     if (request->state != &request->supposed) {
-        request->supposed.pool = request->state->pool;
+        request->supposed.interner = request->state->interner;
         stw_state_merge(&request->supposed, request->state);
         request->state = &request->supposed;
     }

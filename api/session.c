@@ -62,7 +62,7 @@ static void set_up(void *context)
 {
     stw_session *session = context;
 
-    session->state.pool = stw_pool_create();
+    session->state.interner = stw_interner_create();
     session->reader.state = &session->state;
     stw_preset_flags(&session->arena, &session->settings);
 }
@@ -88,8 +88,8 @@ void stw_destroy(stw_session *session)
         return;
     stw_arena_release(&session->answer_arena);
     stw_state_release(&session->state);
-    if (session->state.pool)
-        stw_pool_destroy(session->state.pool);
+    if (session->state.interner)
+        stw_interner_destroy(session->state.interner);
     stw_arena_release(&session->arena);
     free(session);
 }

@@ -11,7 +11,7 @@ struct stw_session {
     stw_invocation invocation;
     int processors;
 
-    stw_state state; /* the session owns its pool */
+    stw_state state; /* the session owns its interner */
     stw_reader reader;
     double read_ms;
     bool holds_part_of_an_input;

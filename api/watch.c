@@ -10,9 +10,9 @@
 #include "io/packed/rebuild.h"
 
 enum {
-    READ_SIZE = 1 << 20,      /* enough to be decoded in parallel */
-    LONGEST_NAP_MS = 200,     /* between two calls of the console's `progress` */
-    SMALL_POOL_SIZE = 4 << 20 /* not worth rebuilding */
+    READ_SIZE = 1 << 20,          /* enough to be decoded in parallel */
+    LONGEST_NAP_MS = 200,         /* between two calls of the console's `progress` */
+    SMALL_INTERNER_SIZE = 4 << 20 /* not worth rebuilding */
 };
 
 typedef struct {
@@ -42,8 +42,8 @@ typedef struct {
     bool sync_waits; /* for another source to finish its List */
     stw_time sync_now;
 
-    stw_pool *spare_pool;
-    size_t live_pool_size; /* after the last rebuild */
+    stw_interner *spare_interner;
+    size_t live_interner_size; /* after the last rebuild */
 } watcher;
 
 static bool goes_on(watcher *watch)
@@ -144,19 +144,19 @@ static double next_plan_time(const watcher *watch)
                 watch->first_change + (double)settings->longest_wait / 1e3);
 }
 
-/* The pool never forgets a name, so it is replaced once it may be half dead. */
+/* The interner never forgets a name, so it is replaced once it may be half dead. */
 static void shed_dead_objects(watcher *watch)
 {
     stw_state *state = &watch->session->state;
-    stw_pool *old = state->pool;
+    stw_interner *old = state->interner;
 
-    if (stw_pool_size(old) < 2 * watch->live_pool_size + SMALL_POOL_SIZE || any_other_is_midway(watch))
+    if (stw_interner_size(old) < 2 * watch->live_interner_size + SMALL_INTERNER_SIZE || any_other_is_midway(watch))
         return;
-    watch->spare_pool = stw_pool_create();
-    stw_state_rebuild(state, watch->spare_pool);
-    watch->spare_pool = NULL;
-    stw_pool_destroy(old);
-    watch->live_pool_size = stw_pool_size(state->pool);
+    watch->spare_interner = stw_interner_create();
+    stw_state_rebuild(state, watch->spare_interner);
+    watch->spare_interner = NULL;
+    stw_interner_destroy(old);
+    watch->live_interner_size = stw_interner_size(state->interner);
 }
 
 static void close_source(source *input)
@@ -301,8 +301,8 @@ void stw_watch(stw_session *session, const stw_question *question, const stw_con
     session->reader.context = NULL;
     STW_EACH (input, watch.sources)
         close_source(input);
-    if (watch.spare_pool)
-        stw_pool_destroy(watch.spare_pool);
+    if (watch.spare_interner)
+        stw_interner_destroy(watch.spare_interner);
     stw_arena_release(&watch.arena);
     if (!done)
         stw_fail_again(&failure);

@@ -18,7 +18,7 @@ bool stw_capacity_command(stw_request *request)
     stw_reader reader = {.state = &request->added, .threads = request->policy.threads};
 
     stw_state_release(&request->added); /* what --add read is in the state by now */
-    request->added.pool = state->pool;
+    request->added.interner = state->interner;
     stw_read_path(&reader, request->settings->pod_path);
 
     stw_capacity *capacity = stw_make_capacity(request->arena, state, &request->policy, &request->added);

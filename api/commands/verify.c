@@ -13,7 +13,7 @@ void stw_check_verify(const stw_settings *settings)
 
 bool stw_verify_command(stw_request *request)
 {
-    const stw_plan *plan = stw_read_plan(request->arena, request->state->pool, request->settings->plan_path);
+    const stw_plan *plan = stw_read_plan(request->arena, request->state->interner, request->settings->plan_path);
 
     if (request->policy.now == STW_NO_TIME)
         request->policy.now = plan->now;

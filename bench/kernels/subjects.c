@@ -24,17 +24,17 @@ static size_t read_into(stw_state *state, const char *path)
 {
     stw_reader reader = {.state = state, .threads = 1};
 
-    state->pool = stw_pool_create();
+    state->interner = stw_interner_create();
     stw_read_path(&reader, path);
     return reader.changes;
 }
 
 static void release(stw_state *state)
 {
-    stw_pool *pool = state->pool;
+    stw_interner *interner = state->interner;
 
     stw_state_release(state);
-    stw_pool_destroy(pool);
+    stw_interner_destroy(interner);
     *state = (stw_state){0};
 }
 
@@ -117,7 +117,7 @@ size_t bench_look_up_classes(bench_cluster *cluster)
     for (stw_pod_id pod = 0; pod < census->pod_count; pod++) {
         stw_shape shape = *census->pods[pod]->shape;
 
-        found += stw_intern(cluster->state.pool, &shape, sizeof shape) == census->pods[pod]->shape;
+        found += stw_intern(cluster->state.interner, &shape, sizeof shape) == census->pods[pod]->shape;
     }
     return found;
 }

@@ -194,7 +194,7 @@ static size_t read_utf16(stw_source *source, char *into, size_t room)
 }
 
 /* By a byte order mark, or by the zero half of a first ASCII character. */
-static stw_encoding text_encoding(const unsigned char *first)
+static stw_source_encoding text_encoding(const unsigned char *first)
 {
     if ((first[0] == 0xff && first[1] == 0xfe) || (first[0] && first[0] < 0x80 && !first[1]))
         return STW_UTF16_LITTLE;

@@ -13,11 +13,11 @@ typedef enum {
     STW_GZIP,
     STW_UTF16_LITTLE,
     STW_UTF16_BIG
-} stw_encoding;
+} stw_source_encoding;
 
 /* One step of decoding, and the bytes that it has yet to use. */
 typedef struct {
-    stw_encoding encoding;
+    stw_source_encoding encoding;
     unsigned char *bytes;
     size_t start, end;
 } stw_layer;

@@ -78,7 +78,7 @@ const stw_amount *stw_tally_amounts(stw_decoder *decoder, const stw_tally *tally
         if (!entry->quantity)
             continue;
 
-        stw_str resource = stw_intern(decoder->pool, entry->resource.bytes, entry->resource.size);
+        stw_str resource = stw_intern(decoder->interner, entry->resource.bytes, entry->resource.size);
         stw_thousandths amount = stw_is(resource, "cpu") ? entry->quantity : stw_whole_units(entry->quantity);
 
         if (amount > STW_GREATEST_AMOUNT)
@@ -86,7 +86,7 @@ const stw_amount *stw_tally_amounts(stw_decoder *decoder, const stw_tally *tally
         amounts[count++] = (stw_amount){resource, (int64_t)amount};
     }
     stw_sort(amounts, count, sizeof *amounts, stw_by_name);
-    return STW_INTERN_LIST(decoder->pool, amounts, count);
+    return STW_INTERN_LIST(decoder->interner, amounts, count);
 }
 
 const stw_amount *stw_decode_amounts(stw_decoder *decoder, stw_value map)

@@ -19,7 +19,7 @@ static void add_own_values(stw_decoder *decoder, stw_selector_draft *selector, s
                            stw_operator operation, stw_label_set labels)
 {
     STW_EACH_ITEM (item, keys) {
-        stw_str key = stw_string_of(decoder->pool, item);
+        stw_str key = stw_string_of(decoder->interner, item);
         const stw_label *own = bsearch(&key, labels.items, labels.count, sizeof *own, stw_by_name);
 
         if (has_requirement(selector, written, key, operation))
@@ -49,7 +49,7 @@ static stw_affinity_term affinity_term(stw_decoder *decoder, stw_value term, stw
     result.namespace_selector = stw_decode_selector(decoder, stw_get(term, "namespaceSelector"));
     result.topology_key = stw_string_or(decoder, stw_get(term, "topologyKey"), "");
     if (!result.namespaces && !result.namespace_selector)
-        result.namespaces = stw_intern(decoder->pool, &own_namespace, sizeof own_namespace);
+        result.namespaces = stw_intern(decoder->interner, &own_namespace, sizeof own_namespace);
     return result;
 }
 
@@ -62,7 +62,7 @@ static const stw_affinity_term *affinity_terms(stw_decoder *decoder, stw_value a
 
     STW_EACH_ITEM (term, list)
         terms[count++] = affinity_term(decoder, term, labels, own_namespace);
-    return STW_INTERN_LIST(decoder->pool, terms, count);
+    return STW_INTERN_LIST(decoder->interner, terms, count);
 }
 
 static const stw_spread *hard_spreads(stw_decoder *decoder, stw_value list, stw_label_set labels)
@@ -82,13 +82,13 @@ static const stw_spread *hard_spreads(stw_decoder *decoder, stw_value list, stw_
 
         add_own_values(decoder, &selector, 0, keys, STW_IN, labels);
         spread->selector = stw_finish_selector(decoder, selector);
-        spread->topology_key = stw_string_of(decoder->pool, stw_need(constraint, "topologyKey"));
+        spread->topology_key = stw_string_of(decoder->interner, stw_need(constraint, "topologyKey"));
         spread->max_skew = stw_count_of(stw_need(constraint, "maxSkew"), 0);
         spread->min_domains = STW_MAX(min_domains, 1);
         spread->ignores_node_affinity = stw_is_chosen(stw_get(constraint, "nodeAffinityPolicy"), "Ignore", "Honor");
         spread->honors_taints = stw_is_chosen(stw_get(constraint, "nodeTaintsPolicy"), "Honor", "Ignore");
     }
-    return STW_INTERN_LIST(decoder->pool, spreads, count);
+    return STW_INTERN_LIST(decoder->interner, spreads, count);
 }
 
 static stw_operator toleration_operator(stw_text name)
@@ -118,7 +118,7 @@ static const stw_toleration *decode_tolerations(stw_decoder *decoder, stw_value 
         toleration->operation = toleration_operator(stw_text_of(stw_field(&fields, "operator")));
         toleration->effect = stw_effect_of(stw_field(&fields, "effect"));
     }
-    return STW_INTERN_LIST(decoder->pool, tolerations, count);
+    return STW_INTERN_LIST(decoder->interner, tolerations, count);
 }
 
 static stw_str pin_of(const stw_node_term *terms)

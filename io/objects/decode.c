@@ -14,9 +14,9 @@ static const struct {
     [STW_PODS] = {"", true},
     [STW_NAMESPACES] = {"", false},
     [STW_NODE_GROUPS] = {"stowage", false},
-    [STW_BUDGETS] = {"policy", true},
+    [STW_PDBS] = {"policy", true},
     [STW_PRIORITY_CLASSES] = {"scheduling.k8s.io", false},
-    [STW_CLAIMS] = {"", true},
+    [STW_PVCS] = {"", true},
     [STW_VOLUMES] = {"", false},
     [STW_STORAGE_CLASSES] = {"storage.k8s.io", false},
     [STW_CSI_NODES] = {"storage.k8s.io", false},
@@ -69,13 +69,13 @@ stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_object *object)
     if (!name.size)
         stw_reject(object->whole.map, "\"metadata.name\" is missing");
     if (!kinds[kind].namespaced)
-        return stw_intern(decoder->pool, name.bytes, name.size);
+        return stw_intern(decoder->interner, name.bytes, name.size);
 
     stw_text namespace_name = name_text(stw_field(&object->metadata, "namespace"));
 
     if (!namespace_name.size)
         namespace_name = stw_literal("default");
-    object->namespace_name = stw_intern(decoder->pool, namespace_name.bytes, namespace_name.size);
+    object->namespace_name = stw_intern(decoder->interner, namespace_name.bytes, namespace_name.size);
     return stw_join(decoder, namespace_name, '/', name);
 }
 
@@ -97,14 +97,14 @@ void stw_decode_row(stw_decoder *decoder, stw_kind kind, stw_object *object, stw
     case STW_NODE_GROUPS:
         stw_decode_node_group(decoder, object, fields);
         break;
-    case STW_BUDGETS:
-        stw_decode_budget(decoder, object, fields);
+    case STW_PDBS:
+        stw_decode_pdb(decoder, object, fields);
         break;
     case STW_PRIORITY_CLASSES:
         stw_decode_priority_class(object, fields);
         break;
-    case STW_CLAIMS:
-        stw_decode_claim(decoder, object, fields);
+    case STW_PVCS:
+        stw_decode_pvc(decoder, object, fields);
         break;
     case STW_VOLUMES:
         stw_decode_volume(decoder, object, fields);

@@ -56,14 +56,14 @@ stw_str stw_join(stw_decoder *decoder, stw_text first, char separator, stw_text 
     joined[first.size] = separator;
     if (second.size)
         memcpy(joined + first.size + 1, second.bytes, second.size);
-    return stw_intern(decoder->pool, joined, size);
+    return stw_intern(decoder->interner, joined, size);
 }
 
 stw_str stw_string_or(stw_decoder *decoder, stw_value value, const char *fallback)
 {
     if (stw_text_of(value).size)
-        return stw_string_of(decoder->pool, value);
-    return fallback ? stw_intern_text(decoder->pool, fallback) : NULL;
+        return stw_string_of(decoder->interner, value);
+    return fallback ? stw_intern_text(decoder->interner, fallback) : NULL;
 }
 
 stw_str stw_label_text_of(stw_decoder *decoder, stw_value value)
@@ -71,11 +71,11 @@ stw_str stw_label_text_of(stw_decoder *decoder, stw_value value)
     stw_spelling room;
 
     if (!stw_present(value) || stw_is_string(value))
-        return stw_string_of(decoder->pool, value);
+        return stw_string_of(decoder->interner, value);
 
     stw_text text = stw_scalar_of(value, &room);
 
-    return stw_intern(decoder->pool, text.bytes, text.size);
+    return stw_intern(decoder->interner, text.bytes, text.size);
 }
 
 bool stw_is_chosen(stw_value value, const char *chosen, const char *usual)
@@ -103,8 +103,9 @@ const stw_str *stw_decode_strings(stw_decoder *decoder, stw_value list)
     size_t count = 0;
 
     STW_EACH_ITEM (item, list)
-        strings[count++] = stw_present(item) ? stw_label_text_of(decoder, item) : stw_intern_text(decoder->pool, "");
-    return STW_INTERN_LIST(decoder->pool, strings, count);
+        strings[count++] =
+            stw_present(item) ? stw_label_text_of(decoder, item) : stw_intern_text(decoder->interner, "");
+    return STW_INTERN_LIST(decoder->interner, strings, count);
 }
 
 typedef struct {
@@ -127,7 +128,7 @@ stw_label_set stw_collect_labels(stw_decoder *decoder, stw_value map)
 
     STW_EACH_KEY (key, map)
         if (stw_present(key))
-            written[count++] = (written_label){stw_string_of(decoder->pool, key), stw_value_at(key)};
+            written[count++] = (written_label){stw_string_of(decoder->interner, key), stw_value_at(key)};
     stw_sort(written, count, sizeof *written, by_key_then_place);
     for (const written_label *each = written; each < written + count; each++) {
         bool is_written_again = each + 1 < written + count && each[1].key == each->key;
@@ -142,7 +143,7 @@ const stw_label *stw_decode_labels(stw_decoder *decoder, stw_value map)
 {
     stw_label_set labels = stw_collect_labels(decoder, map);
 
-    return STW_INTERN_LIST(decoder->pool, labels.items, labels.count);
+    return STW_INTERN_LIST(decoder->interner, labels.items, labels.count);
 }
 
 stw_text stw_api_group_of(stw_text api_version)
@@ -162,12 +163,12 @@ const stw_owner *stw_decode_controller(stw_decoder *decoder, const stw_object *o
             continue;
 
         stw_text group = stw_api_group_of(stw_clean_text_of(stw_field(&reference, "apiVersion")));
-        stw_owner owner = {.api_group = stw_intern(decoder->pool, group.bytes, group.size)};
+        stw_owner owner = {.api_group = stw_intern(decoder->interner, group.bytes, group.size)};
 
         owner.kind = stw_string_or(decoder, stw_field(&reference, "kind"), "");
         owner.name = stw_string_or(decoder, stw_field(&reference, "name"), "");
         owner.uid = stw_string_or(decoder, stw_field(&reference, "uid"), "");
-        return stw_intern(decoder->pool, &owner, sizeof owner);
+        return stw_intern(decoder->interner, &owner, sizeof owner);
     }
     return NULL;
 }

@@ -10,9 +10,9 @@
 
 #define STW_AUTOSCALER "cluster-autoscaler.kubernetes.io/"
 
-/* Serves one thread. Set `pool` and `arena`; the rest starts as zeros. */
+/* Serves one thread. Set `interner` and `arena`; the rest starts as zeros. */
 typedef struct {
-    stw_pool *pool;
+    stw_interner *interner;
     stw_arena *arena;
     char *scratch;
     size_t scratch_used, scratch_size;

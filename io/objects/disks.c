@@ -14,7 +14,7 @@ static const struct {
 
 static void add_source(stw_decoder *decoder, stw_disk_list *disks, stw_disk_source source, stw_value fields)
 {
-    stw_disk disk = {.name = stw_string_of(decoder->pool, stw_need(fields, sources[source].named_by)),
+    stw_disk disk = {.name = stw_string_of(decoder->interner, stw_need(fields, sources[source].named_by)),
                      .source = source};
 
     disk.read_only = stw_boolean_of(stw_get(fields, "readOnly"));

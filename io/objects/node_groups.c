@@ -42,7 +42,7 @@ static const stw_str *unknown_fields(stw_decoder *decoder, const stw_object *obj
     STW_EACH (path, paths)
         if (!distinct || paths.items[distinct - 1] != *path)
             paths.items[distinct++] = *path;
-    return STW_INTERN_LIST(decoder->pool, paths.items, distinct);
+    return STW_INTERN_LIST(decoder->interner, paths.items, distinct);
 }
 
 static const stw_node *template_node(stw_decoder *decoder, stw_value value)
@@ -55,7 +55,7 @@ static const stw_node *template_node(stw_decoder *decoder, stw_value value)
 
     stw_open_object(&object, value);
     stw_decode_node(decoder, &object, &node);
-    return stw_intern(decoder->pool, &node, sizeof node);
+    return stw_intern(decoder->interner, &node, sizeof node);
 }
 
 static const stw_instance *unregistered_instances(stw_decoder *decoder, stw_value list)
@@ -64,10 +64,10 @@ static const stw_instance *unregistered_instances(stw_decoder *decoder, stw_valu
     size_t count = 0;
 
     STW_EACH_ITEM (item, list) {
-        instances[count].name = stw_string_of(decoder->pool, stw_need(item, "name"));
+        instances[count].name = stw_string_of(decoder->interner, stw_need(item, "name"));
         instances[count++].since = stw_time_of(stw_get(item, "since"));
     }
-    return STW_INTERN_LIST(decoder->pool, instances, count);
+    return STW_INTERN_LIST(decoder->interner, instances, count);
 }
 
 static double price_of(stw_value value)

@@ -11,7 +11,7 @@ static void read_taints(stw_decoder *decoder, stw_value list, stw_node *node)
         stw_taint *taint = &taints[count++];
         stw_str value = stw_label_text_of(decoder, stw_get(item, "value"));
 
-        taint->key = stw_string_of(decoder->pool, stw_need(item, "key"));
+        taint->key = stw_string_of(decoder->interner, stw_need(item, "key"));
         taint->value = stw_size(value) ? value : NULL;
         taint->added = stw_time_of(stw_get(item, "timeAdded"));
         taint->effect = stw_effect_of(stw_need(item, "effect"));
@@ -19,7 +19,7 @@ static void read_taints(stw_decoder *decoder, stw_value list, stw_node *node)
             stw_reject_type(stw_get(item, "effect"), "NoSchedule, PreferNoSchedule or NoExecute");
         node->newest = stw_later(node->newest, taint->added);
     }
-    node->taints = STW_INTERN_LIST(decoder->pool, taints, count);
+    node->taints = STW_INTERN_LIST(decoder->interner, taints, count);
 }
 
 static void read_conditions(stw_value list, stw_node *node)
@@ -64,7 +64,7 @@ static stw_str annotated_pool(stw_decoder *decoder, stw_value annotations)
 
     const char *slash = strrchr(machine, '/'), *name = slash ? slash + 1 : machine, *dash = strrchr(name, '-');
 
-    return dash && dash > name ? stw_intern(decoder->pool, name, (size_t)(dash - name)) : NULL;
+    return dash && dash > name ? stw_intern(decoder->interner, name, (size_t)(dash - name)) : NULL;
 }
 
 void stw_decode_node(stw_decoder *decoder, const stw_object *object, stw_node *node)

@@ -25,8 +25,8 @@ static void read_labels(draft *pod, stw_label_set labels)
         else
             STW_SCRATCH_PUSH(pod->decoder, shared, *label);
     }
-    pod->shape.labels = STW_INTERN_LIST(pod->decoder->pool, shared.items, shared.count);
-    pod->details.replica_labels = STW_INTERN_LIST(pod->decoder->pool, own.items, own.count);
+    pod->shape.labels = STW_INTERN_LIST(pod->decoder->interner, shared.items, shared.count);
+    pod->details.replica_labels = STW_INTERN_LIST(pod->decoder->interner, own.items, own.count);
 }
 
 static uint64_t eviction_flag(const stw_fields *annotations)
@@ -106,7 +106,7 @@ static void read_containers(draft *pod)
         read_restart_rules(pod, container);
         collect_ports(pod, container, &ports);
     }
-    pod->shape.ports = STW_INTERN_LIST(pod->decoder->pool, ports.items, ports.count);
+    pod->shape.ports = STW_INTERN_LIST(pod->decoder->interner, ports.items, ports.count);
 
     stw_requests requests = stw_decode_requests(pod->decoder, pod->object, pod->resize_is_infeasible);
 
@@ -144,11 +144,11 @@ static bool is_unexcused_local_storage(const draft *pod, const stw_fields *volum
 }
 
 /* Its claim is null for a volume that has none, or has none until a pod is made from the template. */
-static stw_claim_use claim_use_of(const draft *pod, const stw_fields *volume)
+static stw_pvc_use claim_use_of(const draft *pod, const stw_fields *volume)
 {
     const stw_object *object = pod->object;
     stw_value named = stw_field(volume, "persistentVolumeClaim");
-    stw_claim_use use = {0};
+    stw_pvc_use use = {0};
 
     if (stw_present(named)) {
         stw_text name = stw_clean_text_of(stw_need(named, "claimName"));
@@ -166,7 +166,7 @@ static stw_claim_use claim_use_of(const draft *pod, const stw_fields *volume)
 static void read_volumes(draft *pod)
 {
     stw_value volumes = stw_field(&pod->object->spec, "volumes");
-    STW_LIST(stw_claim_use) claims = {0};
+    STW_LIST(stw_pvc_use) pvcs = {0};
     stw_disk_list disks = {0};
 
     stw_count_searched(volumes);
@@ -175,16 +175,16 @@ static void read_volumes(draft *pod)
 
         stw_index_fields(&volume, item);
 
-        stw_claim_use use = claim_use_of(pod, &volume);
+        stw_pvc_use use = claim_use_of(pod, &volume);
 
         if (use.claim)
-            STW_SCRATCH_PUSH(pod->decoder, claims, use);
+            STW_SCRATCH_PUSH(pod->decoder, pvcs, use);
         if (is_unexcused_local_storage(pod, &volume))
             pod->details.flags |= STW_POD_LOCAL_STORAGE;
         stw_collect_disks(pod->decoder, &disks, &volume);
     }
-    pod->details.claims = STW_INTERN_LIST(pod->decoder->pool, claims.items, claims.count);
-    pod->shape.disks = STW_INTERN_LIST(pod->decoder->pool, disks.items, disks.count);
+    pod->details.pvcs = STW_INTERN_LIST(pod->decoder->interner, pvcs.items, pvcs.count);
+    pod->shape.disks = STW_INTERN_LIST(pod->decoder->interner, disks.items, disks.count);
 }
 
 static void read_conditions(draft *pod, stw_pod *row)
@@ -253,6 +253,6 @@ void stw_decode_pod(stw_decoder *decoder, const stw_object *object, stw_pod *pod
     read_volumes(&parts);
     pod->pin = stw_decode_constraints(decoder, &object->spec, labels, &parts.shape);
     pod->node = stw_string_or(decoder, stw_field(&object->spec, "nodeName"), NULL);
-    pod->shape = stw_intern(decoder->pool, &parts.shape, sizeof parts.shape);
-    pod->details = stw_intern(decoder->pool, &parts.details, sizeof parts.details);
+    pod->shape = stw_intern(decoder->interner, &parts.shape, sizeof parts.shape);
+    pod->details = stw_intern(decoder->interner, &parts.details, sizeof parts.details);
 }

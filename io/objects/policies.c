@@ -5,7 +5,7 @@
 void stw_decode_namespace(stw_decoder *decoder, const stw_object *object, stw_namespace *row)
 {
     stw_label_set written = stw_collect_labels(decoder, stw_field(&object->metadata, "labels"));
-    stw_label name = {stw_intern_text(decoder->pool, "kubernetes.io/metadata.name"), object->key};
+    stw_label name = {stw_intern_text(decoder->interner, "kubernetes.io/metadata.name"), object->key};
     STW_LIST(stw_label) labels = {0};
 
     STW_EACH (label, written)
@@ -13,10 +13,10 @@ void stw_decode_namespace(stw_decoder *decoder, const stw_object *object, stw_na
             STW_SCRATCH_PUSH(decoder, labels, *label);
     STW_SCRATCH_PUSH(decoder, labels, name);
     STW_SORT(labels, stw_by_name);
-    row->labels = STW_INTERN_LIST(decoder->pool, labels.items, labels.count);
+    row->labels = STW_INTERN_LIST(decoder->interner, labels.items, labels.count);
 }
 
-void stw_decode_budget(stw_decoder *decoder, const stw_object *object, stw_budget *budget)
+void stw_decode_pdb(stw_decoder *decoder, const stw_object *object, stw_pdb *budget)
 {
     budget->namespace_name = object->namespace_name;
     budget->selector = stw_decode_selector(decoder, stw_field(&object->spec, "selector"));

@@ -29,7 +29,7 @@ stw_effect stw_effect_of(stw_value effect)
 
 stw_requirement stw_require_label(stw_decoder *decoder, stw_label label, stw_operator operation)
 {
-    return (stw_requirement){label.key, stw_intern(decoder->pool, &label.value, sizeof label.value), operation};
+    return (stw_requirement){label.key, stw_intern(decoder->interner, &label.value, sizeof label.value), operation};
 }
 
 static stw_selector_draft draft(stw_decoder *decoder, stw_label_set labels, stw_value expressions, size_t more)
@@ -42,7 +42,7 @@ static stw_selector_draft draft(stw_decoder *decoder, stw_label_set labels, stw_
     STW_EACH_ITEM (expression, expressions) {
         stw_requirement *requirement = &selector.items[selector.count++];
 
-        requirement->key = stw_string_of(decoder->pool, stw_need(expression, "key"));
+        requirement->key = stw_string_of(decoder->interner, stw_need(expression, "key"));
         requirement->values = stw_decode_strings(decoder, stw_get(expression, "values"));
         requirement->operation = operator_of(stw_get(expression, "operator"));
     }
@@ -61,7 +61,7 @@ stw_selector_draft stw_draft_selector(stw_decoder *decoder, stw_value selector, 
 
 const stw_requirement *stw_finish_selector(stw_decoder *decoder, stw_selector_draft draft)
 {
-    return draft.present ? stw_intern(decoder->pool, draft.items, draft.count * sizeof *draft.items) : NULL;
+    return draft.present ? stw_intern(decoder->interner, draft.items, draft.count * sizeof *draft.items) : NULL;
 }
 
 const stw_requirement *stw_decode_selector(stw_decoder *decoder, stw_value selector)
@@ -94,5 +94,5 @@ const stw_node_term *stw_decode_node_selector(stw_decoder *decoder, stw_value se
         terms[count].labels = stw_decode_expressions(decoder, stw_get(term, "matchExpressions"));
         terms[count++].fields = stw_decode_expressions(decoder, stw_get(term, "matchFields"));
     }
-    return stw_intern(decoder->pool, terms, count * sizeof *terms);
+    return stw_intern(decoder->interner, terms, count * sizeof *terms);
 }

@@ -38,8 +38,8 @@ static stw_storage_terms terms_of(stw_decoder *decoder, const stw_object *object
         stw_get(stw_field(&object->metadata, "annotations"), "volume.beta.kubernetes.io/storage-class");
     stw_storage_terms terms = {.size = size};
 
-    terms.storage_class =
-        stw_string_of(decoder->pool, stw_present(annotated) ? annotated : stw_field(&object->spec, "storageClassName"));
+    terms.storage_class = stw_string_of(
+        decoder->interner, stw_present(annotated) ? annotated : stw_field(&object->spec, "storageClassName"));
     terms.volume_mode = stw_string_or(decoder, stw_field(&object->spec, "volumeMode"), "Filesystem");
     terms.attributes_class = stw_string_or(decoder, stw_field(&object->spec, "volumeAttributesClassName"), NULL);
     STW_EACH_ITEM (mode, stw_field(&object->spec, "accessModes"))
@@ -52,7 +52,7 @@ static bool is_terminating(const stw_object *object)
     return stw_time_of(stw_field(&object->metadata, "deletionTimestamp")) != STW_NO_TIME;
 }
 
-stw_claim_template stw_decode_claim_template(stw_decoder *decoder, stw_value claim)
+stw_pvc_template stw_decode_pvc_template(stw_decoder *decoder, stw_value claim)
 {
     stw_object object;
 
@@ -61,14 +61,14 @@ stw_claim_template stw_decode_claim_template(stw_decoder *decoder, stw_value cla
     stw_value size = stw_get(stw_get(stw_field(&object.spec, "resources"), "requests"), "storage");
     const stw_requirement *selector = stw_decode_selector(decoder, stw_field(&object.spec, "selector"));
 
-    return (stw_claim_template){.terms = terms_of(decoder, &object, asked_size(size)),
-                                .selector = STW_LENGTH(selector) ? selector : NULL};
+    return (stw_pvc_template){.terms = terms_of(decoder, &object, asked_size(size)),
+                              .selector = STW_LENGTH(selector) ? selector : NULL};
 }
 
-void stw_decode_claim(stw_decoder *decoder, const stw_object *object, stw_claim *claim)
+void stw_decode_pvc(stw_decoder *decoder, const stw_object *object, stw_pvc *claim)
 {
     stw_value annotations = stw_field(&object->metadata, "annotations");
-    stw_claim_template asked = stw_decode_claim_template(decoder, object->whole.map);
+    stw_pvc_template asked = stw_decode_pvc_template(decoder, object->whole.map);
     const stw_owner *owner = stw_decode_controller(decoder, object);
 
     claim->uid = stw_string_or(decoder, stw_field(&object->metadata, "uid"), "");
@@ -76,11 +76,11 @@ void stw_decode_claim(stw_decoder *decoder, const stw_object *object, stw_claim 
     claim->terms = asked.terms;
     claim->selector = asked.selector;
     claim->volume = stw_string_or(decoder, stw_field(&object->spec, "volumeName"), NULL);
-    claim->selected_node = stw_string_of(decoder->pool, stw_get(annotations, "volume.kubernetes.io/selected-node"));
+    claim->selected_node = stw_string_of(decoder->interner, stw_get(annotations, "volume.kubernetes.io/selected-node"));
     if (stw_present(stw_get(annotations, "pv.kubernetes.io/bind-completed")))
-        claim->flags |= STW_CLAIM_BIND_COMPLETED;
-    claim->flags |= stw_flag_if(stw_equals(stw_field(&object->status, "phase"), "Lost"), STW_CLAIM_LOST);
-    claim->flags |= stw_flag_if(is_terminating(object), STW_CLAIM_TERMINATING);
+        claim->flags |= STW_PVC_BIND_COMPLETED;
+    claim->flags |= stw_flag_if(stw_equals(stw_field(&object->status, "phase"), "Lost"), STW_PVC_LOST);
+    claim->flags |= stw_flag_if(is_terminating(object), STW_PVC_TERMINATING);
 }
 
 void stw_decode_volume(stw_decoder *decoder, const stw_object *object, stw_volume *volume)
@@ -99,11 +99,11 @@ void stw_decode_volume(stw_decoder *decoder, const stw_object *object, stw_volum
         volume->claim_uid = stw_string_or(decoder, stw_get(reference, "uid"), NULL);
     }
     if (stw_has_keys(csi)) {
-        volume->csi_driver = stw_string_of(decoder->pool, stw_need(csi, "driver"));
-        volume->handle = stw_string_of(decoder->pool, stw_need(csi, "volumeHandle"));
+        volume->csi_driver = stw_string_of(decoder->interner, stw_need(csi, "driver"));
+        volume->handle = stw_string_of(decoder->interner, stw_need(csi, "volumeHandle"));
     }
     stw_collect_disks(decoder, &disks, &object->spec);
-    volume->disks = STW_INTERN_LIST(decoder->pool, disks.items, disks.count);
+    volume->disks = STW_INTERN_LIST(decoder->interner, disks.items, disks.count);
     volume->flags |= stw_flag_if(!phase.size || stw_text_is(phase, "Available"), STW_VOLUME_AVAILABLE);
     volume->flags |= stw_flag_if(is_terminating(object), STW_VOLUME_TERMINATING);
 }
@@ -117,7 +117,7 @@ void stw_decode_storage_class(stw_decoder *decoder, const stw_object *object, st
 
     STW_EACH_ITEM (term, topologies)
         terms[count++] = (stw_node_term){stw_decode_expressions(decoder, stw_get(term, "matchLabelExpressions")), NULL};
-    row->allowed_topologies = STW_INTERN_LIST(decoder->pool, terms, count);
+    row->allowed_topologies = STW_INTERN_LIST(decoder->interner, terms, count);
     row->provisioner = stw_string_or(decoder, stw_field(&object->whole, "provisioner"), NULL);
     row->created = stw_time_of(stw_field(&object->metadata, "creationTimestamp"));
     row->waits_for_consumer =
@@ -135,11 +135,11 @@ void stw_decode_csi_node(stw_decoder *decoder, const stw_object *object, stw_csi
         stw_attach_limit limit = {.count = stw_count_of(stw_get(stw_get(driver, "allocatable"), "count"), -1)};
 
         if (limit.count >= 0) {
-            limit.driver = stw_string_of(decoder->pool, stw_need(driver, "name"));
+            limit.driver = stw_string_of(decoder->interner, stw_need(driver, "name"));
             STW_SCRATCH_PUSH(decoder, limits, limit);
         }
     }
-    row->limits = STW_INTERN_LIST(decoder->pool, limits.items, limits.count);
+    row->limits = STW_INTERN_LIST(decoder->interner, limits.items, limits.count);
 }
 
 void stw_decode_csi_driver(const stw_object *object, stw_csi_driver *row)
@@ -151,7 +151,7 @@ void stw_decode_storage_capacity(stw_decoder *decoder, const stw_object *object,
 {
     stw_value largest = stw_field(&object->whole, "maximumVolumeSize");
 
-    row->storage_class = stw_string_of(decoder->pool, stw_field(&object->whole, "storageClassName"));
+    row->storage_class = stw_string_of(decoder->interner, stw_field(&object->whole, "storageClassName"));
     row->topology = stw_decode_selector(decoder, stw_field(&object->whole, "nodeTopology"));
     row->largest = offered_size(stw_present(largest) ? largest : stw_field(&object->whole, "capacity"));
 }
@@ -160,5 +160,5 @@ void stw_decode_volume_attachment(stw_decoder *decoder, const stw_object *object
 {
     row->attacher = stw_string_or(decoder, stw_field(&object->spec, "attacher"), "");
     row->node = stw_string_or(decoder, stw_field(&object->spec, "nodeName"), "");
-    row->volume = stw_string_of(decoder->pool, stw_get(stw_field(&object->spec, "source"), "persistentVolumeName"));
+    row->volume = stw_string_of(decoder->interner, stw_get(stw_field(&object->spec, "source"), "persistentVolumeName"));
 }

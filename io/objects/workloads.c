@@ -1,11 +1,11 @@
 #include "io/objects/kinds.h"
 
-static const stw_claim_template *claim_templates(stw_decoder *decoder, stw_value of_set, stw_value volumes)
+static const stw_pvc_template *pvc_templates(stw_decoder *decoder, stw_value of_set, stw_value volumes)
 {
-    STW_LIST(stw_claim_template) templates = {0};
+    STW_LIST(stw_pvc_template) templates = {0};
 
     STW_EACH_ITEM (claim, of_set) {
-        stw_claim_template each = stw_decode_claim_template(decoder, claim);
+        stw_pvc_template each = stw_decode_pvc_template(decoder, claim);
 
         each.name = stw_string_or(decoder, stw_get(stw_get(claim, "metadata"), "name"), "");
         STW_SCRATCH_PUSH(decoder, templates, each);
@@ -16,13 +16,13 @@ static const stw_claim_template *claim_templates(stw_decoder *decoder, stw_value
         if (!stw_present(ephemeral))
             continue;
 
-        stw_claim_template each = stw_decode_claim_template(decoder, stw_get(ephemeral, "volumeClaimTemplate"));
+        stw_pvc_template each = stw_decode_pvc_template(decoder, stw_get(ephemeral, "volumeClaimTemplate"));
 
-        each.name = stw_string_of(decoder->pool, stw_need(volume, "name"));
+        each.name = stw_string_of(decoder->interner, stw_need(volume, "name"));
         each.ephemeral = true;
         STW_SCRATCH_PUSH(decoder, templates, each);
     }
-    return STW_INTERN_LIST(decoder->pool, templates.items, templates.count);
+    return STW_INTERN_LIST(decoder->interner, templates.items, templates.count);
 }
 
 void stw_decode_workload(stw_decoder *decoder, const stw_object *object, stw_kind kind, stw_workload *workload)
@@ -47,8 +47,8 @@ void stw_decode_workload(stw_decoder *decoder, const stw_object *object, stw_kin
     workload->namespace_name = object->namespace_name;
     workload->uid = stw_string_or(decoder, stw_field(&object->metadata, "uid"), "");
     workload->owner = stw_decode_controller(decoder, object);
-    workload->claim_templates =
-        claim_templates(decoder, stw_get(of_set, "volumeClaimTemplates"), stw_field(&pod_template.spec, "volumes"));
+    workload->pvc_templates =
+        pvc_templates(decoder, stw_get(of_set, "volumeClaimTemplates"), stw_field(&pod_template.spec, "volumes"));
     workload->replicas = stw_count_of(is_job ? stw_get(spec, "parallelism") : stw_get(spec, "replicas"), 1);
     workload->first_ordinal = stw_count_of(stw_get(stw_get(of_set, "ordinals"), "start"), 0);
 }

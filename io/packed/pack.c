@@ -33,7 +33,7 @@ static void number_value(packing *work, stw_value_table table, const void *value
 
 static void number_references(packing *work, const stw_schema *schema, const void *row)
 {
-    for (const stw_column *column = schema->columns; column < schema->columns + schema->column_count; column++)
+    for (const stw_packed_column *column = schema->columns; column < schema->columns + schema->column_count; column++)
         if (column->type == STW_REFERENCE_COLUMN)
             number_value(work, column->target, stw_reference_in(row, column));
 }
@@ -86,7 +86,7 @@ static void end_record(packing *work)
     work->bytes.count = 0;
 }
 
-static void write_cell(packing *work, const stw_column *column, const void *row)
+static void write_cell(packing *work, const stw_packed_column *column, const void *row)
 {
     if (column->type == STW_KEY_COLUMN) {
         write_text(work, stw_reference_in(row, column));
@@ -102,7 +102,7 @@ static void write_cell(packing *work, const stw_column *column, const void *row)
     }
 }
 
-static bool is_constant(const entry_list *rows, const stw_column *column)
+static bool is_constant(const entry_list *rows, const stw_packed_column *column)
 {
     STW_EACH (row, *rows)
         if (memcmp((const char *)*row + column->offset, (const char *)rows->items[0] + column->offset, column->size) !=
@@ -115,7 +115,7 @@ static bool is_constant(const entry_list *rows, const stw_column *column)
 static void write_columns(packing *work, const stw_schema *schema)
 {
     msgpack_pack_map(&work->out, schema->column_count);
-    for (const stw_column *column = schema->columns; column < schema->columns + schema->column_count; column++) {
+    for (const stw_packed_column *column = schema->columns; column < schema->columns + schema->column_count; column++) {
         write_text(work, column->name);
         if (is_constant(&work->rows, column) && (column > schema->columns || work->rows.count <= FEW_ROWS)) {
             write_cell(work, column, work->rows.items[0]);

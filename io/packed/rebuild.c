@@ -14,7 +14,7 @@ static const void *move_value(rebuilding *work, stw_value_table table, const voi
 
 static void move_references(rebuilding *work, const stw_schema *schema, void *row)
 {
-    for (const stw_column *column = schema->columns; column < schema->columns + schema->column_count; column++)
+    for (const stw_packed_column *column = schema->columns; column < schema->columns + schema->column_count; column++)
         if (column->type == STW_REFERENCE_COLUMN || column->type == STW_KEY_COLUMN)
             stw_set_reference(row, column, move_value(work, column->target, stw_reference_in(row, column)));
 }
@@ -24,7 +24,7 @@ static const void *move_value(rebuilding *work, stw_value_table table, const voi
     size_t size = stw_size(value);
 
     if (!value || table == STW_TABLE_STRINGS)
-        return value ? stw_intern(work->fresh.pool, value, size) : NULL;
+        return value ? stw_intern(work->fresh.interner, value, size) : NULL;
 
     const void *moved = STW_MAP_GET(&work->moved, value, table).constant;
 
@@ -36,7 +36,7 @@ static const void *move_value(rebuilding *work, stw_value_table table, const voi
 
     for (size_t offset = 0; offset < size; offset += schema.row_size)
         move_references(work, &schema, rows + offset);
-    moved = stw_intern(work->fresh.pool, rows, size);
+    moved = stw_intern(work->fresh.interner, rows, size);
     STW_MAP_AT(&work->scratch, &work->moved, value, table)->constant = moved;
     return moved;
 }
@@ -60,9 +60,9 @@ static void move_objects(void *context)
     }
 }
 
-void stw_state_rebuild(stw_state *state, stw_pool *fresh)
+void stw_state_rebuild(stw_state *state, stw_interner *fresh)
 {
-    rebuilding work = {.old = state, .fresh.pool = fresh};
+    rebuilding work = {.old = state, .fresh.interner = fresh};
     stw_failure failure;
     bool succeeded = stw_try(&failure, move_objects, &work);
 

@@ -3,8 +3,9 @@
 
 #include "kernel/state/state.h"
 
-/* Moves the state's objects into an empty pool, which becomes `state->pool`; the caller then destroys the old one. On
- * failure the state is as it was. No stream may be midway (read.h).
+/* Moves the state's objects into an empty interner, which becomes `state->interner`; the caller then destroys the old
+ * one. On failure the state is as it was. No stream may be midway (read.h).
  *
- * Rebuilding once stw_pool_size() is twice what the last rebuild left keeps memory in step with the live objects. */
-void stw_state_rebuild(stw_state *state, stw_pool *fresh);
+ * Rebuilding once stw_interner_size() is twice what the last rebuild left keeps memory in step with the live objects.
+ */
+void stw_state_rebuild(stw_state *state, stw_interner *fresh);

@@ -34,37 +34,37 @@ typedef struct {
     stw_str value;
 } listed_string;
 
-static const stw_column string_lists[] = {REQUIRED("value", listed_string, value, STRINGS)};
+static const stw_packed_column string_lists[] = {REQUIRED("value", listed_string, value, STRINGS)};
 
-static const stw_column labels[] = {
+static const stw_packed_column labels[] = {
     REQUIRED("key", stw_label, key, STRINGS),
     REQUIRED("value", stw_label, value, STRINGS),
 };
 
-static const stw_column amounts[] = {
+static const stw_packed_column amounts[] = {
     REQUIRED("resource", stw_amount, resource, STRINGS),
     INTEGER("amount", stw_amount, amount, 1, STW_GREATEST_AMOUNT),
 };
 
-static const stw_column selectors[] = {
+static const stw_packed_column selectors[] = {
     REQUIRED("key", stw_requirement, key, STRINGS),
     OPTIONAL("values", stw_requirement, values, STRING_LISTS),
     INTEGER("operator", stw_requirement, operation, STW_IN, STW_NOT_IN_OWN),
 };
 
-static const stw_column node_selectors[] = {
+static const stw_packed_column node_selectors[] = {
     OPTIONAL("labels", stw_node_term, labels, SELECTORS),
     OPTIONAL("fields", stw_node_term, fields, SELECTORS),
 };
 
-static const stw_column taints[] = {
+static const stw_packed_column taints[] = {
     REQUIRED("key", stw_taint, key, STRINGS),
     OPTIONAL("value", stw_taint, value, STRINGS),
     TIME("added", stw_taint, added),
     INTEGER("effect", stw_taint, effect, STW_ANY_EFFECT, STW_OTHER_EFFECT),
 };
 
-static const stw_column tolerations[] = {
+static const stw_packed_column tolerations[] = {
     OPTIONAL("key", stw_toleration, key, STRINGS),
     OPTIONAL("value", stw_toleration, value, STRINGS),
     INTEGER("seconds", stw_toleration, seconds, INT64_MIN, STW_FOREVER),
@@ -72,19 +72,19 @@ static const stw_column tolerations[] = {
     INTEGER("effect", stw_toleration, effect, STW_ANY_EFFECT, STW_OTHER_EFFECT),
 };
 
-static const stw_column ports[] = {
+static const stw_packed_column ports[] = {
     OPTIONAL("address", stw_host_port, address, STRINGS),
     REQUIRED("protocol", stw_host_port, protocol, STRINGS),
     INTEGER("port", stw_host_port, port, 1, INT32_MAX),
 };
 
-static const stw_column disks[] = {
+static const stw_packed_column disks[] = {
     REQUIRED("name", stw_disk, name, STRINGS),
     INTEGER("source", stw_disk, source, STW_AWS_EBS, STW_RBD),
     BOOLEAN("readOnly", stw_disk, read_only),
 };
 
-static const stw_column spreads[] = {
+static const stw_packed_column spreads[] = {
     MAYBE_EMPTY("selector", stw_spread, selector, SELECTORS),
     REQUIRED("topologyKey", stw_spread, topology_key, STRINGS),
     COUNT("maxSkew", stw_spread, max_skew),
@@ -93,43 +93,43 @@ static const stw_column spreads[] = {
     BOOLEAN("honorsTaints", stw_spread, honors_taints),
 };
 
-static const stw_column affinities[] = {
+static const stw_packed_column affinities[] = {
     MAYBE_EMPTY("selector", stw_affinity_term, selector, SELECTORS),
     OPTIONAL("namespaces", stw_affinity_term, namespaces, STRING_LISTS),
     MAYBE_EMPTY("namespaceSelector", stw_affinity_term, namespace_selector, SELECTORS),
     REQUIRED("topologyKey", stw_affinity_term, topology_key, STRINGS),
 };
 
-static const stw_column claim_uses[] = {
-    REQUIRED("claim", stw_claim_use, claim, STRINGS),
-    OPTIONAL("ownerUID", stw_claim_use, owner_uid, STRINGS),
+static const stw_packed_column claim_uses[] = {
+    REQUIRED("claim", stw_pvc_use, claim, STRINGS),
+    OPTIONAL("ownerUID", stw_pvc_use, owner_uid, STRINGS),
 };
 
-static const stw_column attach_limits[] = {
+static const stw_packed_column attach_limits[] = {
     REQUIRED("driver", stw_attach_limit, driver, STRINGS),
     COUNT("count", stw_attach_limit, count),
 };
 
-static const stw_column claim_templates[] = {
-    REQUIRED("name", stw_claim_template, name, STRINGS),
-    STORAGE_TERMS(stw_claim_template),
-    OPTIONAL("selector", stw_claim_template, selector, SELECTORS),
-    BOOLEAN("ephemeral", stw_claim_template, ephemeral),
+static const stw_packed_column pvc_templates[] = {
+    REQUIRED("name", stw_pvc_template, name, STRINGS),
+    STORAGE_TERMS(stw_pvc_template),
+    OPTIONAL("selector", stw_pvc_template, selector, SELECTORS),
+    BOOLEAN("ephemeral", stw_pvc_template, ephemeral),
 };
 
-static const stw_column instances[] = {
+static const stw_packed_column instances[] = {
     REQUIRED("name", stw_instance, name, STRINGS),
     TIME("since", stw_instance, since),
 };
 
-static const stw_column owners[] = {
+static const stw_packed_column owners[] = {
     REQUIRED("apiGroup", stw_owner, api_group, STRINGS),
     REQUIRED("kind", stw_owner, kind, STRINGS),
     REQUIRED("name", stw_owner, name, STRINGS),
     REQUIRED("uid", stw_owner, uid, STRINGS),
 };
 
-static const stw_column shapes[] = {
+static const stw_packed_column shapes[] = {
     OPTIONAL("owner", stw_shape, owner, OWNERS),
     REQUIRED("namespace", stw_shape, namespace_name, STRINGS),
     OPTIONAL("labels", stw_shape, labels, LABELS),
@@ -147,9 +147,9 @@ static const stw_column shapes[] = {
     BOOLEAN("hasResourceClaims", stw_shape, has_resource_claims),
 };
 
-static const stw_column details[] = {
+static const stw_packed_column details[] = {
     OPTIONAL("replicaLabels", stw_pod_details, replica_labels, LABELS),
-    OPTIONAL("claims", stw_pod_details, claims, CLAIM_USES),
+    OPTIONAL("claims", stw_pod_details, pvcs, PVC_USES),
     OPTIONAL("held", stw_pod_details, held, AMOUNTS),
     OPTIONAL("nominatedNode", stw_pod_details, nominated_node, STRINGS),
     OPTIONAL("priorityClass", stw_pod_details, priority_class, STRINGS),
@@ -159,7 +159,7 @@ static const stw_column details[] = {
 };
 
 /* A group's template has all but the first. */
-static const stw_column nodes[] = {
+static const stw_packed_column nodes[] = {
     KEY(stw_node),
     OPTIONAL("labels", stw_node, labels, LABELS),
     OPTIONAL("taints", stw_node, taints, TAINTS),
@@ -173,7 +173,7 @@ static const stw_column nodes[] = {
     FLAGS("flags", stw_node, flags, STW_NODE_SCALE_DOWN_DISABLED),
 };
 
-static const stw_column pods[] = {
+static const stw_packed_column pods[] = {
     KEY(stw_pod),
     REQUIRED("shape", stw_pod, shape, SHAPES),
     REQUIRED("details", stw_pod, details, DETAILS),
@@ -184,12 +184,12 @@ static const stw_column pods[] = {
     TIME("newest", stw_pod, newest),
 };
 
-static const stw_column namespaces[] = {
+static const stw_packed_column namespaces[] = {
     KEY(stw_namespace),
     REQUIRED("labels", stw_namespace, labels, LABELS),
 };
 
-static const stw_column node_groups[] = {
+static const stw_packed_column node_groups[] = {
     KEY(stw_node_group),
     OPTIONAL("nodeSelector", stw_node_group, node_selector, LABELS),
     OPTIONAL("template", stw_node_group, template_node, NODE_TEMPLATES),
@@ -203,36 +203,36 @@ static const stw_column node_groups[] = {
     INTEGER("targetSize", stw_node_group, target_size, -1, INT32_MAX),
 };
 
-static const stw_column budgets[] = {
-    KEY(stw_budget),
-    REQUIRED("namespace", stw_budget, namespace_name, STRINGS),
-    MAYBE_EMPTY("selector", stw_budget, selector, SELECTORS),
-    INT32("disruptionsAllowed", stw_budget, disruptions_allowed),
-    INT32("currentHealthy", stw_budget, current_healthy),
-    INT32("desiredHealthy", stw_budget, desired_healthy),
-    BOOLEAN("hasStatus", stw_budget, has_status),
-    BOOLEAN("alwaysEvictsUnhealthy", stw_budget, always_evicts_unhealthy),
+static const stw_packed_column pdbs[] = {
+    KEY(stw_pdb),
+    REQUIRED("namespace", stw_pdb, namespace_name, STRINGS),
+    MAYBE_EMPTY("selector", stw_pdb, selector, SELECTORS),
+    INT32("disruptionsAllowed", stw_pdb, disruptions_allowed),
+    INT32("currentHealthy", stw_pdb, current_healthy),
+    INT32("desiredHealthy", stw_pdb, desired_healthy),
+    BOOLEAN("hasStatus", stw_pdb, has_status),
+    BOOLEAN("alwaysEvictsUnhealthy", stw_pdb, always_evicts_unhealthy),
 };
 
-static const stw_column priority_classes[] = {
+static const stw_packed_column priority_classes[] = {
     KEY(stw_priority_class),
     INT32("value", stw_priority_class, value),
     BOOLEAN("isDefault", stw_priority_class, is_default),
     BOOLEAN("neverPreempts", stw_priority_class, never_preempts),
 };
 
-static const stw_column claims[] = {
-    KEY(stw_claim),
-    REQUIRED("uid", stw_claim, uid, STRINGS),
-    OPTIONAL("ownerUID", stw_claim, owner_uid, STRINGS),
-    STORAGE_TERMS(stw_claim),
-    OPTIONAL("selector", stw_claim, selector, SELECTORS),
-    OPTIONAL("volume", stw_claim, volume, STRINGS),
-    OPTIONAL("selectedNode", stw_claim, selected_node, STRINGS),
-    FLAGS("flags", stw_claim, flags, STW_CLAIM_TERMINATING),
+static const stw_packed_column pvcs[] = {
+    KEY(stw_pvc),
+    REQUIRED("uid", stw_pvc, uid, STRINGS),
+    OPTIONAL("ownerUID", stw_pvc, owner_uid, STRINGS),
+    STORAGE_TERMS(stw_pvc),
+    OPTIONAL("selector", stw_pvc, selector, SELECTORS),
+    OPTIONAL("volume", stw_pvc, volume, STRINGS),
+    OPTIONAL("selectedNode", stw_pvc, selected_node, STRINGS),
+    FLAGS("flags", stw_pvc, flags, STW_PVC_TERMINATING),
 };
 
-static const stw_column volumes[] = {
+static const stw_packed_column volumes[] = {
     KEY(stw_volume),
     OPTIONAL("labels", stw_volume, labels, LABELS),
     STORAGE_TERMS(stw_volume),
@@ -245,7 +245,7 @@ static const stw_column volumes[] = {
     FLAGS("flags", stw_volume, flags, STW_VOLUME_TERMINATING),
 };
 
-static const stw_column storage_classes[] = {
+static const stw_packed_column storage_classes[] = {
     KEY(stw_storage_class),
     OPTIONAL("provisioner", stw_storage_class, provisioner, STRINGS),
     OPTIONAL("allowedTopologies", stw_storage_class, allowed_topologies, NODE_SELECTORS),
@@ -254,31 +254,31 @@ static const stw_column storage_classes[] = {
     BOOLEAN("isDefault", stw_storage_class, is_default),
 };
 
-static const stw_column csi_nodes[] = {
+static const stw_packed_column csi_nodes[] = {
     KEY(stw_csi_node),
     OPTIONAL("limits", stw_csi_node, limits, ATTACH_LIMITS),
 };
 
-static const stw_column csi_drivers[] = {
+static const stw_packed_column csi_drivers[] = {
     KEY(stw_csi_driver),
     BOOLEAN("tracksCapacity", stw_csi_driver, tracks_capacity),
 };
 
-static const stw_column storage_capacities[] = {
+static const stw_packed_column storage_capacities[] = {
     KEY(stw_storage_capacity),
     OPTIONAL("storageClass", stw_storage_capacity, storage_class, STRINGS),
     MAYBE_EMPTY("topology", stw_storage_capacity, topology, SELECTORS),
     INTEGER("largest", stw_storage_capacity, largest, 0, STW_GREATEST_AMOUNT),
 };
 
-static const stw_column volume_attachments[] = {
+static const stw_packed_column volume_attachments[] = {
     KEY(stw_volume_attachment),
     REQUIRED("attacher", stw_volume_attachment, attacher, STRINGS),
     REQUIRED("node", stw_volume_attachment, node, STRINGS),
     OPTIONAL("volume", stw_volume_attachment, volume, STRINGS),
 };
 
-static const stw_column workloads[] = {
+static const stw_packed_column workloads[] = {
     KEY(stw_workload),
     REQUIRED("namespace", stw_workload, namespace_name, STRINGS),
     REQUIRED("uid", stw_workload, uid, STRINGS),
@@ -287,7 +287,7 @@ static const stw_column workloads[] = {
     REQUIRED("details", stw_workload, details, DETAILS),
     OPTIONAL("node", stw_workload, node, STRINGS),
     OPTIONAL("pin", stw_workload, pin, STRINGS),
-    OPTIONAL("claimTemplates", stw_workload, claim_templates, CLAIM_TEMPLATES),
+    OPTIONAL("claimTemplates", stw_workload, pvc_templates, PVC_TEMPLATES),
     COUNT("replicas", stw_workload, replicas),
     COUNT("firstOrdinal", stw_workload, first_ordinal),
 };
@@ -308,9 +308,9 @@ static const stw_schema value_tables[STW_VALUE_TABLE_COUNT] = {
     [STW_TABLE_DISKS] = {LISTS("disks", stw_disk, disks)},
     [STW_TABLE_SPREADS] = {LISTS("spreads", stw_spread, spreads)},
     [STW_TABLE_AFFINITIES] = {LISTS("affinities", stw_affinity_term, affinities)},
-    [STW_TABLE_CLAIM_USES] = {LISTS("claimUses", stw_claim_use, claim_uses)},
+    [STW_TABLE_PVC_USES] = {LISTS("claimUses", stw_pvc_use, claim_uses)},
     [STW_TABLE_ATTACH_LIMITS] = {LISTS("attachLimits", stw_attach_limit, attach_limits)},
-    [STW_TABLE_CLAIM_TEMPLATES] = {LISTS("claimTemplates", stw_claim_template, claim_templates)},
+    [STW_TABLE_PVC_TEMPLATES] = {LISTS("claimTemplates", stw_pvc_template, pvc_templates)},
     [STW_TABLE_INSTANCES] = {LISTS("instances", stw_instance, instances)},
     [STW_TABLE_OWNERS] = {"owners", sizeof(stw_owner), COLUMNS(owners)},
     [STW_TABLE_SHAPES] = {"shapes", sizeof(stw_shape), COLUMNS(shapes)},
@@ -324,9 +324,9 @@ static const stw_schema object_tables[STW_FIRST_WORKLOAD + 1] = {
     [STW_PODS] = {COLUMNS(pods)},
     [STW_NAMESPACES] = {COLUMNS(namespaces)},
     [STW_NODE_GROUPS] = {COLUMNS(node_groups)},
-    [STW_BUDGETS] = {COLUMNS(budgets)},
+    [STW_PDBS] = {COLUMNS(pdbs)},
     [STW_PRIORITY_CLASSES] = {COLUMNS(priority_classes)},
-    [STW_CLAIMS] = {COLUMNS(claims)},
+    [STW_PVCS] = {COLUMNS(pvcs)},
     [STW_VOLUMES] = {COLUMNS(volumes)},
     [STW_STORAGE_CLASSES] = {COLUMNS(storage_classes)},
     [STW_CSI_NODES] = {COLUMNS(csi_nodes)},

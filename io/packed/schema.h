@@ -22,9 +22,9 @@ typedef enum {
     STW_TABLE_DISKS,
     STW_TABLE_SPREADS,
     STW_TABLE_AFFINITIES,
-    STW_TABLE_CLAIM_USES,
+    STW_TABLE_PVC_USES,
     STW_TABLE_ATTACH_LIMITS,
-    STW_TABLE_CLAIM_TEMPLATES,
+    STW_TABLE_PVC_TEMPLATES,
     STW_TABLE_INSTANCES,
     STW_TABLE_OWNERS,
     STW_TABLE_SHAPES,
@@ -41,22 +41,22 @@ typedef enum {
     STW_INTEGER_COLUMN,
     STW_TIME_COLUMN,
     STW_PRICE_COLUMN
-} stw_column_type;
+} stw_packed_column_type;
 
 typedef struct {
     const char *name;
     size_t offset, size;
-    stw_column_type type;
+    stw_packed_column_type type;
     stw_value_table target; /* of a reference */
     bool is_required;       /* it is never null */
     bool may_be_empty;      /* a list of length 0 means something other than null */
     int64_t least, most;    /* of an integer or a time */
-} stw_column;
+} stw_packed_column;
 
 typedef struct {
     const char *name;
     size_t row_size;
-    const stw_column *columns;
+    const stw_packed_column *columns;
     size_t column_count;
     bool holds_lists; /* each entry is a list of rows, and not one */
     bool is_sorted;   /* by the first column, which has no value twice */
@@ -65,17 +65,17 @@ typedef struct {
 /* `table` is a stw_value_table, or STW_VALUE_TABLE_COUNT plus a kind. The table of strings has no columns. */
 stw_schema stw_schema_of(size_t table);
 
-static inline const void *stw_reference_in(const void *row, const stw_column *column)
+static inline const void *stw_reference_in(const void *row, const stw_packed_column *column)
 {
     return *(const void *const *)((const char *)row + column->offset);
 }
 
-static inline void stw_set_reference(void *row, const stw_column *column, const void *value)
+static inline void stw_set_reference(void *row, const stw_packed_column *column, const void *value)
 {
     *(const void **)((char *)row + column->offset) = value;
 }
 
-static inline int64_t stw_integer_in(const void *row, const stw_column *column)
+static inline int64_t stw_integer_in(const void *row, const stw_packed_column *column)
 {
     const void *field = (const char *)row + column->offset;
 
@@ -87,7 +87,7 @@ static inline int64_t stw_integer_in(const void *row, const stw_column *column)
     return wide;
 }
 
-static inline void stw_set_integer(void *row, const stw_column *column, int64_t value)
+static inline void stw_set_integer(void *row, const stw_packed_column *column, int64_t value)
 {
     void *field = (char *)row + column->offset;
 

@@ -60,7 +60,7 @@ void stw_unpacker_destroy(stw_unpacker *unpacker)
     free(unpacker);
 }
 
-static _Noreturn void refuse(const stw_unpacker *unpacker, const stw_column *column, const char *cause)
+static _Noreturn void refuse(const stw_unpacker *unpacker, const stw_packed_column *column, const char *cause)
 {
     const char *table = unpacker->schema.name;
 
@@ -118,13 +118,13 @@ static void take_fresh_texts(stw_unpacker *unpacker, size_t count)
 }
 
 /* This and the next work on copies, which no store to a row can change, and so stay in registers. */
-static void read_references(stw_unpacker *unpacker, const stw_column *column, size_t count)
+static void read_references(stw_unpacker *unpacker, const stw_packed_column *column, size_t count)
 {
-    const stw_column own = *column;
+    const stw_packed_column own = *column;
     const void *const *values = unpacker->values[own.target].items;
     size_t value_count = unpacker->values[own.target].count, row_size = unpacker->schema.row_size;
     bool empty_is_null = stw_schema_of(own.target).holds_lists && !own.may_be_empty;
-    const void *as_null = empty_is_null ? stw_intern(unpacker->state->pool, "", 0) : NULL;
+    const void *as_null = empty_is_null ? stw_intern(unpacker->state->interner, "", 0) : NULL;
     const char *next = unpacker->next;
 
     for (char *row = unpacker->rows.items; count; count--, row += row_size) {
@@ -142,9 +142,9 @@ static void read_references(stw_unpacker *unpacker, const stw_column *column, si
     unpacker->next = next;
 }
 
-static void read_integers(stw_unpacker *unpacker, const stw_column *column, size_t count)
+static void read_integers(stw_unpacker *unpacker, const stw_packed_column *column, size_t count)
 {
-    const stw_column own = *column;
+    const stw_packed_column own = *column;
     size_t row_size = unpacker->schema.row_size;
     const char *next = unpacker->next;
 
@@ -162,7 +162,7 @@ static void read_integers(stw_unpacker *unpacker, const stw_column *column, size
     unpacker->next = next;
 }
 
-static void read_prices(stw_unpacker *unpacker, const stw_column *column, size_t count)
+static void read_prices(stw_unpacker *unpacker, const stw_packed_column *column, size_t count)
 {
     for (char *row = unpacker->rows.items; count; count--, row += unpacker->schema.row_size) {
         stw_token token = take(unpacker);
@@ -175,7 +175,7 @@ static void read_prices(stw_unpacker *unpacker, const stw_column *column, size_t
     }
 }
 
-static void repeat_first_cell(char *rows, size_t row_size, size_t count, stw_column column)
+static void repeat_first_cell(char *rows, size_t row_size, size_t count, stw_packed_column column)
 {
     int64_t bits = stw_integer_in(rows, &column);
 
@@ -183,7 +183,7 @@ static void repeat_first_cell(char *rows, size_t row_size, size_t count, stw_col
         stw_set_integer(rows + index * row_size, &column, bits);
 }
 
-static void read_column(stw_unpacker *unpacker, const stw_column *column, size_t count)
+static void read_column(stw_unpacker *unpacker, const stw_packed_column *column, size_t count)
 {
     bool is_constant = stw_msgpack_token(unpacker->next).type != STW_TOKEN_LIST;
     size_t cells = is_constant ? 1 : count;
@@ -272,7 +272,7 @@ static void read_values(stw_unpacker *unpacker, stw_value_table table)
         read_lists(unpacker);
     else
         read_records(unpacker);
-    stw_intern_each(unpacker->state->pool, unpacker->fresh.items, unpacker->fresh.count);
+    stw_intern_each(unpacker->state->interner, unpacker->fresh.items, unpacker->fresh.count);
     STW_EACH (value, unpacker->fresh)
         STW_PUSH(&unpacker->arena, unpacker->values[table], value->bytes);
 }
@@ -287,7 +287,7 @@ static bool is_in_namespace(stw_text key, stw_str namespace_name)
 /* Of a pod or a pod template. */
 static bool is_sound_pod(stw_text key, const stw_shape *shape, const stw_pod_details *details)
 {
-    STW_EACH_OF (use, details->claims)
+    STW_EACH_OF (use, details->pvcs)
         if (!is_in_namespace(stw_interned_text(use->claim), shape->namespace_name))
             return false;
     return is_in_namespace(key, shape->namespace_name);
@@ -303,8 +303,8 @@ static bool has_sound_names(stw_kind kind, stw_text key, const void *row)
     if (kind >= STW_FIRST_WORKLOAD)
         return workload->namespace_name == workload->shape->namespace_name &&
                is_sound_pod(key, workload->shape, workload->details);
-    if (kind == STW_BUDGETS)
-        return is_in_namespace(key, ((const stw_budget *)row)->namespace_name);
+    if (kind == STW_PDBS)
+        return is_in_namespace(key, ((const stw_pdb *)row)->namespace_name);
     return stw_is_namespaced(kind) ? memchr(key.bytes, '/', key.size) != NULL : key.size > 0;
 }
 
@@ -314,7 +314,7 @@ static void read_objects(stw_unpacker *unpacker, stw_kind kind)
     uint64_t count = take_count(unpacker);
 
     read_rows(unpacker, count);
-    stw_intern_each(state->pool, unpacker->fresh.items, count);
+    stw_intern_each(state->interner, unpacker->fresh.items, count);
     for (size_t index = 0; index < count; index++) {
         void *row = unpacker->rows.items + index * unpacker->schema.row_size;
         stw_str key = unpacker->fresh.items[index].bytes;
@@ -343,7 +343,7 @@ static void read_header(stw_unpacker *unpacker, uint64_t parts)
     uint64_t claimed = take_count(unpacker), pods = STW_MIN(claimed, MOST_PODS_EXPECTED);
 
     stw_state_reserve(unpacker->state, STW_PODS, pods);
-    stw_pool_reserve(unpacker->state->pool, pods + pods / 4);
+    stw_interner_reserve(unpacker->state->interner, pods + pods / 4);
     for (size_t table = 0; table < STW_VALUE_TABLE_COUNT; table++)
         STW_PUSH(&unpacker->arena, unpacker->values[table], NULL);
 }

@@ -5,7 +5,7 @@
 void stw_applier_release(stw_applier *applier)
 {
     stw_arena_release(&applier->waiting.held_bytes);
-    applier->waiting = (stw_changes){0};
+    applier->waiting = (stw_state_changes){0};
 }
 
 static void announce_sync(const stw_reader *reader, stw_time now)
@@ -14,7 +14,7 @@ static void announce_sync(const stw_reader *reader, stw_time now)
         reader->on_sync(reader->context, now);
 }
 
-static void apply_now(stw_applier *applier, const stw_change *change)
+static void apply_now(stw_applier *applier, const stw_state_change *change)
 {
     stw_reader *reader = applier->reader;
 
@@ -41,7 +41,7 @@ static void apply_now(stw_applier *applier, const stw_change *change)
     }
 }
 
-static void postpone(stw_applier *applier, stw_change change)
+static void postpone(stw_applier *applier, stw_state_change change)
 {
     stw_arena *arena = &applier->waiting.held_bytes;
 
@@ -52,7 +52,7 @@ static void postpone(stw_applier *applier, stw_change change)
 
 static void apply_waiting(stw_applier *applier, stw_unwrapper *unwrapper, stw_item_kind kind)
 {
-    stw_changes decoded = {.arena = &applier->waiting.held_bytes};
+    stw_state_changes decoded = {.arena = &applier->waiting.held_bytes};
 
     STW_EACH (change, applier->waiting.changes) {
         decoded.changes.count = 0;
@@ -65,10 +65,11 @@ static void apply_waiting(stw_applier *applier, stw_unwrapper *unwrapper, stw_it
     stw_applier_release(applier);
 }
 
-bool stw_apply(stw_applier *applier, stw_unwrapper *unwrapper, stw_changes *list, size_t *next, bool is_own_thread)
+bool stw_apply(stw_applier *applier, stw_unwrapper *unwrapper, stw_state_changes *list, size_t *next,
+               bool is_own_thread)
 {
     for (; *next < list->changes.count; ++*next) {
-        const stw_change *change = &list->changes.items[*next];
+        const stw_state_change *change = &list->changes.items[*next];
         bool is_waiting = applier->waiting.changes.count > 0;
         bool may_announce = change->action == STW_SYNC || (change->action == STW_END_LIST && is_waiting);
 

@@ -6,14 +6,14 @@ enum {
     LONG_HEAD = 64 << 10
 };
 
-static stw_extent measure(stw_cutter *cutter, stw_syntax syntax, stw_text text)
+static stw_json_extent measure(stw_cutter *cutter, stw_syntax syntax, stw_text text)
 {
     text.size = STW_MIN(text.size, STW_LARGEST_OBJECT);
     if (syntax == STW_MSGPACK_SYNTAX)
-        return (stw_extent){stw_msgpack_resume(text, 1, &cutter->progress), 0};
+        return (stw_json_extent){stw_msgpack_resume(text, 1, &cutter->progress), 0};
     if (text.size && (text.bytes[0] == '{' || text.bytes[0] == '['))
         return cutter->scan_json(text, 0);
-    return (stw_extent){stw_json_token(text), 0};
+    return (stw_json_extent){stw_json_token(text), 0};
 }
 
 /* The window starts with part of a value. Returns false if the rest may yet come. */
@@ -39,7 +39,7 @@ static bool await_more(const stw_cutter *cutter, stw_syntax syntax, bool starts_
 
 static bool take_value(stw_cutter *cutter, stw_syntax syntax, stw_piece *piece)
 {
-    stw_extent extent = measure(cutter, syntax, cutter->window->text);
+    stw_json_extent extent = measure(cutter, syntax, cutter->window->text);
 
     if (!extent.size)
         return false;
@@ -170,7 +170,7 @@ static bool close_list(stw_cutter *cutter, stw_piece *piece)
     stw_window *window = cutter->window;
     stw_text text = {window->text.bytes, STW_MIN(window->text.size, STW_LARGEST_OBJECT)};
     bool is_json = cutter->list.syntax == STW_JSON_SYNTAX;
-    stw_extent tail = {0};
+    stw_json_extent tail = {0};
 
     if (is_json)
         tail = cutter->scan_json(text, cutter->list.is_bare ? 1 : 2);

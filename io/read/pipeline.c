@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    stw_changes list;
+    stw_state_changes list;
     size_t applied;
     bool is_decoded, has_failed;
     stw_failure failure; /* it comes after the changes */
@@ -185,7 +185,7 @@ void stw_pipeline_run(stw_pipeline *pipeline)
     worker *first = pipeline->workers[0];
 
     for (size_t index = 0; index < pipeline->worker_count; index++)
-        pipeline->workers[index]->unwrapper.decoder.pool = pipeline->applier->reader->state->pool;
+        pipeline->workers[index]->unwrapper.decoder.interner = pipeline->applier->reader->state->interner;
     pipeline->is_exhausted = false;
     stw_window_fill(window, &first->buffer, pipeline->batch_size);
     while (!pipeline->is_exhausted) {

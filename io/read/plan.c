@@ -4,7 +4,7 @@
 
 typedef struct {
     stw_arena *arena;
-    stw_pool *pool;
+    stw_interner *interner;
 } reading;
 
 /* Appends what `read` makes of each item of the field `key`. */
@@ -14,7 +14,7 @@ typedef struct {
 
 static stw_str name_in(const reading *from, stw_value map, const char *key)
 {
-    return stw_string_of(from->pool, stw_need(map, key));
+    return stw_string_of(from->interner, stw_need(map, key));
 }
 
 static int64_t size_in(stw_value map, const char *key)
@@ -57,7 +57,7 @@ static stw_new_node read_new_node(const reading *from, stw_value entry)
 
 static stw_binding read_binding(const reading *from, stw_value entry)
 {
-    return (stw_binding){name_in(from, entry, "claim"), stw_string_of(from->pool, stw_get(entry, "volume"))};
+    return (stw_binding){name_in(from, entry, "claim"), stw_string_of(from->interner, stw_get(entry, "volume"))};
 }
 
 static stw_placement read_placement(const reading *from, stw_value entry)
@@ -82,7 +82,7 @@ static stw_move read_move(const reading *from, stw_value entry)
 static stw_removal read_removal(const reading *from, stw_value entry)
 {
     stw_removal removal = {.node = name_in(from, entry, "node"),
-                           .group = stw_string_of(from->pool, stw_get(entry, "group")),
+                           .group = stw_string_of(from->interner, stw_get(entry, "group")),
                            .wave = stw_integer_of(stw_get(entry, "wave"), 1, INT32_MIN, INT32_MAX)};
 
     READ_LIST(from, entry, "moves", removal.moves, read_move);
@@ -109,9 +109,9 @@ static stw_plan *read_heading(stw_arena *arena, stw_value document)
     return plan;
 }
 
-stw_plan *stw_read_plan(stw_arena *arena, stw_pool *pool, const char *path)
+stw_plan *stw_read_plan(stw_arena *arena, stw_interner *interner, const char *path)
 {
-    const reading *from = &(reading){arena, pool};
+    const reading *from = &(reading){arena, interner};
     stw_value document = stw_read_document(arena, path);
     stw_plan *plan = read_heading(arena, document);
 

@@ -12,7 +12,7 @@ typedef struct {
     int threads;
 
     /* Called for each Sync, on the caller's thread, when the state holds just what came before it. `now` may be
-     * STW_NO_TIME. It may fail, and must not change the state or its pool. With none, a Sync is skipped. */
+     * STW_NO_TIME. It may fail, and must not change the state or its interner. With none, a Sync is skipped. */
     void (*on_sync)(void *context, stw_time now);
 
     /* May be null. Called now and then, on the caller's thread, with the bytes read since the last call. It may fail.

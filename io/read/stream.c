@@ -23,7 +23,7 @@ struct stw_stream {
 
     stw_yaml yaml;
     stw_unwrapper unwrapper;
-    stw_changes changes;
+    stw_state_changes changes;
 };
 
 static void take_yaml_piece(void *context, stw_piece piece)
@@ -84,7 +84,7 @@ static void read_yaml(stw_stream *stream, size_t searched)
 {
     stw_window *window = &stream->window;
 
-    stream->unwrapper.decoder.pool = stream->applier.reader->state->pool;
+    stream->unwrapper.decoder.interner = stream->applier.reader->state->interner;
     if (stream->source.descriptor >= 0 || stream->source.is_final) {
         stw_yaml_read(&stream->yaml, SIZE_MAX);
         return;

@@ -5,9 +5,9 @@
 typedef struct {
     stw_unwrapper *unwrapper;
     const stw_piece *piece, *end;
-    stw_changes *into;
-    const stw_change *decoding; /* while an object is */
-    stw_item_kind item_kind;    /* of a head */
+    stw_state_changes *into;
+    const stw_state_change *decoding; /* while an object is */
+    stw_item_kind item_kind;          /* of a head */
 } job;
 
 static void unwrap(job *work, stw_value value, stw_item_kind unnamed, stw_action action);
@@ -18,11 +18,11 @@ stw_unwrapper stw_make_unwrapper(stw_arena *arena, const char *name)
 }
 
 /* It counts once the caller has filled it in and called `keep`. */
-static stw_change *prepare(job *work, stw_action action, stw_item_kind kind)
+static stw_state_change *prepare(job *work, stw_action action, stw_item_kind kind)
 {
     STW_RESERVE(work->into->arena, work->into->changes, 1);
 
-    stw_change *change = &work->into->changes.items[work->into->changes.count];
+    stw_state_change *change = &work->into->changes.items[work->into->changes.count];
 
     change->action = action;
     change->kind = kind;
@@ -37,7 +37,7 @@ static void keep(job *work)
 
 static void decode(job *work, stw_object *object, stw_kind kind, stw_action action)
 {
-    stw_change *change = prepare(work, action, kind);
+    stw_state_change *change = prepare(work, action, kind);
     stw_tape *tape = object->whole.map.tape;
 
     work->decoding = change;
@@ -265,7 +265,7 @@ static void run(job *work, void (*step)(void *))
                 key ? " " : "", stw_excerpt_of(stw_interned_text(key), 240).text, failure.message);
 }
 
-void stw_unwrap(stw_unwrapper *unwrapper, const stw_piece *pieces, size_t count, stw_changes *into)
+void stw_unwrap(stw_unwrapper *unwrapper, const stw_piece *pieces, size_t count, stw_state_changes *into)
 {
     if (count)
         run(&(job){.unwrapper = unwrapper, .piece = pieces, .end = pieces + count, .into = into}, unwrap_pieces);

@@ -39,14 +39,14 @@ typedef struct {
         stw_time now;
         stw_span held;
     };
-} stw_change;
+} stw_state_change;
 
 /* Set `arena`; the rest starts as zeros. */
 typedef struct {
     stw_arena *arena;
-    STW_LIST(stw_change) changes;
+    STW_LIST(stw_state_change) changes;
     stw_arena held_bytes; /* the owner releases it */
-} stw_changes;
+} stw_state_changes;
 
 /* Serves one thread. */
 typedef struct {
@@ -58,7 +58,7 @@ typedef struct {
 stw_unwrapper stw_make_unwrapper(stw_arena *arena, const char *name);
 
 /* Adds the pieces' changes. After a failure, which names its place, those that came before it are there. */
-void stw_unwrap(stw_unwrapper *unwrapper, const stw_piece *pieces, size_t count, stw_changes *into);
+void stw_unwrap(stw_unwrapper *unwrapper, const stw_piece *pieces, size_t count, stw_state_changes *into);
 
 /* `head` is a list as far as its items, and then closed. */
 stw_item_kind stw_item_kind_of(stw_unwrapper *unwrapper, stw_span head);

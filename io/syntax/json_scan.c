@@ -24,7 +24,8 @@ STW_INLINE uint64_t escaped_bytes(uint64_t backslashes, uint64_t *carry)
     return escaped;
 }
 
-STW_INLINE stw_extent scan(stw_text text, int depth, block (*classify)(const char *), uint64_t (*prefix_xor)(uint64_t))
+STW_INLINE stw_json_extent scan(stw_text text, int depth, block (*classify)(const char *),
+                                uint64_t (*prefix_xor)(uint64_t))
 {
     uint64_t in_string = 0, escapes_next = 0;
     size_t lines = 0;
@@ -45,14 +46,14 @@ STW_INLINE stw_extent scan(stw_text text, int depth, block (*classify)(const cha
             size_t size = at + (size_t)__builtin_ctzll(rest) + 1;
 
             if (depth + __builtin_popcountll(openers & before) == ++count)
-                return (stw_extent){size <= text.size ? size : 0,
-                                    lines + (size_t)__builtin_popcountll(bits.newlines & before)};
+                return (stw_json_extent){size <= text.size ? size : 0,
+                                         lines + (size_t)__builtin_popcountll(bits.newlines & before)};
         }
         depth += __builtin_popcountll(openers) - closed;
         lines += (size_t)__builtin_popcountll(bits.newlines);
         in_string = 0 - (strings >> 63);
     }
-    return (stw_extent){0};
+    return (stw_json_extent){0};
 }
 
 /* The compiler maps these to whatever vectors the processor has. */
@@ -93,7 +94,7 @@ STW_INLINE uint64_t prefix_xor_portably(uint64_t bits)
     return bits;
 }
 
-stw_extent stw_json_scan_portable(stw_text text, int depth)
+stw_json_extent stw_json_scan_portable(stw_text text, int depth)
 {
     return scan(text, depth, classify_portably, prefix_xor_portably);
 }
@@ -129,7 +130,7 @@ AVX2 STW_INLINE uint64_t prefix_xor_by_multiplying(uint64_t bits)
     return (uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)bits), _mm_set1_epi8(-1), 0));
 }
 
-AVX2 static stw_extent scan_with_avx2(stw_text text, int depth)
+AVX2 static stw_json_extent scan_with_avx2(stw_text text, int depth)
 {
     return scan(text, depth, classify_with_avx2, prefix_xor_by_multiplying);
 }

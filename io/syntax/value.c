@@ -37,11 +37,11 @@ stw_text stw_clean_text_of(stw_value value)
     return text;
 }
 
-stw_str stw_string_of(stw_pool *pool, stw_value value)
+stw_str stw_string_of(stw_interner *interner, stw_value value)
 {
     stw_text text = stw_clean_text_of(value);
 
-    return text.bytes ? stw_intern(pool, text.bytes, text.size) : NULL;
+    return text.bytes ? stw_intern(interner, text.bytes, text.size) : NULL;
 }
 
 static bool is_any_of(stw_text text, const char *const *spellings)

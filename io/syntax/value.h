@@ -6,7 +6,7 @@
 
 #include "io/bytes/text.h"
 #include "io/syntax/tape.h"
-#include "kernel/base/pool.h"
+#include "kernel/base/interner.h"
 #include "kernel/base/time.h"
 
 typedef struct {
@@ -144,7 +144,7 @@ size_t stw_count_keys(stw_value map);
 stw_text stw_clean_text_of(stw_value value);
 
 /* Null when absent. */
-stw_str stw_string_of(stw_pool *pool, stw_value value);
+stw_str stw_string_of(stw_interner *interner, stw_value value);
 
 /* False when absent. */
 bool stw_boolean_of(stw_value value);

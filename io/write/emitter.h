@@ -4,7 +4,7 @@
 #pragma once
 
 #include "io/write/output.h"
-#include "kernel/base/pool.h"
+#include "kernel/base/interner.h"
 #include "kernel/base/time.h"
 
 typedef struct stw_encoding stw_encoding;

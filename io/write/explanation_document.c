@@ -23,21 +23,21 @@ static void emit_obstacle(stw_emitter *emitter, const stw_obstacle *obstacle)
     stw_open_map(emitter, 3);
     stw_emit_text(stw_key(emitter, "reason"), stw_node_reason_name(obstacle->reason));
     stw_emit_name(stw_key(emitter, "pod"), obstacle->pod);
-    stw_emit_text(stw_key(emitter, "podReason"), blocks ? stw_fate_name(obstacle->fate) : NULL);
+    stw_emit_text(stw_key(emitter, "podReason"), blocks ? stw_drainability_name(obstacle->drainability) : NULL);
     stw_close_map(emitter);
 }
 
-static void emit_objections(stw_emitter *emitter, const stw_objections *objections)
+static void emit_refusal_details(stw_emitter *emitter, const stw_refusal_details *refusal_details)
 {
-    if (!objections) {
+    if (!refusal_details) {
         stw_emit_null(emitter);
         return;
     }
     stw_open_map(emitter, 4);
-    stw_emit_name(stw_key(emitter, "pod"), objections->pod);
-    stw_emit_text(stw_key(emitter, "message"), objections->message);
-    stw_open_array(stw_key(emitter, "refusals"), objections->nodes.count);
-    STW_EACH (each, objections->nodes) {
+    stw_emit_name(stw_key(emitter, "pod"), refusal_details->pod);
+    stw_emit_text(stw_key(emitter, "message"), refusal_details->message);
+    stw_open_array(stw_key(emitter, "refusals"), refusal_details->nodes.count);
+    STW_EACH (each, refusal_details->nodes) {
         stw_open_map(emitter, 3);
         stw_emit_count(stw_key(emitter, "nodes"), each->nodes);
         stw_emit_text(stw_key(emitter, "reason"), each->reason);
@@ -45,8 +45,8 @@ static void emit_objections(stw_emitter *emitter, const stw_objections *objectio
         stw_close_map(emitter);
     }
     stw_close_array(emitter);
-    stw_open_array(stw_key(emitter, "groups"), objections->groups.count);
-    STW_EACH (each, objections->groups) {
+    stw_open_array(stw_key(emitter, "groups"), refusal_details->groups.count);
+    STW_EACH (each, refusal_details->groups) {
         stw_open_map(emitter, 3);
         stw_emit_name(stw_key(emitter, "group"), each->group);
         stw_emit_text(stw_key(emitter, "reason"), each->reason);
@@ -73,7 +73,7 @@ void stw_write_explanation(stw_document *document, const stw_explanation *explan
     STW_EACH (obstacle, explanation->obstacles)
         emit_obstacle(emitter, obstacle);
     stw_close_array(emitter);
-    emit_objections(stw_key(emitter, "noPlace"), explanation->no_place);
+    emit_refusal_details(stw_key(emitter, "noPlace"), explanation->no_place);
     stw_close_document(document, &explanation->warnings);
 }
 

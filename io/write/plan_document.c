@@ -123,7 +123,7 @@ static void emit_unremovable(stw_emitter *emitter, const stw_unremovable *kept)
     if (kept->pod)
         stw_emit_name(stw_key(emitter, "pod"), kept->pod);
     if (blocked)
-        stw_emit_text(stw_key(emitter, "podReason"), stw_fate_name(kept->pod_reason));
+        stw_emit_text(stw_key(emitter, "podReason"), stw_drainability_name(kept->pod_reason));
     stw_close_map(emitter);
 }
 

@@ -29,11 +29,12 @@ extern const stw_filter stw_pinned_names, stw_node_unschedulable, stw_taint_tole
 stw_filter_id stw_filter_of(stw_refusal refusal);
 const char *stw_refusal_text(stw_refusal refusal);
 
-/* The first of a filter's taboos that the node breaks. */
-stw_refusal stw_broken_taboo(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_filter_id filter);
+/* The first of a filter's conflicts that the node breaks. */
+stw_refusal stw_first_conflict(const stw_simulation *sim, const stw_class *class, stw_node_id node,
+                               stw_filter_id filter);
 
-/* Empties the class's reach, and says why in its ties, if no node could take it whatever the node were like. */
-void stw_refuse_outright(stw_builder *builder, stw_class *class);
+/* Empties the class's reach, and says why in its constraints, if no node could take it whatever the node were like. */
+void stw_prefilter(stw_builder *builder, stw_class *class);
 
 /* Whether every term of its node affinity names its nodes, and no name is left. */
 bool stw_is_pinned_to_nothing(const stw_class *class);
@@ -51,7 +52,7 @@ bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, u
 bool stw_spread_needs_deletion(const stw_simulation *sim, const stw_class *class, stw_node_id from, stw_node_id to);
 
 /* The volume that a claim has now, or null. */
-static inline const stw_volume_record *stw_volume_of(const stw_simulation *sim, const stw_claim_record *claim)
+static inline const stw_volume_record *stw_volume_of(const stw_simulation *sim, const stw_pvc_record *claim)
 {
     return claim->is_waiting ? sim->bindings[claim->number].volume : claim->volume;
 }

@@ -17,11 +17,11 @@ static bool prepare(stw_builder *builder, stw_class *class)
 {
     STW_EACH_OF (port, class->shape->ports) {
         if (port->address) {
-            stw_add_taboo(builder, class, &by_address, address_key(builder, port, port->address), NULL,
-                          STW_PORT_IN_USE);
-            stw_add_taboo(builder, class, &by_address, address_key(builder, port, NULL), NULL, STW_PORT_IN_USE);
+            stw_add_conflict(builder, class, &by_address, address_key(builder, port, port->address), NULL,
+                             STW_PORT_IN_USE);
+            stw_add_conflict(builder, class, &by_address, address_key(builder, port, NULL), NULL, STW_PORT_IN_USE);
         } else {
-            stw_add_taboo(builder, class, &any_user, port_key(builder, port), NULL, STW_PORT_IN_USE);
+            stw_add_conflict(builder, class, &any_user, port_key(builder, port), NULL, STW_PORT_IN_USE);
         }
     }
     return class->shape->ports != NULL;
@@ -37,7 +37,7 @@ static void enlist(stw_builder *builder, stw_class *class)
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
-    return stw_broken_taboo(sim, class, node, STW_NODE_PORTS);
+    return stw_first_conflict(sim, class, node, STW_NODE_PORTS);
 }
 
 const stw_filter stw_node_ports = {"NodePorts", .prepare = prepare, .enlist = enlist, .test = test};

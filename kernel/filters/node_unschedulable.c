@@ -4,7 +4,7 @@
 
 static const stw_node_set *admit(stw_builder *builder, const stw_class *class)
 {
-    stw_taint cordon = {.key = stw_intern_text(builder->state->pool, "node.kubernetes.io/unschedulable"),
+    stw_taint cordon = {.key = stw_intern_text(builder->state->interner, "node.kubernetes.io/unschedulable"),
                         .effect = STW_NO_SCHEDULE};
 
     STW_EACH_OF (toleration, class->shape->tolerations)

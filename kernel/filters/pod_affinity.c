@@ -2,7 +2,7 @@
  * anti-affinity term that takes a placeable pod, one of the pods that hold it. */
 #include "kernel/filters/filter.h"
 
-static const char companions, shunned, holders;
+static const char affinity_counters, anti_affinity, holders;
 
 /* With the term's selector, the key of a memo. Few terms differ in the rest, so these tokens stay in the cache. */
 static uintptr_t rest_of(stw_builder *builder, const void *topic, const stw_affinity_term *term)
@@ -17,8 +17,8 @@ void stw_note_anti_affinity(stw_builder *builder, const stw_class *class)
         stw_map_value *known = STW_MEMO(builder, term->selector, rest_of(builder, &holders, term));
 
         if (!known->number) {
-            stw_add_query(builder, &builder->shunned, (stw_query){term, 1, .counter = STW_NONE});
-            known->number = builder->shunned.queries.count;
+            stw_add_query(builder, &builder->anti_affinity, (stw_query){term, 1, .counter = STW_NONE});
+            known->number = builder->anti_affinity.queries.count;
         }
     }
 }
@@ -27,7 +27,7 @@ void stw_note_anti_affinity(stw_builder *builder, const stw_class *class)
 static stw_counter_id counter_of(stw_builder *builder, stw_map_value *known, stw_query query, stw_str key)
 {
     if (!known->number) {
-        query.counter = stw_add_counter(builder, stw_label_column(&builder->index, key), NULL);
+        query.counter = stw_add_counter(builder, stw_label_topology(&builder->index, key), NULL);
         stw_add_query(builder, &builder->counted, query);
         known->number = query.counter + 1;
     }
@@ -38,21 +38,21 @@ static void prepare_affinity(stw_builder *builder, stw_class *class)
 {
     const stw_affinity_term *terms = class->shape->affinity;
     stw_query query = {terms, STW_LENGTH(terms), .is_incoming = true};
-    stw_ties *ties = stw_ties_of(builder, class);
+    stw_constraints *constraints = stw_constraints_of(builder, class);
 
     STW_EACH_OF (term, terms) {
-        stw_map_value *known = STW_MEMO(builder, &companions, STW_TOKEN(builder, terms, term->topology_key));
+        stw_map_value *known = STW_MEMO(builder, &affinity_counters, STW_TOKEN(builder, terms, term->topology_key));
 
-        STW_PUSH(builder->arena, ties->companions, counter_of(builder, known, query, term->topology_key));
+        STW_PUSH(builder->arena, constraints->affinity_counters, counter_of(builder, known, query, term->topology_key));
     }
-    ties->is_own_companion = stw_query_takes(builder, &query, class);
+    constraints->matches_own_affinity = stw_query_takes(builder, &query, class);
 }
 
 static void forbid(stw_builder *builder, stw_class *class, stw_counter_id counter, stw_refusal refusal)
 {
-    stw_ties *ties = stw_ties_of(builder, class);
+    stw_constraints *constraints = stw_constraints_of(builder, class);
 
-    STW_PUSH(builder->arena, ties->taboos, (stw_taboo){counter, refusal});
+    STW_PUSH(builder->arena, constraints->conflicts, (stw_conflict){counter, refusal});
 }
 
 static bool prepare(stw_builder *builder, stw_class *class)
@@ -60,20 +60,20 @@ static bool prepare(stw_builder *builder, stw_class *class)
     if (class->shape->affinity)
         prepare_affinity(builder, class);
     STW_EACH_OF (term, class->shape->anti_affinity) {
-        stw_map_value *known = STW_MEMO(builder, term->selector, rest_of(builder, &shunned, term));
+        stw_map_value *known = STW_MEMO(builder, term->selector, rest_of(builder, &anti_affinity, term));
 
         forbid(builder, class,
                counter_of(builder, known, (stw_query){term, 1, .is_incoming = true}, term->topology_key),
-               STW_SHUNS_NEIGHBOUR);
+               STW_ANTI_AFFINITY_UNMET);
     }
-    stw_find_queries(builder, &builder->shunned, class);
+    stw_find_queries(builder, &builder->anti_affinity, class);
     STW_EACH (number, builder->found) {
-        stw_query *query = &builder->shunned.queries.items[*number];
+        stw_query *query = &builder->anti_affinity.queries.items[*number];
 
         if (query->counter == STW_NONE)
             query->counter =
-                stw_add_counter(builder, stw_label_column(&builder->index, query->terms->topology_key), NULL);
-        forbid(builder, class, query->counter, STW_SHUNNED_BY_NEIGHBOUR);
+                stw_add_counter(builder, stw_label_topology(&builder->index, query->terms->topology_key), NULL);
+        forbid(builder, class, query->counter, STW_EXISTING_ANTI_AFFINITY_UNMET);
     }
     return class->shape->affinity || class->shape->anti_affinity || builder->found.count;
 }
@@ -82,19 +82,19 @@ static void enlist(stw_builder *builder, stw_class *class)
 {
     STW_EACH_OF (term, class->shape->anti_affinity) {
         size_t known = STW_MAP_GET(&builder->memos, term->selector, rest_of(builder, &holders, term)).number;
-        stw_counter_id counter = builder->shunned.queries.items[known - 1].counter;
+        stw_counter_id counter = builder->anti_affinity.queries.items[known - 1].counter;
 
         if (counter != STW_NONE)
             STW_PUSH(builder->arena, class->counted_in, counter);
     }
 }
 
-static bool has_companions(const stw_simulation *sim, const stw_ties *ties, stw_node_id node)
+static bool meets_affinity(const stw_simulation *sim, const stw_constraints *constraints, stw_node_id node)
 {
-    bool in_every_domain = true, first_of_its_kind = ties->is_own_companion;
+    bool in_every_domain = true, first_of_its_kind = constraints->matches_own_affinity;
 
-    STW_EACH (counter, ties->companions) {
-        if (stw_domain_of(sim, sim->snapshot->counters.items[*counter].column, node) == STW_NONE)
+    STW_EACH (counter, constraints->affinity_counters) {
+        if (stw_domain_of(sim, sim->snapshot->counters.items[*counter].topology, node) == STW_NONE)
             return false;
         in_every_domain &= stw_count_at(sim, *counter, node) > 0;
         first_of_its_kind &= sim->counts.occupied[*counter] == 0;
@@ -104,8 +104,8 @@ static bool has_companions(const stw_simulation *sim, const stw_ties *ties, stw_
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
-    return has_companions(sim, class->ties, node) ? stw_broken_taboo(sim, class, node, STW_POD_AFFINITY)
-                                                  : STW_NO_COMPANION;
+    return meets_affinity(sim, class->constraints, node) ? stw_first_conflict(sim, class, node, STW_POD_AFFINITY)
+                                                         : STW_AFFINITY_UNMET;
 }
 
 const stw_filter stw_pod_affinity = {"InterPodAffinity", .prepare = prepare, .enlist = enlist, .test = test};

@@ -33,10 +33,11 @@ const char *stw_refusal_text(stw_refusal refusal)
     return refusals[refusal].text;
 }
 
-stw_refusal stw_broken_taboo(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_filter_id filter)
+stw_refusal stw_first_conflict(const stw_simulation *sim, const stw_class *class, stw_node_id node,
+                               stw_filter_id filter)
 {
-    STW_EACH (taboo, class->ties->taboos)
-        if (refusals[taboo->refusal].filter == filter && stw_count_at(sim, taboo->counter, node))
-            return taboo->refusal;
+    STW_EACH (conflict, class->constraints->conflicts)
+        if (refusals[conflict->refusal].filter == filter && stw_count_at(sim, conflict->counter, node))
+            return conflict->refusal;
     return STW_FITS;
 }

@@ -2,7 +2,7 @@
 #include "kernel/filters/filter.h"
 #include "kernel/state/matching.h"
 
-static const stw_node_set *untainted(stw_builder *builder, const stw_column *taints)
+static const stw_node_set *untainted(stw_builder *builder, const stw_topology *taints)
 {
     stw_map_value *known = STW_MEMO(builder, taints, 0);
 
@@ -17,7 +17,7 @@ static const stw_node_set *untainted(stw_builder *builder, const stw_column *tai
 
 static const stw_node_set *admit(stw_builder *builder, const stw_class *class)
 {
-    const stw_column *taints = stw_taints_column(&builder->index);
+    const stw_topology *taints = stw_taints_topology(&builder->index);
     const stw_node_set *open_to_all = untainted(builder, taints);
     stw_map_value *known = STW_MEMO(builder, &stw_taint_toleration, class->shape->tolerations);
 

@@ -13,22 +13,22 @@ static const stw_node_set *scope_of(stw_builder *builder, const stw_class *class
                 sets, scope,
                 stw_nodes_meeting(&builder->index, &(stw_requirement){other->topology_key, NULL, STW_EXISTS}));
     if (!spread->ignores_node_affinity)
-        scope = stw_intersect(sets, scope, class->admission->by_filter[STW_NODE_AFFINITY]);
+        scope = stw_intersect(sets, scope, class->static_verdicts->by_filter[STW_NODE_AFFINITY]);
     if (spread->honors_taints)
-        scope = stw_intersect(sets, scope, class->admission->by_filter[STW_TAINT_TOLERATION]);
+        scope = stw_intersect(sets, scope, class->static_verdicts->by_filter[STW_TAINT_TOLERATION]);
     return scope;
 }
 
-static stw_counter_id node_counter(stw_builder *builder, const stw_column *column, const stw_node_set *scope)
+static stw_counter_id node_counter(stw_builder *builder, const stw_topology *topology, const stw_node_set *scope)
 {
     stw_snapshot *snapshot = builder->snapshot;
-    stw_map_value *known = STW_MEMO(builder, column, scope);
+    stw_map_value *known = STW_MEMO(builder, topology, scope);
 
     if (!known->number) {
-        stw_counter_id id = stw_add_counter(builder, column, scope);
+        stw_counter_id id = stw_add_counter(builder, topology, scope);
 
         snapshot->counters.items[id].most_pods = STW_NONE;
-        if (column->is_hostname && !column->is_shared)
+        if (topology->is_hostname && !topology->is_shared)
             snapshot->counters.items[id].counting = STW_COUNTED_IN_TOTAL;
         STW_PUSH(builder->arena, snapshot->node_counters, id);
         known->number = id + 1;
@@ -44,7 +44,7 @@ static stw_counter_id pod_counter(stw_builder *builder, stw_str namespace_name, 
 
     if (!known->number) {
         stw_counter like = builder->snapshot->counters.items[nodes];
-        stw_counter_id id = stw_add_counter(builder, like.column, like.scope);
+        stw_counter_id id = stw_add_counter(builder, like.topology, like.scope);
         stw_affinity_term term = {.selector = selector};
 
         builder->snapshot->counters.items[id].is_lowest_read = true;
@@ -60,12 +60,12 @@ static stw_counter_id pod_counter(stw_builder *builder, stw_str namespace_name, 
 static bool prepare(stw_builder *builder, stw_class *class)
 {
     STW_EACH_OF (spread, class->shape->spreads) {
-        const stw_column *column = stw_label_column(&builder->index, spread->topology_key);
-        stw_counter_id nodes = node_counter(builder, column, scope_of(builder, class, spread));
+        const stw_topology *topology = stw_label_topology(&builder->index, spread->topology_key);
+        stw_counter_id nodes = node_counter(builder, topology, scope_of(builder, class, spread));
         stw_counter_id pods = pod_counter(builder, class->shape->namespace_name, spread->selector, nodes);
-        stw_ties *ties = stw_ties_of(builder, class);
+        stw_constraints *constraints = stw_constraints_of(builder, class);
 
-        STW_PUSH(builder->arena, ties->spreads,
+        STW_PUSH(builder->arena, constraints->spreads,
                  (stw_spread_rule){pods, nodes, spread->max_skew, spread->min_domains,
                                    stw_selects(spread->selector, class->labels)});
     }
@@ -85,10 +85,10 @@ bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, u
 
 bool stw_spread_needs_deletion(const stw_simulation *sim, const stw_class *class, stw_node_id from, stw_node_id to)
 {
-    STW_EACH (rule, class->ties->spreads) {
+    STW_EACH (rule, class->constraints->spreads) {
         const stw_counter *nodes = &sim->snapshot->counters.items[rule->nodes];
         bool took_part =
-            stw_domain_of(sim, nodes->column, from) != STW_NONE && (!nodes->scope || stw_set_has(nodes->scope, from));
+            stw_domain_of(sim, nodes->topology, from) != STW_NONE && (!nodes->scope || stw_set_has(nodes->scope, from));
         bool was_last = nodes->counting == STW_COUNTED_IN_TOTAL || !stw_count_at(sim, rule->nodes, from);
 
         if (took_part && was_last && stw_count_at(sim, rule->pods, to) + rule->counts_itself > rule->max_skew)
@@ -99,8 +99,8 @@ bool stw_spread_needs_deletion(const stw_simulation *sim, const stw_class *class
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
-    STW_EACH (rule, class->ties->spreads) {
-        uint32_t domain = stw_domain_of(sim, sim->snapshot->counters.items[rule->pods].column, node);
+    STW_EACH (rule, class->constraints->spreads) {
+        uint32_t domain = stw_domain_of(sim, sim->snapshot->counters.items[rule->pods].topology, node);
 
         if (domain == STW_NONE)
             return STW_NO_SPREAD_LABEL;

@@ -20,13 +20,13 @@ static bool is_chosen(const choosing *round, const stw_volume_record *volume)
     return false;
 }
 
-bool stw_volume_suits(const stw_volume *volume, const stw_claim *claim)
+bool stw_volume_suits(const stw_volume *volume, const stw_pvc *claim)
 {
     return stw_can_hold(volume, claim) && !(claim->terms.access_modes & ~volume->terms.access_modes) &&
            (!claim->selector || stw_selects(claim->selector, volume->labels));
 }
 
-static bool suits(const choosing *round, const stw_volume_record *record, const stw_claim *claim)
+static bool suits(const choosing *round, const stw_volume_record *record, const stw_pvc *claim)
 {
     return !round->sim->volume_taken[record->rank] && stw_set_has(record->affinity, round->sim->models[round->node]) &&
            stw_volume_suits(record->volume, claim) && !is_chosen(round, record) &&
@@ -34,7 +34,7 @@ static bool suits(const choosing *round, const stw_volume_record *record, const 
 }
 
 static const stw_volume_record *first_suiting(const choosing *round, const stw_volume_records *volumes,
-                                              const stw_claim *claim)
+                                              const stw_pvc *claim)
 {
     if (volumes)
         STW_EACH (volume, *volumes)
@@ -43,14 +43,14 @@ static const stw_volume_record *first_suiting(const choosing *round, const stw_v
     return NULL;
 }
 
-bool stw_is_choosing(const stw_simulation *sim, const stw_claim_record *claim)
+bool stw_is_choosing(const stw_simulation *sim, const stw_pvc_record *claim)
 {
-    const stw_claim_binding *binding = &sim->bindings[claim->number];
+    const stw_pvc_binding *binding = &sim->bindings[claim->number];
 
     return !claim->claim->selected_node && !binding->volume && binding->provisioned_on == STW_NONE;
 }
 
-static const stw_volume_record *existing_volume(const choosing *round, const stw_claim_record *claim)
+static const stw_volume_record *existing_volume(const choosing *round, const stw_pvc_record *claim)
 {
     stw_model_id model = round->sim->models[round->node];
 
@@ -69,7 +69,7 @@ static const stw_volume_record *existing_volume(const choosing *round, const stw
     return !local || (widespread && widespread->rank < local->rank) ? widespread : local;
 }
 
-static stw_refusal judge_provisioning(const stw_simulation *sim, const stw_claim_record *claim, stw_node_id node)
+static stw_refusal judge_provisioning(const stw_simulation *sim, const stw_pvc_record *claim, stw_node_id node)
 {
     stw_model_id model = sim->models[node];
     stw_node_id provisioned_on = sim->bindings[claim->number].provisioned_on;
@@ -84,7 +84,7 @@ static stw_refusal judge_provisioning(const stw_simulation *sim, const stw_claim
 /* Each use of a claim that still waits chooses in turn. `round->made` has room for them all. */
 static stw_refusal choose_all(choosing *round, const stw_class *class)
 {
-    STW_EACH (each, class->ties->waiting_claims) {
+    STW_EACH (each, class->constraints->waiting_pvcs) {
         if (stw_volume_of(round->sim, *each))
             continue;
 
@@ -102,7 +102,7 @@ void stw_choose_volumes(stw_arena *arena, const stw_simulation *sim, const stw_c
                         stw_volume_choices *choices)
 {
     choices->count = 0;
-    STW_RESERVE(arena, *choices, class->ties->waiting_claims.count);
+    STW_RESERVE(arena, *choices, class->constraints->waiting_pvcs.count);
 
     choosing round = {.sim = sim, .node = node, .made = *choices};
 
@@ -148,7 +148,7 @@ int stw_capacity_score(const stw_volume_choices *choices)
     return classes ? (2 * sum + classes) / (2 * classes) : 0;
 }
 
-stw_refusal stw_judge_volume(const stw_simulation *sim, const stw_claim_record *claim, stw_str name, stw_node_id node,
+stw_refusal stw_judge_volume(const stw_simulation *sim, const stw_pvc_record *claim, stw_str name, stw_node_id node,
                              const stw_volume_record **volume)
 {
     *volume = name ? existing_volume(&(choosing){.sim = sim, .node = node, .only = name}, claim) : NULL;
@@ -158,41 +158,41 @@ stw_refusal stw_judge_volume(const stw_simulation *sim, const stw_claim_record *
 }
 
 /* Smallest first, and in the pod's order among equals. */
-static void add_waiting(stw_arena *arena, stw_ties *ties, const stw_claim_record *claim)
+static void add_waiting(stw_arena *arena, stw_constraints *constraints, const stw_pvc_record *claim)
 {
-    size_t position = ties->waiting_claims.count;
+    size_t position = constraints->waiting_pvcs.count;
 
-    STW_PUSH(arena, ties->waiting_claims, claim);
-    for (; position && ties->waiting_claims.items[position - 1]->claim->terms.size > claim->claim->terms.size;
+    STW_PUSH(arena, constraints->waiting_pvcs, claim);
+    for (; position && constraints->waiting_pvcs.items[position - 1]->claim->terms.size > claim->claim->terms.size;
          position--)
-        ties->waiting_claims.items[position] = ties->waiting_claims.items[position - 1];
-    ties->waiting_claims.items[position] = claim;
+        constraints->waiting_pvcs.items[position] = constraints->waiting_pvcs.items[position - 1];
+    constraints->waiting_pvcs.items[position] = claim;
 }
 
 static bool prepare(stw_builder *builder, stw_class *class)
 {
-    if (!class->details->claims)
+    if (!class->details->pvcs)
         return false;
-    STW_EACH (each, class->ties->claims) {
-        const stw_claim_record *claim = *each;
+    STW_EACH (each, class->constraints->pvcs) {
+        const stw_pvc_record *claim = *each;
 
         if (claim && claim->is_waiting)
-            add_waiting(builder->arena, stw_ties_of(builder, class), claim);
+            add_waiting(builder->arena, stw_constraints_of(builder, class), claim);
         else if (claim)
             class->reach = stw_intersect(&builder->index.sets, class->reach,
                                          claim->volume ? claim->volume->affinity : builder->index.sets.none);
     }
-    if (class->ties->waiting_claims.count > STW_MOST_WAITING_CLAIMS)
-        stw_fail("Pod %s: more than %d of its claims are unbound", class->first_pod, STW_MOST_WAITING_CLAIMS);
+    if (class->constraints->waiting_pvcs.count > STW_MOST_WAITING_PVCS)
+        stw_fail("Pod %s: more than %d of its claims are unbound", class->first_pod, STW_MOST_WAITING_PVCS);
     return true;
 }
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
-    stw_volume_choice made[STW_MOST_WAITING_CLAIMS];
+    stw_volume_choice made[STW_MOST_WAITING_PVCS];
     bool any_missing = false;
 
-    STW_EACH (claim, class->ties->claims) {
+    STW_EACH (claim, class->constraints->pvcs) {
         const stw_volume_record *volume = stw_volume_of(sim, *claim);
 
         any_missing |= (*claim)->is_bound && !volume;

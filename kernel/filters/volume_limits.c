@@ -11,12 +11,12 @@ typedef struct {
 
 static bool has_volumes(const stw_class *class)
 {
-    return class->details->claims || class->shape->disks;
+    return class->details->pvcs || class->shape->disks;
 }
 
 static size_t volume_uses(const stw_class *class)
 {
-    return STW_LENGTH(class->details->claims) + STW_LENGTH(class->shape->disks);
+    return STW_LENGTH(class->details->pvcs) + STW_LENGTH(class->shape->disks);
 }
 
 static bool prepare(stw_builder *builder, stw_class *class)
@@ -65,7 +65,7 @@ static int64_t note_class(tally *count, const stw_class *class)
     STW_EACH_OF (disk, class->shape->disks)
         if (stw_driver_of_disk(disk->source) && stw_is(count->driver, stw_driver_of_disk(disk->source)))
             added += note(count, (stw_attachment){.driver = count->driver, .handle = disk->name}, IN_USE, IN_USE);
-    STW_EACH (claim, class->ties->claims) {
+    STW_EACH (claim, class->constraints->pvcs) {
         const stw_volume_record *volume = *claim ? stw_volume_of(count->sim, *claim) : NULL;
 
         if (*claim)

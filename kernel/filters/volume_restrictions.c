@@ -19,9 +19,9 @@ static uintptr_t disk_key(stw_builder *builder, const stw_disk *disk)
     return STW_TOKEN(builder, disk->name, disk->source);
 }
 
-static bool is_exclusive(const stw_class *class, const stw_claim_use *use)
+static bool is_exclusive(const stw_class *class, const stw_pvc_use *use)
 {
-    const stw_claim_record *record = class->ties->claims.items[use - class->details->claims];
+    const stw_pvc_record *record = class->constraints->pvcs.items[use - class->details->pvcs];
 
     return !use->owner_uid && record && record->claim->terms.access_modes & STW_READ_WRITE_ONCE_POD;
 }
@@ -32,15 +32,15 @@ static bool prepare(stw_builder *builder, stw_class *class)
 
     STW_EACH_OF (disk, class->shape->disks) {
         if (is_restricted(disk)) {
-            stw_add_taboo(builder, class, wants_it_alone(disk) ? &any_user : &writer, disk_key(builder, disk), NULL,
-                          STW_DISK_IN_USE);
+            stw_add_conflict(builder, class, wants_it_alone(disk) ? &any_user : &writer, disk_key(builder, disk), NULL,
+                             STW_DISK_IN_USE);
             restricted = true;
         }
     }
-    STW_EACH_OF (use, class->details->claims) {
+    STW_EACH_OF (use, class->details->pvcs) {
         if (is_exclusive(class, use)) {
-            stw_add_taboo(builder, class, &claim_user, (uintptr_t)use->claim, stw_cluster_column(&builder->index),
-                          STW_CLAIM_IN_USE);
+            stw_add_conflict(builder, class, &claim_user, (uintptr_t)use->claim, stw_cluster_topology(&builder->index),
+                             STW_PVC_IN_USE);
             restricted = true;
         }
     }
@@ -54,14 +54,14 @@ static void enlist(stw_builder *builder, stw_class *class)
         if (wants_it_alone(disk))
             stw_count_in(builder, class, &writer, disk_key(builder, disk));
     }
-    STW_EACH_OF (use, class->details->claims)
+    STW_EACH_OF (use, class->details->pvcs)
         if (is_exclusive(class, use))
             stw_count_in(builder, class, &claim_user, (uintptr_t)use->claim);
 }
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
-    return stw_broken_taboo(sim, class, node, STW_VOLUME_RESTRICTIONS);
+    return stw_first_conflict(sim, class, node, STW_VOLUME_RESTRICTIONS);
 }
 
 const stw_filter stw_volume_restrictions = {"VolumeRestrictions", .prepare = prepare, .enlist = enlist, .test = test};

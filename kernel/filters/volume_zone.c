@@ -29,16 +29,16 @@ static const stw_str *split_zones(stw_builder *builder, const char *text)
             end--;
         if (text == end)
             return NULL;
-        STW_PUSH(builder->arena, zones, stw_intern(builder->state->pool, text, (size_t)(end - text)));
+        STW_PUSH(builder->arena, zones, stw_intern(builder->state->interner, text, (size_t)(end - text)));
     }
-    return STW_INTERN_LIST(builder->state->pool, zones.items, zones.count);
+    return STW_INTERN_LIST(builder->state->interner, zones.items, zones.count);
 }
 
 static const stw_node_set *nodes_where(stw_builder *builder, const char *key, stw_operator operation,
                                        const stw_str *values)
 {
     return stw_nodes_meeting(&builder->index,
-                             &(stw_requirement){stw_intern_text(builder->state->pool, key), values, operation});
+                             &(stw_requirement){stw_intern_text(builder->state->interner, key), values, operation});
 }
 
 static const stw_node_set *nodes_in(stw_builder *builder, size_t row, stw_str value)
@@ -79,8 +79,8 @@ static bool prepare(stw_builder *builder, stw_class *class)
 {
     bool may_refuse = false;
 
-    STW_EACH_OF (use, class->details->claims) {
-        const stw_claim_record *claim = class->ties->claims.items[use - class->details->claims];
+    STW_EACH_OF (use, class->details->pvcs) {
+        const stw_pvc_record *claim = class->constraints->pvcs.items[use - class->details->pvcs];
 
         if (use->owner_uid || !claim)
             continue;
@@ -93,8 +93,9 @@ static bool prepare(stw_builder *builder, stw_class *class)
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
-    STW_EACH_OF (use, class->details->claims) {
-        const stw_volume_record *volume = stw_volume_of(sim, class->ties->claims.items[use - class->details->claims]);
+    STW_EACH_OF (use, class->details->pvcs) {
+        const stw_volume_record *volume =
+            stw_volume_of(sim, class->constraints->pvcs.items[use - class->details->pvcs]);
 
         if (!use->owner_uid && volume && !stw_set_has(volume->zones, sim->models[node]))
             return STW_OUTSIDE_VOLUME_ZONE;

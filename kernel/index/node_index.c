@@ -23,120 +23,122 @@ static const void *value_of(const stw_node *node, trait by, stw_str key)
     }
 }
 
-void stw_draft_add_domain(stw_node_index *index, const stw_column *column, uint32_t domain)
+void stw_draft_add_domain(stw_node_index *index, const stw_topology *topology, uint32_t domain)
 {
-    for (stw_model_id model = column->first_model[domain]; model != STW_NONE; model = column->next_model[model])
+    for (stw_model_id model = topology->first_model[domain]; model != STW_NONE; model = topology->next_model[model])
         stw_draft_add(&index->sets, model);
 }
 
-static void add_model(stw_arena *arena, stw_column *column, stw_model_id model, const void *value)
+static void add_model(stw_arena *arena, stw_topology *topology, stw_model_id model, const void *value)
 {
-    stw_map_value *known = STW_MAP_AT(arena, &column->domain_of_value, value, 0);
+    stw_map_value *known = STW_MAP_AT(arena, &topology->domain_of_value, value, 0);
 
     if (known->number) {
-        column->is_shared = true;
+        topology->is_shared = true;
     } else {
-        column->values[column->domain_count] = value;
-        column->first_model[column->domain_count] = STW_NONE;
-        known->number = ++column->domain_count;
+        topology->values[topology->domain_count] = value;
+        topology->first_model[topology->domain_count] = STW_NONE;
+        known->number = ++topology->domain_count;
     }
 
-    uint32_t domain = column->domains[model] = (uint32_t)known->number - 1;
+    uint32_t domain = topology->domains[model] = (uint32_t)known->number - 1;
 
-    column->next_model[model] = column->first_model[domain];
-    column->first_model[domain] = model;
+    topology->next_model[model] = topology->first_model[domain];
+    topology->first_model[domain] = model;
 }
 
-static const stw_column *column_by(stw_node_index *index, trait by, stw_str key)
+static const stw_topology *topology_by(stw_node_index *index, trait by, stw_str key)
 {
     stw_arena *arena = index->sets.arena;
-    stw_map_value *known = STW_MAP_AT(arena, &index->columns, by, key);
+    stw_map_value *known = STW_MAP_AT(arena, &index->topologies, by, key);
 
     if (known->pointer)
         return known->pointer;
 
-    stw_column *column = known->pointer = STW_NEW(arena, stw_column, 1);
+    stw_topology *topology = known->pointer = STW_NEW(arena, stw_topology, 1);
 
-    column->is_hostname = stw_is(key, STW_HOSTNAME_LABEL);
-    column->domains = stw_new_ids(arena, index->model_count);
-    column->values = STW_NEW(arena, const void *, index->model_count);
-    column->first_model = STW_NEW(arena, stw_model_id, index->model_count);
-    column->next_model = STW_NEW(arena, stw_model_id, index->model_count);
+    topology->is_hostname = stw_is(key, STW_HOSTNAME_LABEL);
+    topology->domains = stw_new_ids(arena, index->model_count);
+    topology->values = STW_NEW(arena, const void *, index->model_count);
+    topology->first_model = STW_NEW(arena, stw_model_id, index->model_count);
+    topology->next_model = STW_NEW(arena, stw_model_id, index->model_count);
     for (stw_model_id model = 0; model < index->model_count; model++) {
         const void *value = value_of(index->models[model], by, key);
 
         if (value)
-            add_model(arena, column, model, value);
+            add_model(arena, topology, model, value);
     }
-    if (column->domain_count <= STW_FEW_DOMAINS && !column->is_hostname) {
-        column->sets = STW_NEW(arena, const stw_node_set *, column->domain_count);
-        for (uint32_t domain = 0; domain < column->domain_count; domain++) {
-            stw_draft_add_domain(index, column, domain);
-            column->sets[domain] = stw_draft_finish(&index->sets);
+    if (topology->domain_count <= STW_FEW_DOMAINS && !topology->is_hostname) {
+        topology->sets = STW_NEW(arena, const stw_node_set *, topology->domain_count);
+        for (uint32_t domain = 0; domain < topology->domain_count; domain++) {
+            stw_draft_add_domain(index, topology, domain);
+            topology->sets[domain] = stw_draft_finish(&index->sets);
         }
     }
-    return column;
+    return topology;
 }
 
-const stw_column *stw_label_column(stw_node_index *index, stw_str key)
+const stw_topology *stw_label_topology(stw_node_index *index, stw_str key)
 {
-    return column_by(index, LABEL, key);
+    return topology_by(index, LABEL, key);
 }
 
-const stw_column *stw_taints_column(stw_node_index *index)
+const stw_topology *stw_taints_topology(stw_node_index *index)
 {
-    return column_by(index, TAINTS, NULL);
+    return topology_by(index, TAINTS, NULL);
 }
 
-const stw_column *stw_cluster_column(stw_node_index *index)
+const stw_topology *stw_cluster_topology(stw_node_index *index)
 {
-    return column_by(index, CLUSTER, NULL);
+    return topology_by(index, CLUSTER, NULL);
 }
 
-static const stw_node_set *with_values(stw_node_index *index, const stw_column *column, const stw_str *values,
+static const stw_node_set *with_values(stw_node_index *index, const stw_topology *topology, const stw_str *values,
                                        size_t count)
 {
     for (size_t each = 0; each < count; each++) {
-        size_t known = STW_MAP_GET(&column->domain_of_value, values[each], 0).number;
+        size_t known = STW_MAP_GET(&topology->domain_of_value, values[each], 0).number;
 
         if (known)
-            stw_draft_add_domain(index, column, (uint32_t)known - 1);
+            stw_draft_add_domain(index, topology, (uint32_t)known - 1);
     }
     return stw_draft_finish(&index->sets);
 }
 
 const stw_node_set *stw_nodes_named(stw_node_index *index, const stw_str *names, size_t count)
 {
-    return with_values(index, column_by(index, NAME, NULL), names, count);
+    return with_values(index, topology_by(index, NAME, NULL), names, count);
 }
 
-static const stw_node_set *evaluate(stw_node_index *index, const stw_column *column, const stw_requirement *requirement)
+static const stw_node_set *evaluate(stw_node_index *index, const stw_topology *topology,
+                                    const stw_requirement *requirement)
 {
     if (requirement->operation == STW_IN)
-        return with_values(index, column, requirement->values, STW_LENGTH(requirement->values));
+        return with_values(index, topology, requirement->values, STW_LENGTH(requirement->values));
     for (stw_model_id model = 0; model < index->model_count; model++) {
-        uint32_t domain = column->domains[model];
+        uint32_t domain = topology->domains[model];
 
-        if (stw_requirement_holds(requirement, domain == STW_NONE ? NULL : column->values[domain]))
+        if (stw_requirement_holds(requirement, domain == STW_NONE ? NULL : topology->values[domain]))
             stw_draft_add(&index->sets, model);
     }
     return stw_draft_finish(&index->sets);
 }
 
-static const stw_node_set *meeting(stw_node_index *index, const stw_column *column, const stw_requirement *requirement)
+static const stw_node_set *meeting(stw_node_index *index, const stw_topology *topology,
+                                   const stw_requirement *requirement)
 {
-    const char *column_and_operation = (const char *)column + requirement->operation;
+    const char *topology_and_operation = (const char *)topology + requirement->operation;
     stw_map_value *known =
-        STW_MAP_AT(index->sets.arena, &index->requirements, column_and_operation, requirement->values);
+        STW_MAP_AT(index->sets.arena, &index->requirements, topology_and_operation, requirement->values);
 
     if (!known->constant)
-        known->constant = evaluate(index, column, requirement);
+        known->constant = evaluate(index, topology, requirement);
     return known->constant;
 }
 
 const stw_node_set *stw_nodes_meeting(stw_node_index *index, const stw_requirement *requirement)
 {
-    return meeting(index, stw_label_column(index, requirement->key), requirement);
+    return meeting(index, stw_label_topology(index, requirement->key), requirement);
 }
 
 const stw_node_set *stw_nodes_selected(stw_node_index *index, const stw_requirement *requirements)
@@ -157,7 +159,7 @@ const stw_node_set *stw_nodes_selected(stw_node_index *index, const stw_requirem
 static const stw_node_set *meeting_field(stw_node_index *index, const stw_requirement *field)
 {
     if (stw_is(field->key, "metadata.name"))
-        return meeting(index, column_by(index, NAME, NULL), field);
+        return meeting(index, topology_by(index, NAME, NULL), field);
     return stw_field_holds(field, NULL) ? index->sets.all : index->sets.none;
 }
 

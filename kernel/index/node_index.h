@@ -5,7 +5,7 @@
 #include "kernel/index/census.h"
 #include "kernel/index/node_set.h"
 
-/* Columns with no more domains than this get a set for each, and counters on them are plain arrays. */
+/* Topologies with no more domains than this get a set for each, and counters on them are plain arrays. */
 #define STW_FEW_DOMAINS 32
 
 /* The models, divided into domains by one value: a label's, the name, or the list of taints. */
@@ -18,23 +18,23 @@ typedef struct {
     stw_map domain_of_value;
     bool is_hostname; /* each new node is a domain of its own */
     bool is_shared;   /* some domain has several models */
-} stw_column;
+} stw_topology;
 
 typedef struct {
     stw_set_maker sets;
     size_t model_count;
     const stw_node **models;
-    stw_map columns, requirements, selectors, terms;
+    stw_map topologies, requirements, selectors, terms;
 } stw_node_index;
 
-const stw_column *stw_label_column(stw_node_index *index, stw_str key);
-const stw_column *stw_taints_column(stw_node_index *index);
+const stw_topology *stw_label_topology(stw_node_index *index, stw_str key);
+const stw_topology *stw_taints_topology(stw_node_index *index);
 
 /* One domain that holds every node. */
-const stw_column *stw_cluster_column(stw_node_index *index);
+const stw_topology *stw_cluster_topology(stw_node_index *index);
 
 /* Adds a domain's models to the draft. */
-void stw_draft_add_domain(stw_node_index *index, const stw_column *column, uint32_t domain);
+void stw_draft_add_domain(stw_node_index *index, const stw_topology *topology, uint32_t domain);
 
 const stw_node_set *stw_nodes_named(stw_node_index *index, const stw_str *names, size_t count);
 const stw_node_set *stw_nodes_meeting(stw_node_index *index, const stw_requirement *requirement);

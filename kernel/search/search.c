@@ -13,11 +13,11 @@ static bool passes_dynamic_filters(const stw_simulation *sim, const stw_class *c
     return true;
 }
 
-stw_class stw_without_ties(const stw_class *class)
+stw_class stw_without_constraints(const stw_class *class)
 {
-    static const stw_ties none;
+    static const stw_constraints none;
 
-    return (stw_class){.asks = class->asks, .reach = class->reach, .ties = &none};
+    return (stw_class){.asks = class->asks, .reach = class->reach, .constraints = &none};
 }
 
 bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id node)
@@ -34,7 +34,7 @@ static bool must_test(const stw_class *class, stw_filter_id filter)
 stw_refusal stw_first_refusal(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
     for (stw_filter_id filter = 0; filter < STW_FILTER_COUNT; filter++) {
-        const stw_node_set *admitted = class->admission->by_filter[filter];
+        const stw_node_set *admitted = class->static_verdicts->by_filter[filter];
         stw_refusal refusal = must_test(class, filter) ? stw_filters[filter]->test(sim, class, node) : STW_FITS;
 
         if (admitted && !stw_set_has(admitted, sim->models[node]))
@@ -94,8 +94,8 @@ static uint64_t survey_room(const stw_simulation *sim, const stw_class *class, s
 static uint64_t survey_filter(const stw_simulation *sim, const stw_class *class, stw_filter_id filter, size_t word,
                               uint64_t nodes, stw_survey *survey)
 {
-    if (class->admission->by_filter[filter]) {
-        uint64_t passing = within(sim, class->admission->by_filter[filter], word, nodes);
+    if (class->static_verdicts->by_filter[filter]) {
+        uint64_t passing = within(sim, class->static_verdicts->by_filter[filter], word, nodes);
 
         survey->refused[stw_filters[filter]->refusal] += stw_count_bits(nodes & ~passing);
         return passing;
@@ -118,7 +118,7 @@ void stw_survey_nodes(const stw_simulation *sim, const stw_class *class, stw_sur
     *survey = (stw_survey){.lacking = survey->lacking, .fits = survey->fits};
     memset(survey->lacking, 0, sim->snapshot->resources.count * sizeof *survey->lacking);
     for (size_t word = 0; word < stw_words_for(sim->node_count); word++) {
-        uint64_t nodes = class->ties->outright ? 0 : sim->present[word];
+        uint64_t nodes = class->constraints->prefilter_refusal ? 0 : sim->present[word];
 
         survey->present += stw_count_bits(sim->present[word]);
         for (stw_filter_id filter = 0; nodes && filter < STW_FILTER_COUNT; filter++)
@@ -139,19 +139,19 @@ static void bar_zones(stw_search *search)
     const stw_simulation *sim = search->sim;
     const stw_counter *counters = sim->snapshot->counters.items;
 
-    STW_EACH (rule, search->class->ties->spreads) {
-        const stw_column *column = counters[rule->pods].column;
+    STW_EACH (rule, search->class->constraints->spreads) {
+        const stw_topology *topology = counters[rule->pods].topology;
 
-        for (uint32_t domain = 0; column->sets && domain < column->domain_count; domain++)
+        for (uint32_t domain = 0; topology->sets && domain < topology->domain_count; domain++)
             if (stw_is_too_skewed(sim, rule, domain))
-                bar(search, column->sets[domain]);
+                bar(search, topology->sets[domain]);
     }
-    STW_EACH (taboo, search->class->ties->taboos) {
-        const stw_column *column = counters[taboo->counter].column;
+    STW_EACH (conflict, search->class->constraints->conflicts) {
+        const stw_topology *topology = counters[conflict->counter].topology;
 
-        for (uint32_t domain = 0; column && column->sets && domain < column->domain_count; domain++)
-            if (stw_count_in_domain(&sim->counts, sim->snapshot, taboo->counter, domain))
-                bar(search, column->sets[domain]);
+        for (uint32_t domain = 0; topology && topology->sets && domain < topology->domain_count; domain++)
+            if (stw_count_in_domain(&sim->counts, sim->snapshot, conflict->counter, domain))
+                bar(search, topology->sets[domain]);
     }
 }
 
@@ -160,7 +160,7 @@ static const stw_node_set *narrowest_bounds(const stw_simulation *sim, const stw
 {
     const stw_node_set *bounds = class->reach;
 
-    STW_EACH (claim, class->ties->waiting_claims) {
+    STW_EACH (claim, class->constraints->waiting_pvcs) {
         const stw_volume_record *volume = stw_volume_of(sim, *claim);
 
         if (volume && volume->affinity->size < bounds->size)

@@ -5,12 +5,12 @@
 #include "kernel/search/vacancies.h"
 
 /* A class that fits wherever this one has reach and room. */
-stw_class stw_without_ties(const stw_class *class);
+stw_class stw_without_constraints(const stw_class *class);
 
 /* Whether the node is present, and takes a pod of the class. */
 bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id node);
 
-/* The first refusal in kube-scheduler's order, for a class that is not refused outright. */
+/* The first refusal in kube-scheduler's order, for a class that has passed the prefilter. */
 stw_refusal stw_first_refusal(const stw_simulation *sim, const stw_class *class, stw_node_id node);
 
 typedef struct {

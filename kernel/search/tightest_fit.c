@@ -16,7 +16,7 @@ static stw_node_id by_nodes(const stw_simulation *sim, const stw_class *class, s
     int best_score = -1, highest = 0;
     stw_search search;
 
-    STW_EACH (claim, class->ties->waiting_claims)
+    STW_EACH (claim, class->constraints->waiting_pvcs)
         if (stw_is_choosing(sim, *claim) && ((*claim)->shelf || (*claim)->reserved.count))
             highest = 100;
     stw_search_start(&search, sim, class, (stw_area){.first = first, .end = end});
@@ -33,7 +33,7 @@ static stw_node_id by_nodes(const stw_simulation *sim, const stw_class *class, s
 
 /* With one claim to bind, the first volume by size that some node can use gives the highest score. So thousands of
  * local volumes cost no walk over all nodes. */
-static stw_node_id by_volumes(const stw_simulation *sim, const stw_class *class, const stw_claim_record *claim)
+static stw_node_id by_volumes(const stw_simulation *sim, const stw_class *class, const stw_pvc_record *claim)
 {
     const stw_volume_records *volumes = &claim->shelf->all;
     const bool *taken = &sim->volume_taken[volumes->items[0]->rank], *end = taken + volumes->count;
@@ -58,10 +58,10 @@ static stw_node_id by_volumes(const stw_simulation *sim, const stw_class *class,
 stw_node_id stw_tightest_fit(const stw_simulation *sim, const stw_class *class, stw_node_id first, stw_node_id end,
                              stw_volume_choices *scratch)
 {
-    const stw_claim_record *claim = class->ties->waiting_claims.items[0];
+    const stw_pvc_record *claim = class->constraints->waiting_pvcs.items[0];
     bool is_whole_census = first == 0 && end == sim->snapshot->node_count;
 
-    if (!is_whole_census || class->ties->waiting_claims.count > 1 || !claim->shelf || claim->reserved.count ||
+    if (!is_whole_census || class->constraints->waiting_pvcs.count > 1 || !claim->shelf || claim->reserved.count ||
         !stw_is_choosing(sim, claim))
         return by_nodes(sim, class, first, end, scratch);
 

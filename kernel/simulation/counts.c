@@ -143,7 +143,7 @@ int32_t stw_lowest_count(const stw_counts *counts, const stw_snapshot *snapshot,
     int32_t lowest = INT32_MAX;
 
     if (counter->counting == STW_COUNTED_DENSELY) {
-        for (uint32_t domain = 0; domain < counter->column->domain_count; domain++)
+        for (uint32_t domain = 0; domain < counter->topology->domain_count; domain++)
             if (counts->dense[counter->offset + domain])
                 lowest = STW_MIN(lowest, counts->dense[counter->offset + domain]);
     } else if (counter->counting == STW_COUNTED_BY_ROLL) {

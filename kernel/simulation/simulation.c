@@ -1,7 +1,7 @@
 #include "kernel/simulation/simulation.h"
 
 #include "kernel/base/parallel.h"
-#include "kernel/simulation/warming.h"
+#include "kernel/simulation/prefetch.h"
 
 #define NODES_A_TASK 128
 
@@ -30,7 +30,7 @@ static void record(stw_simulation *sim, stw_change change)
 static void count(stw_simulation *sim, stw_counter_id id, stw_node_id node, int change)
 {
     const stw_counter *counter = &sim->snapshot->counters.items[id];
-    uint32_t domain = stw_domain_of(sim, counter->column, node);
+    uint32_t domain = stw_domain_of(sim, counter->topology, node);
 
     if (domain != STW_NONE && (!counter->scope || stw_set_has(counter->scope, sim->models[node])))
         stw_counts_change(sim->arena, &sim->counts, sim->snapshot, id, domain, change);
@@ -130,7 +130,7 @@ void stw_release(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
     take_room(sim, stw_class_of(sim->snapshot, pod), node, -1);
 }
 
-static void set_binding(stw_simulation *sim, uint32_t claim, stw_claim_binding binding)
+static void set_binding(stw_simulation *sim, uint32_t claim, stw_pvc_binding binding)
 {
     const stw_volume_record *volume = binding.volume ? binding.volume : sim->bindings[claim].volume;
 
@@ -139,11 +139,10 @@ static void set_binding(stw_simulation *sim, uint32_t claim, stw_claim_binding b
     sim->bindings[claim] = binding;
 }
 
-void stw_bind_claim(stw_simulation *sim, const stw_claim_record *claim, const stw_volume_record *volume,
-                    stw_node_id node)
+void stw_bind_pvc(stw_simulation *sim, const stw_pvc_record *claim, const stw_volume_record *volume, stw_node_id node)
 {
     record(sim, (stw_change){.kind = CLAIM_BOUND, claim->number, sim->bindings[claim->number].provisioned_on});
-    set_binding(sim, claim->number, (stw_claim_binding){volume, volume ? STW_NONE : node});
+    set_binding(sim, claim->number, (stw_pvc_binding){volume, volume ? STW_NONE : node});
 }
 
 static void *widen(stw_arena *arena, const void *column, size_t count, size_t capacity, size_t size)
@@ -213,7 +212,7 @@ void stw_trail_undo(stw_simulation *sim, stw_mark mark)
             take_room(sim, stw_class_of(sim->snapshot, change.subject), change.node, change.kind == RESERVED ? -1 : 1);
             break;
         case CLAIM_BOUND:
-            set_binding(sim, change.subject, (stw_claim_binding){NULL, change.node});
+            set_binding(sim, change.subject, (stw_pvc_binding){NULL, change.node});
             break;
         case NODE_ADDED:
             count_node(sim, change.node, -1);
@@ -251,7 +250,7 @@ static void seat_residents(stw_simulation *sim, stw_node_id node)
 {
     stw_pod_id *link = &sim->first_resident[node];
 
-    stw_warm_residents(sim->snapshot, node);
+    stw_prefetch_residents(sim->snapshot, node);
     STW_EACH_RESIDENT (pod, sim->snapshot->census, node) {
         const stw_class *class = stw_class_of(sim->snapshot, pod);
 
@@ -288,10 +287,10 @@ stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snap
         .arena = arena,
         .nodes = STW_NEW(arena, stw_node_id, census->pod_count),
         .next_resident = STW_NEW(arena, stw_pod_id, census->pod_count),
-        .bindings = STW_NEW(arena, stw_claim_binding, snapshot->storage.waiting_claims),
+        .bindings = STW_NEW(arena, stw_pvc_binding, snapshot->storage.waiting_pvcs),
         .volume_taken = STW_NEW(arena, bool, snapshot->storage.free_volumes),
     };
-    for (size_t claim = 0; claim < snapshot->storage.waiting_claims; claim++)
+    for (size_t claim = 0; claim < snapshot->storage.waiting_pvcs; claim++)
         sim->bindings[claim].provisioned_on = STW_NONE;
     stw_counts_start(arena, &sim->counts, snapshot);
     allocate_columns(sim, snapshot->node_count + 1);
@@ -314,7 +313,7 @@ stw_simulation *stw_simulation_copy(stw_arena *arena, const stw_simulation *sim)
     copy->nodes = STW_COPY(arena, sim->nodes, snapshot->census->pod_count);
     copy->next_resident = STW_COPY(arena, sim->next_resident, snapshot->census->pod_count);
     copy->counts = stw_counts_copy(arena, &sim->counts, snapshot);
-    copy->bindings = STW_COPY(arena, sim->bindings, snapshot->storage.waiting_claims);
+    copy->bindings = STW_COPY(arena, sim->bindings, snapshot->storage.waiting_pvcs);
     copy->volume_taken = STW_COPY(arena, sim->volume_taken, snapshot->storage.free_volumes);
     memset(&copy->trail, 0, sizeof copy->trail);
     return copy;

@@ -22,8 +22,8 @@ typedef struct {
     stw_pod_id *next_resident;
 
     stw_counts counts;
-    stw_claim_binding *bindings; /* by waiting claim */
-    bool *volume_taken;          /* by rank */
+    stw_pvc_binding *bindings; /* by waiting claim */
+    bool *volume_taken;        /* by rank */
     STW_LIST(stw_change) trail;
 } stw_simulation;
 
@@ -57,8 +57,7 @@ void stw_reserve(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
 void stw_release(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
 
 /* Binds a waiting claim to a volume or, for a null one, to one that is to be provisioned on this node. */
-void stw_bind_claim(stw_simulation *sim, const stw_claim_record *claim, const stw_volume_record *volume,
-                    stw_node_id node);
+void stw_bind_pvc(stw_simulation *sim, const stw_pvc_record *claim, const stw_volume_record *volume, stw_node_id node);
 
 /* Adds a node, with the pods that it starts with, from the template at this index. */
 stw_node_id stw_add_node(stw_simulation *sim, size_t template);
@@ -90,22 +89,22 @@ static inline size_t stw_template_of(const stw_simulation *sim, stw_node_id node
     return sim->models[node] - sim->snapshot->node_count;
 }
 
-/* The node's domain in a column, or STW_NONE. In a null column each node is a domain. */
-static inline uint32_t stw_domain_of(const stw_simulation *sim, const stw_column *column, stw_node_id node)
+/* The node's domain in a topology, or STW_NONE. In a null topology each node is a domain. */
+static inline uint32_t stw_domain_of(const stw_simulation *sim, const stw_topology *topology, stw_node_id node)
 {
     const stw_snapshot *snapshot = sim->snapshot;
 
-    if (!column)
+    if (!topology)
         return node;
-    if (node >= snapshot->node_count && column->is_hostname &&
+    if (node >= snapshot->node_count && topology->is_hostname &&
         !snapshot->templates.items[stw_template_of(sim, node)].is_named)
-        return column->domain_count + node;
-    return column->domains[sim->models[node]];
+        return topology->domain_count + node;
+    return topology->domains[sim->models[node]];
 }
 
 /* A counter's count in the node's domain. */
 static inline int32_t stw_count_at(const stw_simulation *sim, stw_counter_id id, stw_node_id node)
 {
     return stw_count_in_domain(&sim->counts, sim->snapshot, id,
-                               stw_domain_of(sim, sim->snapshot->counters.items[id].column, node));
+                               stw_domain_of(sim, sim->snapshot->counters.items[id].topology, node));
 }

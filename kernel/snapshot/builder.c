@@ -14,36 +14,36 @@ uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t secon
     return token->number;
 }
 
-stw_ties *stw_ties_of(stw_builder *builder, stw_class *class)
+stw_constraints *stw_constraints_of(stw_builder *builder, stw_class *class)
 {
-    if (!class->ties)
-        class->ties = STW_NEW(builder->arena, stw_ties, 1);
-    return (stw_ties *)class->ties;
+    if (!class->constraints)
+        class->constraints = STW_NEW(builder->arena, stw_constraints, 1);
+    return (stw_constraints *)class->constraints;
 }
 
-stw_counter_id stw_add_counter(stw_builder *builder, const stw_column *column, const stw_node_set *scope)
+stw_counter_id stw_add_counter(stw_builder *builder, const stw_topology *topology, const stw_node_set *scope)
 {
     stw_snapshot *snapshot = builder->snapshot;
-    stw_counter counter = {column, scope == builder->index.sets.all ? NULL : scope, .counting = STW_COUNTED_SPARSELY};
+    stw_counter counter = {topology, scope == builder->index.sets.all ? NULL : scope, .counting = STW_COUNTED_SPARSELY};
 
-    if (column && column->sets) {
+    if (topology && topology->sets) {
         counter.counting = STW_COUNTED_DENSELY;
         counter.offset = (uint32_t)snapshot->dense_counts;
-        snapshot->dense_counts += column->domain_count;
+        snapshot->dense_counts += topology->domain_count;
     }
     STW_PUSH(builder->arena, snapshot->counters, counter);
     return (stw_counter_id)snapshot->counters.count - 1;
 }
 
-void stw_add_taboo(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key, const stw_column *column,
-                   stw_refusal refusal)
+void stw_add_conflict(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key,
+                      const stw_topology *topology, stw_refusal refusal)
 {
     stw_map_value *known = STW_MEMO(builder, topic, key);
-    stw_ties *ties = stw_ties_of(builder, class);
+    stw_constraints *constraints = stw_constraints_of(builder, class);
 
     if (!known->number)
-        known->number = stw_add_counter(builder, column, NULL) + 1;
-    STW_PUSH(builder->arena, ties->taboos, (stw_taboo){(stw_counter_id)known->number - 1, refusal});
+        known->number = stw_add_counter(builder, topology, NULL) + 1;
+    STW_PUSH(builder->arena, constraints->conflicts, (stw_conflict){(stw_counter_id)known->number - 1, refusal});
 }
 
 void stw_count_in(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key)
@@ -73,9 +73,9 @@ static const stw_label *namespace_labels(stw_builder *builder, stw_str name)
     if (known)
         return known->labels;
 
-    stw_label only = {stw_intern_text(builder->state->pool, "kubernetes.io/metadata.name"), name};
+    stw_label only = {stw_intern_text(builder->state->interner, "kubernetes.io/metadata.name"), name};
 
-    return stw_intern(builder->state->pool, &only, sizeof only);
+    return stw_intern(builder->state->interner, &only, sizeof only);
 }
 
 static bool takes_namespace(stw_builder *builder, const stw_query *query, const stw_affinity_term *term, stw_str name)

@@ -27,10 +27,10 @@ struct stw_builder {
     stw_map memos, tokens;
     stw_numbers found;
 
-    stw_queries counted; /* the pods of each are in its counter */
-    stw_queries shunned; /* each anti-affinity term of any pod; its counter has the pods that hold the term */
+    stw_queries counted;       /* the pods of each are in its counter */
+    stw_queries anti_affinity; /* each anti-affinity term of any pod; its counter has the pods that hold the term */
 
-    stw_map claims, shelves, reservations;
+    stw_map pvcs, shelves, reservations;
     bool has_shelves;
     bool is_sealed; /* as a thread's copy is while classes enlist: its maps are only read */
 };
@@ -44,14 +44,14 @@ uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t secon
  * address that is the caller's own. */
 #define STW_MEMO(builder, topic, key) STW_MAP_AT((builder)->arena, &(builder)->memos, topic, key)
 
-/* The class's ties, to add to. */
-stw_ties *stw_ties_of(stw_builder *builder, stw_class *class);
+/* The class's constraints, to add to. */
+stw_constraints *stw_constraints_of(stw_builder *builder, stw_class *class);
 
-stw_counter_id stw_add_counter(stw_builder *builder, const stw_column *column, const stw_node_set *scope);
+stw_counter_id stw_add_counter(stw_builder *builder, const stw_topology *topology, const stw_node_set *scope);
 
 /* Keeps the class off the domains where the counter of this topic and key, made on first use, is not zero. */
-void stw_add_taboo(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key, const stw_column *column,
-                   stw_refusal refusal);
+void stw_add_conflict(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key,
+                      const stw_topology *topology, stw_refusal refusal);
 
 /* Counts the class's pods in the counter of this topic and key, if anyone has made it. */
 void stw_count_in(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key);
@@ -65,5 +65,5 @@ void stw_find_queries(stw_builder *builder, const stw_queries *queries, const st
 /* The steps of the build that have files of their own. */
 void stw_sort_into_classes(stw_builder *builder);
 void stw_find_demands(stw_builder *builder);
-void stw_resolve_claims(stw_builder *builder, stw_class *class);
+void stw_resolve_pvcs(stw_builder *builder, stw_class *class);
 void stw_find_attach_points(stw_builder *builder);

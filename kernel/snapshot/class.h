@@ -34,7 +34,7 @@ typedef enum {
     X(STW_PORT_IN_USE, STW_NODE_PORTS, "node(s) didn't have free ports for the requested pod ports")                  \
     X(STW_INSUFFICIENT, STW_NODE_RESOURCES, "Insufficient")                                                           \
     X(STW_DISK_IN_USE, STW_VOLUME_RESTRICTIONS, "node(s) had no available disk")                                      \
-    X(STW_CLAIM_IN_USE, STW_VOLUME_RESTRICTIONS,                                                                      \
+    X(STW_PVC_IN_USE, STW_VOLUME_RESTRICTIONS,                                                                        \
       "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another " \
       "pod")                                                                                                          \
     X(STW_TOO_MANY_VOLUMES, STW_VOLUME_LIMITS, "node(s) exceed max volume count")                                     \
@@ -47,9 +47,9 @@ typedef enum {
     X(STW_TOO_SKEWED, STW_TOPOLOGY_SPREAD, "node(s) didn't match pod topology spread constraints")                    \
     X(STW_NO_SPREAD_LABEL, STW_TOPOLOGY_SPREAD,                                                                       \
       "node(s) didn't match pod topology spread constraints (missing required label)")                                \
-    X(STW_NO_COMPANION, STW_POD_AFFINITY, "node(s) didn't match pod affinity rules")                                  \
-    X(STW_SHUNS_NEIGHBOUR, STW_POD_AFFINITY, "node(s) didn't match pod anti-affinity rules")                          \
-    X(STW_SHUNNED_BY_NEIGHBOUR, STW_POD_AFFINITY, "node(s) didn't satisfy existing pods anti-affinity rules")         \
+    X(STW_AFFINITY_UNMET, STW_POD_AFFINITY, "node(s) didn't match pod affinity rules")                                \
+    X(STW_ANTI_AFFINITY_UNMET, STW_POD_AFFINITY, "node(s) didn't match pod anti-affinity rules")                      \
+    X(STW_EXISTING_ANTI_AFFINITY_UNMET, STW_POD_AFFINITY, "node(s) didn't satisfy existing pods anti-affinity rules") \
     X(STW_MISSING_FEATURE, STW_DECLARED_FEATURES, "node(s) didn't match Pod's required features")
 
 #define STW_REFUSAL_CONSTANT(constant, filter, text) constant,
@@ -81,7 +81,7 @@ typedef struct {
 typedef struct {
     stw_counter_id counter;
     stw_refusal refusal;
-} stw_taboo;
+} stw_conflict;
 
 typedef struct {
     stw_counter_id pods, nodes; /* the selected pods, and the nodes that take part */
@@ -89,25 +89,25 @@ typedef struct {
     bool counts_itself;
 } stw_spread_rule;
 
-typedef struct stw_claim_record stw_claim_record;
+typedef struct stw_pvc_record stw_pvc_record;
 
 /* What few classes have. */
 typedef struct {
-    STW_LIST(stw_taboo) taboos; /* in the filters' order */
+    STW_LIST(stw_conflict) conflicts; /* in the filters' order */
     STW_LIST(stw_spread_rule) spreads;
-    STW_LIST(stw_counter_id) companions; /* for each affinity term, the pods that all the terms take */
-    bool is_own_companion;
-    STW_LIST(const stw_claim_record *) claims;         /* for each of the pod's claims; null for a missing one */
-    STW_LIST(const stw_claim_record *) waiting_claims; /* in the order in which they choose */
-    const char *outright;                              /* why every node refuses it, or null */
-    const char *outright_plugin;
-} stw_ties;
+    STW_LIST(stw_counter_id) affinity_counters; /* for each affinity term, the pods that all the terms take */
+    bool matches_own_affinity;
+    STW_LIST(const stw_pvc_record *) pvcs;         /* for each of the pod's claims; null for a missing one */
+    STW_LIST(const stw_pvc_record *) waiting_pvcs; /* in the order in which they choose */
+    const char *prefilter_refusal;                 /* why every node refuses it, or null */
+    const char *prefilter_plugin;
+} stw_constraints;
 
 /* The static filters' verdicts. Classes with the same constraints share one. */
 typedef struct {
     const stw_node_set *by_filter[STW_FILTER_COUNT]; /* null for a dynamic filter */
     const stw_node_set *by_all;
-} stw_admission;
+} stw_static_verdicts;
 
 /* The sum of two bounds on a number of pods, where STW_NONE is no bound. */
 static inline uint32_t stw_add_most_pods(uint32_t one, uint32_t other)
@@ -118,11 +118,11 @@ static inline uint32_t stw_add_most_pods(uint32_t one, uint32_t other)
 /* What binding and searching read comes first, to share a cache line. */
 typedef struct {
     const stw_demand *asks, *holds;
-    const stw_ties *ties;
+    const stw_constraints *constraints;
     const stw_node_set *reach; /* the models that the static filters and its bound volumes allow */
     STW_LIST(stw_counter_id) counted_in;
     uint16_t filters;   /* a bit for each dynamic filter that can refuse it, resources aside */
-    bool is_placeable;  /* else it has no reach, filters or admission */
+    bool is_placeable;  /* else it has no reach, filters or static verdicts */
     bool is_expendable; /* its priority is below the cutoff, so its pods are on no node */
     uint32_t most_pods; /* STW_NONE where each new node brings one more */
 
@@ -131,5 +131,5 @@ typedef struct {
     const stw_pod_details *details; /* less the replica labels that no selector names */
     const stw_label *labels;
     stw_str pin;
-    const stw_admission *admission;
+    const stw_static_verdicts *static_verdicts;
 } stw_class;

@@ -9,7 +9,7 @@
 
 typedef struct {
     stw_snapshot *snapshot;
-    stw_pool *pool;
+    stw_interner *interner;
     STW_LIST(stw_pod_run) starting; /* the templates' pods, which follow the census's runs */
     size_t run_count;
     stw_map named_labels;
@@ -43,7 +43,7 @@ static void find_named_labels(stw_arena *arena, sorter *sort)
         STW_EACH_OF (term, shape->anti_affinity)
             note_named_labels(arena, sort, term->selector);
     }
-    STW_EACH_ROW (stw_budget, budget, sort->snapshot->census->state, STW_BUDGETS)
+    STW_EACH_ROW (stw_pdb, budget, sort->snapshot->census->state, STW_PDBS)
         note_named_labels(arena, sort, budget->selector);
 }
 
@@ -67,8 +67,8 @@ static const stw_pod_details *telling_details(stw_arena *arena, const sorter *so
     STW_EACH_OF (label, details->replica_labels)
         if (STW_MAP_GET(&sort->named_labels, label->key, 0).number)
             STW_PUSH(arena, named, *label);
-    telling.replica_labels = STW_INTERN_LIST(sort->pool, named.items, named.count);
-    return stw_intern(sort->pool, &telling, sizeof telling);
+    telling.replica_labels = STW_INTERN_LIST(sort->interner, named.items, named.count);
+    return stw_intern(sort->interner, &telling, sizeof telling);
 }
 
 static bool is_placeable(const sorter *sort, const stw_pod_run *run)
@@ -95,8 +95,9 @@ static void find_keys(void *context, size_t first, size_t end, int worker)
         const void *rest[] = {telling_details(sort->snapshot->options.arenas[worker], sort, run->first->details),
                               pin_of(sort, run)};
 
-        sort->keys[index] = (stw_key_pair){(uintptr_t)run->first->shape,
-                                           (uintptr_t)(rest[1] ? stw_intern(sort->pool, rest, sizeof rest) : rest[0])};
+        sort->keys[index] =
+            (stw_key_pair){(uintptr_t)run->first->shape,
+                           (uintptr_t)(rest[1] ? stw_intern(sort->interner, rest, sizeof rest) : rest[0])};
     }
 }
 
@@ -112,7 +113,7 @@ static stw_class class_of(stw_arena *arena, const sorter *sort, const stw_pod_ru
         .first_pod = pod->key,
         .shape = pod->shape,
         .details = details,
-        .labels = stw_merge_labels(sort->pool, arena, pod->shape->labels, details->replica_labels),
+        .labels = stw_merge_labels(sort->interner, arena, pod->shape->labels, details->replica_labels),
         .pin = pin_of(sort, run),
     };
 }
@@ -168,7 +169,7 @@ void stw_sort_into_classes(stw_builder *builder)
 {
     stw_arena *arena = builder->arena;
     stw_snapshot *snapshot = builder->snapshot;
-    sorter sort = {snapshot, .pool = builder->state->pool};
+    sorter sort = {snapshot, .interner = builder->state->interner};
 
     list_starting_pods(arena, &sort);
     if (has_replica_labels(&sort))

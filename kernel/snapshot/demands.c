@@ -98,7 +98,7 @@ void stw_find_demands(stw_builder *builder)
     translator work = {builder, .keys = STW_NEW(builder->arena, stw_key_pair, count)};
 
     for (size_t column = 0; column < STW_COUNT_OF(always); column++)
-        STW_PUSH(builder->arena, snapshot->resources, stw_intern_text(builder->state->pool, always[column]));
+        STW_PUSH(builder->arena, snapshot->resources, stw_intern_text(builder->state->interner, always[column]));
     stw_parallel_ranges(snapshot->options.threads, count, CLASSES_A_TASK, list_requests, &work);
     work.numbering = stw_number_keys(builder->arena, work.keys, count);
     stw_give_back(builder->arena, work.keys, count * sizeof *work.keys);

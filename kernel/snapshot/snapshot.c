@@ -33,7 +33,7 @@ static void list_allocatable(stw_builder *builder)
     }
 }
 
-static const stw_admission *admission_of(stw_builder *builder, const stw_class *class)
+static const stw_static_verdicts *static_verdicts_of(stw_builder *builder, const stw_class *class)
 {
     static const char topic;
     const stw_shape *shape = class->shape;
@@ -43,34 +43,35 @@ static const stw_admission *admission_of(stw_builder *builder, const stw_class *
         key = STW_TOKEN(builder, STW_TOKEN(builder, key, shape->features),
                         STW_TOKEN(builder, shape->node_affinity, class->pin));
 
-    stw_admission *admission = STW_MEMO(builder, &topic, key)->pointer;
+    stw_static_verdicts *static_verdicts = STW_MEMO(builder, &topic, key)->pointer;
 
-    if (admission)
-        return admission;
-    admission = STW_NEW(builder->arena, stw_admission, 1);
-    admission->by_all = builder->index.sets.all;
+    if (static_verdicts)
+        return static_verdicts;
+    static_verdicts = STW_NEW(builder->arena, stw_static_verdicts, 1);
+    static_verdicts->by_all = builder->index.sets.all;
     for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++) {
         if (stw_filters[id]->admit) {
-            admission->by_filter[id] = stw_filters[id]->admit(builder, class);
-            admission->by_all = stw_intersect(&builder->index.sets, admission->by_all, admission->by_filter[id]);
+            static_verdicts->by_filter[id] = stw_filters[id]->admit(builder, class);
+            static_verdicts->by_all =
+                stw_intersect(&builder->index.sets, static_verdicts->by_all, static_verdicts->by_filter[id]);
         }
     }
-    return STW_MEMO(builder, &topic, key)->pointer = admission;
+    return STW_MEMO(builder, &topic, key)->pointer = static_verdicts;
 }
 
 static void prepare(stw_builder *builder, stw_class *class)
 {
-    class->admission = admission_of(builder, class);
-    class->reach = class->admission->by_all;
+    class->static_verdicts = static_verdicts_of(builder, class);
+    class->reach = class->static_verdicts->by_all;
     for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++)
         if (stw_filters[id]->prepare && stw_filters[id]->prepare(builder, class))
             class->filters |= 1U << id;
-    stw_refuse_outright(builder, class);
+    stw_prefilter(builder, class);
 }
 
 static void enlist(stw_builder *builder, stw_class *class)
 {
-    static const stw_ties no_ties;
+    static const stw_constraints no_constraints;
 
     for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++)
         if (stw_filters[id]->enlist)
@@ -78,8 +79,8 @@ static void enlist(stw_builder *builder, stw_class *class)
     stw_find_queries(builder, &builder->counted, class);
     STW_EACH (number, builder->found)
         STW_PUSH(builder->arena, class->counted_in, builder->counted.queries.items[*number].counter);
-    if (!class->ties)
-        class->ties = &no_ties;
+    if (!class->constraints)
+        class->constraints = &no_constraints;
 }
 
 const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *census, stw_templates templates,
@@ -103,7 +104,7 @@ void stw_snapshot_prepare_filters(stw_builder *builder)
 
     stw_find_attach_points(builder);
     STW_EACH (class, snapshot->classes) {
-        stw_resolve_claims(builder, class);
+        stw_resolve_pvcs(builder, class);
         stw_note_anti_affinity(builder, class);
     }
     /* Only the counters that some placeable class reads are made, and only then do the others join them. */

@@ -22,10 +22,10 @@ typedef enum {
     STW_COUNTED_IN_TOTAL  /* no domain's count passes 1, and only their number is read */
 } stw_counting;
 
-/* A count of pods, or of nodes, for each domain of a column. */
+/* A count of pods, or of nodes, for each domain of a topology. */
 typedef struct {
-    const stw_column *column;  /* null: each node is a domain */
-    const stw_node_set *scope; /* null: all nodes take part */
+    const stw_topology *topology; /* null: each node is a domain */
+    const stw_node_set *scope;    /* null: all nodes take part */
     stw_counting counting;
     uint32_t offset;     /* of a dense one's counts, or of its roll */
     uint32_t most_pods;  /* that it can hold at once; STW_NONE where new nodes add to it */
@@ -63,8 +63,8 @@ typedef struct {
 } stw_snapshot;
 
 /* A snapshot is built in three steps. After the first it has its models, resources and classes. The second takes one
- * thread, and others may read those meanwhile: it adds the counters, the storage, and each class's ties, reach, filters
- * and admission. The third enlists the classes in the counters. */
+ * thread, and others may read those meanwhile: it adds the counters, the storage, and each class's constraints, reach,
+ * filters and static verdicts. The third enlists the classes in the counters. */
 typedef struct stw_builder stw_builder;
 
 const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *census, stw_templates templates,

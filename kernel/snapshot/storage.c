@@ -22,26 +22,26 @@ const char *stw_driver_of_disk(stw_disk_source source)
     return (size_t)source < STW_COUNT_OF(migrations) ? migrations[source].driver : NULL;
 }
 
-static stw_str driver_of_provisioner(stw_pool *pool, stw_str provisioner)
+static stw_str driver_of_provisioner(stw_interner *interner, stw_str provisioner)
 {
     for (size_t source = 0; source < STW_COUNT_OF(migrations); source++)
         if (migrations[source].provisioner && stw_is(provisioner, migrations[source].provisioner))
-            return stw_intern_text(pool, migrations[source].driver);
+            return stw_intern_text(interner, migrations[source].driver);
     return provisioner;
 }
 
-static stw_attachment attachment_of(stw_pool *pool, const stw_volume *volume)
+static stw_attachment attachment_of(stw_interner *interner, const stw_volume *volume)
 {
     if (volume->csi_driver)
         return (stw_attachment){.driver = volume->csi_driver, .handle = volume->handle};
     STW_EACH_OF (disk, volume->disks)
         if (stw_driver_of_disk(disk->source))
-            return (stw_attachment){.driver = stw_intern_text(pool, stw_driver_of_disk(disk->source)),
+            return (stw_attachment){.driver = stw_intern_text(interner, stw_driver_of_disk(disk->source)),
                                     .handle = disk->name};
     return (stw_attachment){0};
 }
 
-bool stw_can_hold(const stw_volume *volume, const stw_claim *claim)
+bool stw_can_hold(const stw_volume *volume, const stw_pvc *claim)
 {
     const stw_storage_terms *offered = &volume->terms, *wanted = &claim->terms;
 
@@ -58,7 +58,7 @@ static stw_volume_record *volume_record(stw_builder *builder, const stw_volume *
         .volume = volume,
         .affinity = stw_nodes_matching(&builder->index, volume->node_affinity, false),
         .zones = stw_nodes_in_zones(builder, volume->labels),
-        .attachment = attachment_of(builder->state->pool, volume),
+        .attachment = attachment_of(builder->state->interner, volume),
         .rank = STW_NONE,
     };
     return record;
@@ -103,7 +103,7 @@ static bool is_on_offer(const stw_state *state, const stw_volume *volume)
     if (!volume->claim)
         return volume->flags & STW_VOLUME_AVAILABLE;
 
-    const stw_claim *claim = stw_state_find(state, STW_CLAIMS, volume->claim);
+    const stw_pvc *claim = stw_state_find(state, STW_PVCS, volume->claim);
 
     return claim && !claim->volume && (!volume->claim_uid || volume->claim_uid == claim->uid) &&
            stw_can_hold(volume, claim);
@@ -173,7 +173,7 @@ static const stw_node_set *nodes_with_capacity(stw_builder *builder, const stw_s
     return known->constant = stw_draft_finish(&builder->index.sets);
 }
 
-static void find_choices(stw_builder *builder, stw_claim_record *record, const stw_storage_class *class)
+static void find_choices(stw_builder *builder, stw_pvc_record *record, const stw_storage_class *class)
 {
     bool provisions = class->provisioner && !stw_is(class->provisioner, "kubernetes.io/no-provisioner");
 
@@ -182,7 +182,7 @@ static void find_choices(stw_builder *builder, stw_claim_record *record, const s
 
     const stw_volume_records *reserved = STW_MAP_GET(&builder->reservations, record->claim->key, 0).pointer;
 
-    record->number = (uint32_t)builder->snapshot->storage.waiting_claims++;
+    record->number = (uint32_t)builder->snapshot->storage.waiting_pvcs++;
     record->reserved = reserved ? *reserved : (stw_volume_records){0};
     record->shelf = STW_MAP_GET(&builder->shelves, class->key, 0).pointer;
     record->provisionable =
@@ -190,38 +190,38 @@ static void find_choices(stw_builder *builder, stw_claim_record *record, const s
     record->with_capacity = nodes_with_capacity(builder, class, record->claim->terms.size);
 }
 
-static const stw_claim_record *claim_record(stw_builder *builder, const stw_claim *claim)
+static const stw_pvc_record *claim_record(stw_builder *builder, const stw_pvc *claim)
 {
-    stw_map_value *known = STW_MAP_AT(builder->arena, &builder->claims, claim, 0);
+    stw_map_value *known = STW_MAP_AT(builder->arena, &builder->pvcs, claim, 0);
 
     if (known->pointer)
         return known->pointer;
 
-    stw_claim_record *record = known->pointer = STW_NEW(builder->arena, stw_claim_record, 1);
+    stw_pvc_record *record = known->pointer = STW_NEW(builder->arena, stw_pvc_record, 1);
     const stw_storage_class *class =
         stw_state_find(builder->state, STW_STORAGE_CLASSES, stw_storage_class_of(&claim->terms));
     const stw_volume *volume = stw_state_find(builder->state, STW_VOLUMES, claim->volume);
 
     record->claim = claim;
     record->volume = volume ? volume_record(builder, volume) : NULL;
-    record->is_bound = claim->volume && claim->flags & STW_CLAIM_BIND_COMPLETED;
+    record->is_bound = claim->volume && claim->flags & STW_PVC_BIND_COMPLETED;
     record->is_waiting = !claim->volume && class && class->waits_for_consumer;
     if (class && !volume)
         record->attachment =
-            (stw_attachment){driver_of_provisioner(builder->state->pool, class->provisioner), claim->key, true};
+            (stw_attachment){driver_of_provisioner(builder->state->interner, class->provisioner), claim->key, true};
     if (record->is_waiting)
         find_choices(builder, record, class);
     return record;
 }
 
-void stw_resolve_claims(stw_builder *builder, stw_class *class)
+void stw_resolve_pvcs(stw_builder *builder, stw_class *class)
 {
-    STW_EACH_OF (use, class->details->claims) {
-        const stw_claim *claim = stw_state_find(builder->state, STW_CLAIMS, use->claim);
-        const stw_claim_record *record = claim ? claim_record(builder, claim) : NULL;
-        stw_ties *ties = stw_ties_of(builder, class);
+    STW_EACH_OF (use, class->details->pvcs) {
+        const stw_pvc *claim = stw_state_find(builder->state, STW_PVCS, use->claim);
+        const stw_pvc_record *record = claim ? claim_record(builder, claim) : NULL;
+        stw_constraints *constraints = stw_constraints_of(builder, class);
 
-        STW_PUSH(builder->arena, ties->claims, record);
+        STW_PUSH(builder->arena, constraints->pvcs, record);
     }
 }
 
@@ -229,7 +229,7 @@ static void note_attachment(stw_builder *builder, const stw_volume_attachment *r
 {
     const stw_volume *volume = stw_state_find(builder->state, STW_VOLUMES, row->volume);
     stw_attach_point *point = STW_MAP_GET(models, row->node, 0).pointer;
-    stw_attachment attachment = volume ? attachment_of(builder->state->pool, volume) : (stw_attachment){0};
+    stw_attachment attachment = volume ? attachment_of(builder->state->interner, volume) : (stw_attachment){0};
 
     if (point && attachment.driver)
         STW_PUSH(builder->arena, point->attached,

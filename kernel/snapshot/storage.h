@@ -4,7 +4,7 @@
 #include "kernel/snapshot/class.h"
 
 /* Of one pod. No cloud attaches so many volumes to a node. */
-#define STW_MOST_WAITING_CLAIMS 256
+#define STW_MOST_WAITING_PVCS 256
 
 /* What counts against a node's attach limit. A null driver counts against none. */
 typedef struct {
@@ -29,8 +29,8 @@ typedef struct {
     stw_map local; /* a list for each model, of those that only a few nodes can reach */
 } stw_volume_shelf;
 
-struct stw_claim_record {
-    const stw_claim *claim;
+struct stw_pvc_record {
+    const stw_pvc *claim;
     const stw_volume_record *volume; /* null unless it names one that exists */
     stw_attachment attachment;       /* while it has no volume */
     bool is_bound, is_waiting;
@@ -46,7 +46,7 @@ struct stw_claim_record {
 typedef struct {
     const stw_volume_record *volume;
     stw_node_id provisioned_on; /* or STW_NONE */
-} stw_claim_binding;
+} stw_pvc_binding;
 
 /* A model's attach limits, and the volumes that VolumeAttachments put there. */
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct {
 } stw_attach_point;
 
 typedef struct {
-    size_t waiting_claims, free_volumes;
+    size_t waiting_pvcs, free_volumes;
     stw_attach_point *attach_points; /* by model; null when no node has a limit */
     bool counts_uses;
     stw_counter_id uses; /* of claims and inline disks, on each node */
@@ -71,4 +71,4 @@ static inline stw_str stw_storage_class_of(const stw_storage_terms *terms)
 }
 
 /* Whether the volume has the claim's class, mode and size, and is not terminating. */
-bool stw_can_hold(const stw_volume *volume, const stw_claim *claim);
+bool stw_can_hold(const stw_volume *volume, const stw_pvc *claim);

@@ -2,7 +2,8 @@
 
 #include "kernel/base/list.h"
 
-const stw_label *stw_merge_labels(stw_pool *pool, stw_arena *scratch, const stw_label *labels, const stw_label *winning)
+const stw_label *stw_merge_labels(stw_interner *interner, stw_arena *scratch, const stw_label *labels,
+                                  const stw_label *winning)
 {
     if (!labels || !winning)
         return labels ? labels : winning;
@@ -16,12 +17,12 @@ const stw_label *stw_merge_labels(stw_pool *pool, stw_arena *scratch, const stw_
         if (!stw_label_value(winning, label->key))
             STW_PUSH(scratch, merged, *label);
     STW_SORT(merged, stw_by_name);
-    return STW_INTERN_LIST(pool, merged.items, merged.count);
+    return STW_INTERN_LIST(interner, merged.items, merged.count);
 }
 
-const stw_label *stw_pod_labels(stw_pool *pool, stw_arena *scratch, const stw_pod *pod)
+const stw_label *stw_pod_labels(stw_interner *interner, stw_arena *scratch, const stw_pod *pod)
 {
-    return stw_merge_labels(pool, scratch, pod->shape->labels, pod->details->replica_labels);
+    return stw_merge_labels(interner, scratch, pod->shape->labels, pod->details->replica_labels);
 }
 
 bool stw_parse_integer(stw_str text, int64_t *number)

@@ -24,11 +24,11 @@ static inline int64_t stw_amount_of(const stw_amount *amounts, stw_str resource)
 }
 
 /* The labels of both lists. Where both have a key, `winning` gives its value. */
-const stw_label *stw_merge_labels(stw_pool *pool, stw_arena *scratch, const stw_label *labels,
+const stw_label *stw_merge_labels(stw_interner *interner, stw_arena *scratch, const stw_label *labels,
                                   const stw_label *winning);
 
 /* All of a pod's labels, its replica labels included. */
-const stw_label *stw_pod_labels(stw_pool *pool, stw_arena *scratch, const stw_pod *pod);
+const stw_label *stw_pod_labels(stw_interner *interner, stw_arena *scratch, const stw_pod *pod);
 
 /* Reads a decimal 64-bit integer, and nothing else. */
 bool stw_parse_integer(stw_str text, int64_t *number);

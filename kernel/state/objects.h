@@ -53,7 +53,7 @@ enum {
 /* What may set a pod apart from its fellow replicas. Most pods share one. */
 typedef struct {
     const stw_label *replica_labels; /* those of stw_is_replica_label */
-    const stw_claim_use *claims;     /* in the pod's order */
+    const stw_pvc_use *pvcs;         /* in the pod's order */
     const stw_amount *held;          /* with STW_POD_RESIZING */
     stw_str nominated_node;
     stw_str priority_class;
@@ -116,9 +116,9 @@ typedef struct {
 } stw_storage_terms;
 
 enum {
-    STW_CLAIM_BIND_COMPLETED = 1 << 0,
-    STW_CLAIM_LOST = 1 << 1,
-    STW_CLAIM_TERMINATING = 1 << 2
+    STW_PVC_BIND_COMPLETED = 1 << 0,
+    STW_PVC_LOST = 1 << 1,
+    STW_PVC_TERMINATING = 1 << 2
 };
 
 typedef struct {
@@ -130,7 +130,7 @@ typedef struct {
     stw_str volume;                  /* null when empty */
     stw_str selected_node;
     uint64_t flags;
-} stw_claim;
+} stw_pvc;
 
 enum {
     STW_VOLUME_AVAILABLE = 1 << 0,
@@ -191,7 +191,7 @@ typedef struct {
     int32_t disruptions_allowed, current_healthy, desired_healthy;
     uint16_t has_status;
     uint16_t always_evicts_unhealthy; /* unhealthyPodEvictionPolicy is AlwaysAllow */
-} stw_budget;
+} stw_pdb;
 
 typedef struct {
     stw_str key;
@@ -205,7 +205,7 @@ typedef struct {
     stw_storage_terms terms;
     const stw_requirement *selector;
     uint64_t ephemeral;
-} stw_claim_template;
+} stw_pvc_template;
 
 /* A Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet, Job or CronJob. */
 typedef struct {
@@ -217,7 +217,7 @@ typedef struct {
     const stw_shape *shape;
     const stw_pod_details *details;
     stw_str node, pin;
-    const stw_claim_template *claim_templates;
+    const stw_pvc_template *pvc_templates;
     int32_t replicas; /* for a Job or CronJob, parallelism */
     int32_t first_ordinal;
 } stw_workload;

@@ -7,7 +7,7 @@
 #define SYMBOLS ",=!()<>"
 
 typedef struct {
-    stw_pool *pool;
+    stw_interner *interner;
     stw_arena *scratch;
     const char *text, *next;
 } parser;
@@ -42,7 +42,7 @@ static bool take_keyword(parser *input, const char *keyword)
 static stw_str take_word(parser *input)
 {
     size_t length = strcspn(input->next, SPACES SYMBOLS);
-    stw_str word = stw_intern(input->pool, input->next, length);
+    stw_str word = stw_intern(input->interner, input->next, length);
 
     advance(input, length);
     return word;
@@ -52,7 +52,7 @@ static const stw_str *take_value(parser *input)
 {
     stw_str value = take_word(input);
 
-    return stw_intern(input->pool, &value, sizeof value);
+    return stw_intern(input->interner, &value, sizeof value);
 }
 
 static const stw_str *take_integer(parser *input)
@@ -77,7 +77,7 @@ static const stw_str *take_set(parser *input)
     while (take_symbol(input, ","));
     if (!take_symbol(input, ")"))
         expected(input, "\",\" or \")\"");
-    return STW_INTERN_LIST(input->pool, values.items, values.count);
+    return STW_INTERN_LIST(input->interner, values.items, values.count);
 }
 
 static stw_requirement take_requirement(parser *input)
@@ -106,9 +106,9 @@ static stw_requirement take_requirement(parser *input)
     return (stw_requirement){key, NULL, STW_EXISTS};
 }
 
-const stw_requirement *stw_parse_selector(stw_pool *pool, stw_arena *scratch, const char *text)
+const stw_requirement *stw_parse_selector(stw_interner *interner, stw_arena *scratch, const char *text)
 {
-    parser input = {pool, scratch, text, text};
+    parser input = {interner, scratch, text, text};
     STW_LIST(stw_requirement) requirements = {0};
 
     advance(&input, 0);
@@ -117,5 +117,5 @@ const stw_requirement *stw_parse_selector(stw_pool *pool, stw_arena *scratch, co
     while (take_symbol(&input, ","));
     if (*input.next)
         expected(&input, "\",\"");
-    return STW_INTERN_LIST(pool, requirements.items, requirements.count);
+    return STW_INTERN_LIST(interner, requirements.items, requirements.count);
 }

@@ -5,4 +5,4 @@
 
 /* The interned selector. Text that is malformed is a failure, and so is an empty one, which is more often an unset
  * shell variable than a wish for every node. */
-const stw_requirement *stw_parse_selector(stw_pool *pool, stw_arena *scratch, const char *text);
+const stw_requirement *stw_parse_selector(stw_interner *interner, stw_arena *scratch, const char *text);

@@ -46,7 +46,7 @@ static stw_str key_of(const void *row)
 void stw_state_release(stw_state *state)
 {
     stw_arena_release(&state->arena);
-    *state = (stw_state){.pool = state->pool};
+    *state = (stw_state){.interner = state->interner};
 }
 
 /* Pods are many and seldom looked up, and a packed stream gives them in order: for as long as they stay so, they are

@@ -10,9 +10,9 @@
     X(STW_PODS, "Pod", stw_pod)                                           \
     X(STW_NAMESPACES, "Namespace", stw_namespace)                         \
     X(STW_NODE_GROUPS, "NodeGroup", stw_node_group)                       \
-    X(STW_BUDGETS, "PodDisruptionBudget", stw_budget)                     \
+    X(STW_PDBS, "PodDisruptionBudget", stw_pdb)                           \
     X(STW_PRIORITY_CLASSES, "PriorityClass", stw_priority_class)          \
-    X(STW_CLAIMS, "PersistentVolumeClaim", stw_claim)                     \
+    X(STW_PVCS, "PersistentVolumeClaim", stw_pvc)                         \
     X(STW_VOLUMES, "PersistentVolume", stw_volume)                        \
     X(STW_STORAGE_CLASSES, "StorageClass", stw_storage_class)             \
     X(STW_CSI_NODES, "CSINode", stw_csi_node)                             \
@@ -41,15 +41,15 @@ typedef struct {
 } stw_table;
 
 typedef struct {
-    stw_pool *pool; /* borrowed */
+    stw_interner *interner; /* borrowed */
     stw_arena arena;
     stw_table tables[STW_KIND_COUNT];
 } stw_state;
 
-/* An empty state is `(stw_state){.pool = pool}`. This frees the rows, and leaves it empty. */
+/* An empty state is `(stw_state){.interner = interner}`. This frees the rows, and leaves it empty. */
 void stw_state_release(stw_state *state);
 
-/* Adds every object of another state, which has the same pool. */
+/* Adds every object of another state, which has the same interner. */
 void stw_state_merge(stw_state *state, const stw_state *other);
 
 const char *stw_kind_name(stw_kind kind);

@@ -1,8 +1,8 @@
-/* The values that objects are made of. Every pointer here is interned (pool.h), so records have no padding. An empty
- * list is null, unless its comment says otherwise. */
+/* The values that objects are made of. Every pointer here is interned (interner.h), so records have no padding. An
+ * empty list is null, unless its comment says otherwise. */
 #pragma once
 
-#include "kernel/base/pool.h"
+#include "kernel/base/interner.h"
 #include "kernel/base/time.h"
 
 #pragma GCC diagnostic push
@@ -103,7 +103,7 @@ typedef enum {
     STW_GCE_PD,
     STW_ISCSI,
     STW_PORTWORX,
-    STW_RBD /* listed once for each monitor, and named "monitor/pool/image" */
+    STW_RBD /* listed once for each monitor, and named "monitor/interner/image" */
 } stw_disk_source;
 
 /* An in-tree disk, written in a pod or in a PersistentVolume. */
@@ -117,7 +117,7 @@ typedef struct {
 typedef struct {
     stw_str claim;     /* namespace/name */
     stw_str owner_uid; /* for an ephemeral volume the pod's UID, "" if it has none; null for a named claim */
-} stw_claim_use;
+} stw_pvc_use;
 
 /* An ownerReferences entry with `controller: true`. Absent parts are "". */
 typedef struct {
@@ -126,7 +126,7 @@ typedef struct {
 
 #pragma GCC diagnostic pop
 
-static inline const stw_requirement *stw_select_all(stw_pool *pool)
+static inline const stw_requirement *stw_select_all(stw_interner *interner)
 {
-    return stw_intern(pool, "", 0);
+    return stw_intern(interner, "", 0);
 }

@@ -1,4 +1,5 @@
-/* The main answers. Each lives in the arena, and points into the state's pool. Bad input is a failure (failure.h). */
+/* The main answers. Each lives in the arena, and points into the state's interner. Bad input is a failure (failure.h).
+ */
 #pragma once
 
 #include "kernel/state/state.h"

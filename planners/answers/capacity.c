@@ -2,7 +2,7 @@
 #include "kernel/filters/volume_binding.h"
 #include "planners/answers/questions.h"
 #include "planners/reasons/diagnosis.h"
-#include "planners/reasons/objections.h"
+#include "planners/reasons/refusal_details.h"
 #include "planners/reasons/warnings.h"
 #include "planners/scene/scene.h"
 #include "planners/what_if/apply.h"
@@ -18,28 +18,28 @@ enum {
  * copy needs another like it. */
 static stw_workload as_workload(const stw_api_server *server, const stw_pod *pod)
 {
-    stw_pool *pool = server->state->pool;
+    stw_interner *interner = server->state->interner;
     stw_pod_details details = *pod->details;
-    STW_LIST(stw_claim_use) shared = {0};
-    STW_LIST(stw_claim_template) templates = {0};
+    STW_LIST(stw_pvc_use) shared = {0};
+    STW_LIST(stw_pvc_template) templates = {0};
 
-    STW_EACH_OF (use, details.claims) {
-        const stw_claim *own = use->owner_uid ? stw_state_find(server->state, STW_CLAIMS, use->claim) : NULL;
+    STW_EACH_OF (use, details.pvcs) {
+        const stw_pvc *own = use->owner_uid ? stw_state_find(server->state, STW_PVCS, use->claim) : NULL;
 
         if (own)
             STW_PUSH(server->scratch, templates,
-                     (stw_claim_template){stw_intern_text(pool, stw_short_name(own->key, pod->shape->namespace_name)),
-                                          own->terms, own->selector, true});
+                     (stw_pvc_template){stw_intern_text(interner, stw_short_name(own->key, pod->shape->namespace_name)),
+                                        own->terms, own->selector, true});
         else
             STW_PUSH(server->scratch, shared, *use);
     }
-    details.claims = STW_INTERN_LIST(pool, shared.items, shared.count);
+    details.pvcs = STW_INTERN_LIST(interner, shared.items, shared.count);
     return (stw_workload){.key = pod->key,
                           .namespace_name = pod->shape->namespace_name,
                           .shape = pod->shape,
-                          .details = stw_intern(pool, &details, sizeof details),
+                          .details = stw_intern(interner, &details, sizeof details),
                           .pin = pod->pin,
-                          .claim_templates = STW_INTERN_LIST(pool, templates.items, templates.count)};
+                          .pvc_templates = STW_INTERN_LIST(interner, templates.items, templates.count)};
 }
 
 static stw_replicator start_copies(const stw_api_server *server, const stw_state *manifests, stw_workload_name *name)
@@ -57,7 +57,7 @@ static stw_replicator start_copies(const stw_api_server *server, const stw_state
     const void *row = manifests->tables[kind].rows;
     stw_workload workload = kind == STW_PODS ? as_workload(server, row) : *(const stw_workload *)row;
 
-    *name = (stw_workload_name){stw_intern_text(manifests->pool, stw_kind_name(kind)), workload.key};
+    *name = (stw_workload_name){stw_intern_text(manifests->interner, stw_kind_name(kind)), workload.key};
     return stw_start_replicas(server, kind == STW_PODS ? STW_REPLICA_SETS : kind, &workload, workload.key);
 }
 
@@ -71,10 +71,10 @@ static stw_node_id place_copy(stw_simulation *sim, stw_pod_id pod, stw_node_id l
     node = node == STW_NONE ? stw_first_fit(sim, class, (stw_area){.first = 0, .end = last}) : node;
     if (node == STW_NONE)
         return node;
-    if (class->ties->waiting_claims.count)
+    if (class->constraints->waiting_pvcs.count)
         stw_choose_volumes(sim->arena, sim, class, node, &choices);
     STW_EACH (choice, choices)
-        stw_bind_claim(sim, choice->claim, choice->volume, node);
+        stw_bind_pvc(sim, choice->claim, choice->volume, node);
     stw_bind(sim, pod, node);
     stw_trail_commit(sim);
     return node;
@@ -83,7 +83,7 @@ static stw_node_id place_copy(stw_simulation *sim, stw_pod_id pod, stw_node_id l
 static void report(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, const size_t *copies,
                    stw_pod_id next, stw_capacity *capacity)
 {
-    stw_objections *objections = stw_gather_objections(arena, sim, next);
+    stw_refusal_details *refusal_details = stw_gather_refusal_details(arena, sim, next);
     stw_survey survey = stw_new_survey(arena, sim);
 
     for (stw_node_id node = 0; node < scene->census->node_count; node++) {
@@ -91,8 +91,8 @@ static void report(stw_arena *arena, const stw_scene *scene, const stw_simulatio
         if (copies[node])
             STW_PUSH(arena, capacity->nodes, (stw_node_copies){scene->census->nodes[node]->key, copies[node]});
     }
-    objections->message = stw_diagnose(arena, sim, stw_class_of(scene->snapshot, next), &survey).message;
-    capacity->next = objections;
+    refusal_details->message = stw_diagnose(arena, sim, stw_class_of(scene->snapshot, next), &survey).message;
+    capacity->next = refusal_details;
 }
 
 /* Returns false if they all fit. */
@@ -142,7 +142,7 @@ stw_capacity *stw_make_capacity(stw_arena *arena, stw_state *state, const stw_po
     stw_pod_details details = *replicator.model.details;
 
     details.flags &= ~(uint64_t)STW_POD_GATED; /* the question is what fits once the gates are lifted */
-    replicator.model.details = stw_intern(state->pool, &details, sizeof details);
+    replicator.model.details = stw_intern(state->interner, &details, sizeof details);
 
     /* One copy stands for all in the warnings, whose counts would otherwise be a batch's size. */
     add_copies(arena, &replicator, &names, 1);

@@ -16,12 +16,12 @@ stw_node_ids stw_asked_nodes(stw_arena *arena, const stw_scene *scene)
     const stw_policy *policy = scene->policy;
     const stw_census *census = scene->census;
     const stw_requirement *selector =
-        policy->selector ? stw_parse_selector(scene->state->pool, arena, policy->selector) : NULL;
+        policy->selector ? stw_parse_selector(scene->state->interner, arena, policy->selector) : NULL;
     bool *is_named = STW_NEW(arena, bool, census->node_count), selects_any = false;
     stw_node_ids nodes = {0};
 
     STW_EACH (name, policy->nodes) {
-        stw_node_id node = stw_node_named(census, stw_intern_text(scene->state->pool, *name));
+        stw_node_id node = stw_node_named(census, stw_intern_text(scene->state->interner, *name));
 
         if (node == STW_NONE)
             stw_fail("--node: the input has no node \"%s\"", *name);
@@ -126,7 +126,7 @@ static bool drains_more(const stw_course *course, const stw_course *other)
 {
     if (course->departures.count != other->departures.count)
         return course->departures.count > other->departures.count;
-    return stw_net_weight(&course->quota) < stw_net_weight(&other->quota) - STW_LEAST_WEIGHT;
+    return stw_net_weight(&course->usage) < stw_net_weight(&other->usage) - STW_LEAST_WEIGHT;
 }
 
 /* A starting member stands for an upcoming node, which will not come if that member is drained. */
@@ -138,8 +138,8 @@ static void forgo_upcoming(stw_course *course, const stw_node_ids *named)
         stw_group_id group = scene->groups.of_node[*node];
 
         if (group != STW_NONE && stw_is_starting(scene->policy, scene->census->nodes[*node]) &&
-            stw_is_next_prepaid(&course->quota, group))
-            stw_quota_open(&course->quota, group, 1);
+            stw_is_next_prepaid(&course->usage, group))
+            stw_usage_open(&course->usage, group, 1);
     }
 }
 

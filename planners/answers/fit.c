@@ -19,13 +19,13 @@ typedef struct {
 static stw_key_pair equivalence_of(const stw_scene *scene, stw_pod_id pod)
 {
     const stw_class *class = stw_class_of(scene->snapshot, pod);
-    const void *rest[] = {class->labels, class->details->claims, class->pin};
+    const void *rest[] = {class->labels, class->details->pvcs, class->pin};
 
     if (!class->shape->owner)
         return (stw_key_pair){0, pod};
     return (stw_key_pair){
         (uintptr_t) class->shape,
-        (uintptr_t)(rest[1] || rest[2] ? stw_intern(scene->state->pool, rest, sizeof rest) : rest[0])};
+        (uintptr_t)(rest[1] || rest[2] ? stw_intern(scene->state->interner, rest, sizeof rest) : rest[0])};
 }
 
 static void gather_classes(stw_arena *arena, fitting *work)

@@ -107,7 +107,7 @@ static const stw_label *selector_for(lister *list, stw_group_id id)
             STW_PUSH(list->arena, list->misfiled, list->census->nodes[*node]->key);
         }
     STW_SORT(selector, stw_by_name);
-    return STW_INTERN_LIST(list->census->state->pool, selector.items, selector.count);
+    return STW_INTERN_LIST(list->census->state->interner, selector.items, selector.count);
 }
 
 /* It serves once the group has no healthy member. Where it has none now, a template would change the answer. */
@@ -123,7 +123,7 @@ static const stw_node *template_for(const lister *list, const stw_group *group, 
     STW_EACH_OF (label, node.labels)
         if (!stw_is(label->key, STW_HOSTNAME_LABEL))
             STW_PUSH(list->arena, labels, *label);
-    node.labels = STW_INTERN_LIST(list->census->state->pool, labels.items, labels.count);
+    node.labels = STW_INTERN_LIST(list->census->state->interner, labels.items, labels.count);
     return STW_COPY(list->arena, &node, 1);
 }
 

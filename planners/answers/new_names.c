@@ -25,7 +25,7 @@ static void note_terms(stw_namer *namer, const stw_node_term *terms)
 
 static void note_storage(stw_namer *namer, const stw_state *state)
 {
-    STW_EACH_ROW (stw_claim, claim, state, STW_CLAIMS)
+    STW_EACH_ROW (stw_pvc, claim, state, STW_PVCS)
         note(namer, claim->selected_node);
     STW_EACH_ROW (stw_volume, volume, state, STW_VOLUMES)
         note_terms(namer, volume->node_affinity);
@@ -40,7 +40,7 @@ static void note_storage(stw_namer *namer, const stw_state *state)
 static void find_names_in_use(stw_namer *namer)
 {
     const stw_state *state = namer->scene->state;
-    stw_str hostname = stw_intern_text(state->pool, STW_HOSTNAME_LABEL);
+    stw_str hostname = stw_intern_text(state->interner, STW_HOSTNAME_LABEL);
 
     STW_EACH_ROW (stw_node, node, state, STW_NODES) {
         note(namer, node->key);
@@ -63,7 +63,7 @@ stw_str stw_next_name(stw_namer *namer, stw_group_id group)
     for (;;) {
         const char *text = stw_format(namer->arena, "%s-new-%zu", namer->scene->groups.list.items[group].name,
                                       ++namer->last_numbers[group]);
-        stw_str name = stw_intern_text(namer->scene->state->pool, text);
+        stw_str name = stw_intern_text(namer->scene->state->interner, text);
 
         if (!STW_MAP_GET(&namer->in_use, name, 0).number)
             return name;

@@ -16,7 +16,7 @@ stw_plan *stw_make_plan(stw_arena *arena, const stw_state *state, const stw_poli
     stw_pod_ids homeless = stw_evict(arena, scene, course->sim, plan);
 
     if (policy->enforce_node_group_min_size)
-        stw_quota_enforce_min_sizes(&course->quota);
+        stw_usage_enforce_min_sizes(&course->usage);
     course = stw_scale_up(course, &homeless);
     stw_list_unschedulable(course, &homeless, plan);
     course = stw_scale_down(course, plan);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "kernel/base/parallel.h"
-#include "kernel/simulation/warming.h"
+#include "kernel/simulation/prefetch.h"
 #include "planners/answers/floor.h"
 #include "planners/answers/new_names.h"
 #include "planners/down/cautions.h"
@@ -39,7 +39,7 @@ static void list_new_nodes(stw_course *course, stw_plan *plan)
     /* A group that grows lists the nodes that take no pod as well. */
     for (stw_group_id id = 0; id < group_count; id++) {
         const stw_group *group = &scene->groups.list.items[id];
-        int64_t added = stw_added_to(&course->quota, id);
+        int64_t added = stw_added_to(&course->usage, id);
 
         if (!added)
             continue;
@@ -61,7 +61,7 @@ static void list_placements(stw_arena *arena, const stw_course *course, stw_plan
         STW_PUSH(
             arena, plan->placements,
             (stw_placement){course->scene->census->pods[landing->pod]->key, stw_name_of(course, landing->node), NULL});
-    STW_EACH (bound, course->bound_claims) {
+    STW_EACH (bound, course->bound_pvcs) {
         stw_placement *placement = &plan->placements.items[bound->placement];
         const stw_volume_record *volume = bound->choice.volume;
 
@@ -82,7 +82,7 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
 
     STW_EACH_RESIDENT (pod, census, departure->node)
         __builtin_prefetch(census->pods[pod]);
-    stw_warm_residents(scene->snapshot, departure->node);
+    stw_prefetch_residents(scene->snapshot, departure->node);
     STW_RESERVE(arena, removal.moves, departure->move_count);
     for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
         stw_landing move = course->moves.items[index];
@@ -131,9 +131,9 @@ static int64_t *number_waves(stw_arena *arena, const stw_course *course)
         size_t end = departure->first_move + departure->move_count;
         bool is_full = false;
 
-        stw_warm_budgets(course->scene, departure->node);
+        stw_prefetch_pdbs(course->scene, departure->node);
         for (size_t index = departure->first_move; index < end; index++)
-            is_full |= stw_used_up_budget(&wave, course->moves.items[index].pod) != NULL;
+            is_full |= stw_used_up_pdb(&wave, course->moves.items[index].pod) != NULL;
         wave.number += is_full;
         for (size_t index = departure->first_move; index < end; index++)
             stw_wave_spend(&wave, course->moves.items[index].pod);
@@ -202,7 +202,7 @@ stw_summary stw_summarise(const stw_course *course)
     int64_t *changes = STW_NEW(course->arena, int64_t, scene->groups.list.count);
 
     for (stw_group_id group = 0; group < scene->groups.list.count; group++)
-        changes[group] = stw_added_to(&course->quota, group) - course->quota.removed[group];
+        changes[group] = stw_added_to(&course->usage, group) - course->usage.removed[group];
     return (stw_summary){
         .nodes = scene->census->node_count,
         .pods = scene->census->unfinished_pods,

@@ -6,7 +6,7 @@
 /* So many of a full bin's last loads are each tried against a more valuable pod. */
 #define SWAPS 3
 
-/* In a bucket of tied pods, the search gives up after passing over this many. */
+/* In a bucket of pods with conflicts, the search gives up after passing over this many. */
 #define MOST_REFUSALS 64
 
 stw_bin stw_bin_create(stw_stock *stock, const stw_scene *scene, const stw_simulation *sim)
@@ -70,11 +70,11 @@ static bool may_join(const stw_bin *bin, const stw_item *item, uint32_t count)
         STW_EACH (need, class->holds->needs)
             if ((stw_total)need->amount * count > bin->other_room[need->resource])
                 return false;
-    if (item->is_tied)
-        STW_EACH (taboo, class->ties->taboos)
-            if (stw_is_by_node(bin->sim->snapshot, taboo->counter) &&
-                (bin->counts[taboo->counter] ||
-                 (bin->node != STW_NONE && stw_count_at(bin->sim, taboo->counter, bin->node))))
+    if (item->has_conflicts)
+        STW_EACH (conflict, class->constraints->conflicts)
+            if (stw_is_by_node(bin->sim->snapshot, conflict->counter) &&
+                (bin->counts[conflict->counter] ||
+                 (bin->node != STW_NONE && stw_count_at(bin->sim, conflict->counter, bin->node))))
                 return false;
     return true;
 }
@@ -89,7 +89,7 @@ static void shift(stw_bin *bin, stw_item *item, int count)
     if (item->has_other_needs)
         STW_EACH (need, item->lot->class->holds->needs)
             bin->other_room[need->resource] -= need->amount * count;
-    if (item->is_tied)
+    if (item->has_conflicts)
         count_class(bin, item->lot->class, count);
 }
 
@@ -185,7 +185,7 @@ void stw_bin_fill(stw_bin *bin)
 void stw_bin_keep(stw_bin *bin)
 {
     STW_EACH (load, bin->loads) {
-        if (load->item->is_tied)
+        if (load->item->has_conflicts)
             count_class(bin, load->item->lot->class, -(int)load->count);
         bin->stock->pods_left -= load->count;
         stw_shelf_of(bin->stock, load->item)->nodes_left -= (double)load->count * load->item->nodes;

@@ -1,24 +1,25 @@
 #include "planners/binpack/lots.h"
 
-/* The counter's column, if it divides the nodes into a few zones. */
-static const stw_column *zones_of(const stw_snapshot *snapshot, stw_counter_id counter)
+/* The counter's topology, if it divides the nodes into a few zones. */
+static const stw_topology *zones_of(const stw_snapshot *snapshot, stw_counter_id counter)
 {
-    const stw_column *column = snapshot->counters.items[counter].column;
+    const stw_topology *topology = snapshot->counters.items[counter].topology;
 
-    return column && column->sets ? column : NULL;
+    return topology && topology->sets ? topology : NULL;
 }
 
 static bool is_awkward(const stw_snapshot *snapshot, const stw_class *class)
 {
-    const stw_ties *ties = class->ties;
+    const stw_constraints *constraints = class->constraints;
 
-    STW_EACH (taboo, ties->taboos)
-        if (!stw_is_by_node(snapshot, taboo->counter))
+    STW_EACH (conflict, constraints->conflicts)
+        if (!stw_is_by_node(snapshot, conflict->counter))
             return true;
-    STW_EACH (rule, ties->spreads)
-        if (ties->spreads.count > 1 || !rule->counts_itself || !zones_of(snapshot, rule->pods))
+    STW_EACH (rule, constraints->spreads)
+        if (constraints->spreads.count > 1 || !rule->counts_itself || !zones_of(snapshot, rule->pods))
             return true;
-    return ties->companions.count || ties->waiting_claims.count || stw_class_has(class, STW_POD_DAEMON);
+    return constraints->affinity_counters.count || constraints->waiting_pvcs.count ||
+           stw_class_has(class, STW_POD_DAEMON);
 }
 
 void stw_set_aside_awkward(stw_arena *arena, const stw_snapshot *snapshot, stw_batches *batches, stw_batches *awkward)
@@ -33,7 +34,7 @@ void stw_set_aside_awkward(stw_arena *arena, const stw_snapshot *snapshot, stw_b
 }
 
 /* Adds a lot for each zone. `zone_of_pod` has, for each of the batch's pods, a domain or STW_FEW_DOMAINS for any. */
-static void split(stw_arena *arena, const stw_batch *batch, const stw_column *column, const uint8_t *zone_of_pod,
+static void split(stw_arena *arena, const stw_batch *batch, const stw_topology *topology, const uint8_t *zone_of_pod,
                   stw_batches *lots)
 {
     stw_pod_id *pods = STW_NEW(arena, stw_pod_id, batch->count);
@@ -42,7 +43,7 @@ static void split(stw_arena *arena, const stw_batch *batch, const stw_column *co
     for (uint32_t index = 0; index < batch->count; index++)
         used |= stw_bit(zone_of_pod[index]);
     STW_EACH_BIT (zone, used, 0) {
-        stw_batch lot = {batch->class, zone == STW_FEW_DOMAINS ? NULL : column->sets[zone], pods, 0};
+        stw_batch lot = {batch->class, zone == STW_FEW_DOMAINS ? NULL : topology->sets[zone], pods, 0};
 
         for (uint32_t index = 0; index < batch->count; index++)
             if (zone_of_pod[index] == zone)
@@ -53,27 +54,28 @@ static void split(stw_arena *arena, const stw_batch *batch, const stw_column *co
 }
 
 /* A bit for each zone that takes part in the spread, or would once a node were added for it. */
-static uint64_t open_zones(const stw_course *course, const stw_class *class, const stw_column *column)
+static uint64_t open_zones(const stw_course *course, const stw_class *class, const stw_topology *topology)
 {
     const stw_snapshot *snapshot = course->scene->snapshot;
     uint64_t zones = 0;
 
-    for (uint32_t zone = 0; zone < column->domain_count; zone++)
-        if (stw_count_in_domain(&course->sim->counts, snapshot, class->ties->spreads.items->nodes, zone))
+    for (uint32_t zone = 0; zone < topology->domain_count; zone++)
+        if (stw_count_in_domain(&course->sim->counts, snapshot, class->constraints->spreads.items->nodes, zone))
             zones |= stw_bit(zone);
     for (stw_group_id group = 0;
-         stw_count_bits(zones) < column->domain_count && group < course->scene->groups.list.count; group++)
-        if (column->domains[snapshot->node_count + group] != STW_NONE && stw_may_open_for(course, group, class))
-            zones |= stw_bit(column->domains[snapshot->node_count + group]);
+         stw_count_bits(zones) < topology->domain_count && group < course->scene->groups.list.count; group++)
+        if (topology->domains[snapshot->node_count + group] != STW_NONE && stw_may_open_for(course, group, class))
+            zones |= stw_bit(topology->domains[snapshot->node_count + group]);
     return zones;
 }
 
 /* Gives each pod the zone that has the fewest so far. `counts` are the dense counts, with the pods dealt before. */
 static void deal(const stw_course *course, const stw_batch *batch, int32_t *counts, stw_batches *lots)
 {
-    const stw_counter *counter = &course->scene->snapshot->counters.items[batch->class->ties->spreads.items->pods];
-    uint32_t zone_count = counter->column->domain_count;
-    uint64_t zones = open_zones(course, batch->class, counter->column);
+    const stw_counter *counter =
+        &course->scene->snapshot->counters.items[batch->class->constraints->spreads.items->pods];
+    uint32_t zone_count = counter->topology->domain_count;
+    uint64_t zones = open_zones(course, batch->class, counter->topology);
     uint8_t *zone_of_pod = STW_NEW(course->arena, uint8_t, batch->count);
 
     counts += counter->offset;
@@ -94,7 +96,7 @@ static void deal(const stw_course *course, const stw_batch *batch, int32_t *coun
             counts[emptiest]++;
         zone_of_pod[index] = (uint8_t)(is_level && index + 1 == batch->count ? STW_FEW_DOMAINS : emptiest);
     }
-    split(course->arena, batch, counter->column, zone_of_pod, lots);
+    split(course->arena, batch, counter->topology, zone_of_pod, lots);
 }
 
 stw_batches stw_lots_to_place(const stw_course *course, const stw_batches *batches)
@@ -103,7 +105,7 @@ stw_batches stw_lots_to_place(const stw_course *course, const stw_batches *batch
     stw_batches lots = {0};
 
     STW_EACH (batch, *batches) {
-        if (batch->class->ties->spreads.count)
+        if (batch->class->constraints->spreads.count)
             deal(course, batch, counts, &lots);
         else
             STW_PUSH(course->arena, lots, *batch);
@@ -111,17 +113,17 @@ stw_batches stw_lots_to_place(const stw_course *course, const stw_batches *batch
     return lots;
 }
 
-static const stw_column *zones_that_matter(const stw_snapshot *snapshot, const stw_ties *ties)
+static const stw_topology *zones_that_matter(const stw_snapshot *snapshot, const stw_constraints *constraints)
 {
-    const stw_column *column = NULL;
+    const stw_topology *topology = NULL;
 
-    STW_EACH (rule, ties->spreads)
-        column = column ? column : zones_of(snapshot, rule->pods);
-    STW_EACH (counter, ties->companions)
-        column = column ? column : zones_of(snapshot, *counter);
-    STW_EACH (taboo, ties->taboos)
-        column = column ? column : zones_of(snapshot, taboo->counter);
-    return column;
+    STW_EACH (rule, constraints->spreads)
+        topology = topology ? topology : zones_of(snapshot, rule->pods);
+    STW_EACH (counter, constraints->affinity_counters)
+        topology = topology ? topology : zones_of(snapshot, *counter);
+    STW_EACH (conflict, constraints->conflicts)
+        topology = topology ? topology : zones_of(snapshot, conflict->counter);
+    return topology;
 }
 
 stw_batches stw_lots_to_move(const stw_course *course, const stw_pod_ids *pods)
@@ -129,9 +131,9 @@ stw_batches stw_lots_to_move(const stw_course *course, const stw_pod_ids *pods)
     stw_batches batches = stw_gather(course->arena, course->scene->snapshot, pods), lots = {0};
 
     STW_EACH (batch, batches) {
-        const stw_column *column = zones_that_matter(course->scene->snapshot, batch->class->ties);
+        const stw_topology *topology = zones_that_matter(course->scene->snapshot, batch->class->constraints);
 
-        if (!column) {
+        if (!topology) {
             STW_PUSH(course->arena, lots, *batch);
             continue;
         }
@@ -140,8 +142,8 @@ stw_batches stw_lots_to_move(const stw_course *course, const stw_pod_ids *pods)
 
         for (uint32_t index = 0; index < batch->count; index++)
             zone_of_pod[index] = (uint8_t)STW_MIN(
-                stw_domain_of(course->sim, column, course->sim->nodes[batch->pods[index]]), STW_FEW_DOMAINS);
-        split(course->arena, batch, column, zone_of_pod, &lots);
+                stw_domain_of(course->sim, topology, course->sim->nodes[batch->pods[index]]), STW_FEW_DOMAINS);
+        split(course->arena, batch, topology, zone_of_pod, &lots);
     }
     return lots;
 }

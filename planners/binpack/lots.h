@@ -8,9 +8,9 @@
 /* Whether each node is a domain of the counter. */
 static inline bool stw_is_by_node(const stw_snapshot *snapshot, stw_counter_id counter)
 {
-    const stw_column *column = snapshot->counters.items[counter].column;
+    const stw_topology *topology = snapshot->counters.items[counter].topology;
 
-    return !column || column->is_hostname;
+    return !topology || topology->is_hostname;
 }
 
 /* Moves to `awkward` the batches whose places the packer could only guess at. */

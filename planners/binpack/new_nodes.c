@@ -9,7 +9,7 @@
 void stw_fill_prepaid_nodes(stw_packer *it)
 {
     for (stw_group_id group = 0; group < it->scene->groups.list.count; group++) {
-        while (stw_is_next_prepaid(&it->quota, group) && stw_can_open(it->order, &it->quota, group)) {
+        while (stw_is_next_prepaid(&it->usage, group) && stw_can_open(it->order, &it->usage, group)) {
             stw_bin_open_group(&it->bin, group);
             stw_fill_bin(it);
             if (!it->bin.loads.count) {
@@ -67,9 +67,9 @@ static bool may_lead(stw_packer *it, stw_item *leader, stw_group_id group)
 {
     if (!stw_is_within(&leader->size, &it->offers[group].room) ||
         !stw_shelf_allows(stw_shelf_of(&it->stock, leader), stw_model_of(it, group)) ||
-        !stw_can_open(it->order, &it->quota, group))
+        !stw_can_open(it->order, &it->usage, group))
         return false;
-    if (!leader->is_tied && !leader->has_other_needs)
+    if (!leader->has_conflicts && !leader->has_other_needs)
         return true;
     stw_bin_open_group(&it->bin, group);
 
@@ -111,7 +111,7 @@ static stw_group_id find_pattern(stw_packer *it, stw_item *leader)
 /* Opens a bin and loads the pattern into it; or discards it, if the stock or the group cannot. */
 static bool load_pattern(stw_packer *it, stw_group_id group)
 {
-    if (!stw_can_open(it->order, &it->quota, group))
+    if (!stw_can_open(it->order, &it->usage, group))
         return false;
     stw_bin_open_group(&it->bin, group);
     STW_EACH (load, it->pattern) {

@@ -52,7 +52,7 @@ static void run_round(stw_packer *it)
 {
     it->now.loads.count = it->now.new_groups.count = it->now.pods_left = it->urgent_lasts = 0;
     it->now.cost = 0;
-    it->quota = stw_quota_copy(it->arena, &it->order->course->quota);
+    it->usage = stw_usage_copy(it->arena, &it->order->course->usage);
 
     stw_restock(&it->stock);
     fill_old_nodes(it);
@@ -86,7 +86,7 @@ static void correct_values(stw_packer *it)
     }
 }
 
-static stw_proposal propose(stw_packer *it, const stw_outcome *best, stw_pod_ids *left_out)
+static stw_proposal propose(stw_packer *it, const stw_round_result *best, stw_pod_ids *left_out)
 {
     stw_proposal proposal = {.first_new = (stw_node_id)it->order->course->sim->node_count};
     stw_ranking by_pod = {0};
@@ -119,7 +119,7 @@ stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out)
     const stw_course *course = order->course;
     stw_packer it = {order, course->scene, course->arena,
                      .stock = stw_stock_sort(course->arena, course->scene->snapshot, &order->lots, left_out)};
-    stw_outcome best = {.pods_left = SIZE_MAX};
+    stw_round_result best = {.pods_left = SIZE_MAX};
 
     it.bin = stw_bin_create(&it.stock, it.scene, course->sim);
     it.stock.size_bias = order->size_bias;
@@ -136,7 +136,7 @@ stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out)
         run_round(&it);
         correct_values(&it);
         if (it.now.pods_left < best.pods_left || (it.now.pods_left == best.pods_left && it.now.cost < best.cost)) {
-            stw_outcome spare = best;
+            stw_round_result spare = best;
 
             best = it.now;
             it.now = spare;

@@ -17,14 +17,14 @@ typedef struct {
     uint64_t seed;     /* other than 0, it shakes the values */
 } stw_pack_order;
 
-static inline bool stw_can_open(const stw_pack_order *order, const stw_quota *quota, stw_group_id group)
+static inline bool stw_can_open(const stw_pack_order *order, const stw_limit_usage *usage, stw_group_id group)
 {
-    const stw_snapshot *snapshot = quota->scene->snapshot;
+    const stw_snapshot *snapshot = usage->scene->snapshot;
 
     if (order->for_moves && stw_is_cordoned(snapshot, stw_model_of_template(snapshot, group)))
         return false;
-    return order->ignores_limits ? quota->scene->groups.list.items[group].has_template
-                                 : !stw_why_not_open(quota, group);
+    return order->ignores_limits ? usage->scene->groups.list.items[group].has_template
+                                 : !stw_why_not_open(usage, group);
 }
 
 /* The landings are in order of pod. Pods that get none are appended to `left_out`. */

@@ -87,10 +87,10 @@ void stw_keep_bin(stw_packer *it, stw_node_id node, float price)
 
 void stw_keep_new_bin(stw_packer *it, stw_group_id group)
 {
-    float price = stw_is_next_prepaid(&it->quota, group) ? 0 : it->offers[group].price;
+    float price = stw_is_next_prepaid(&it->usage, group) ? 0 : it->offers[group].price;
 
     stw_keep_bin(it, (stw_node_id)(it->order->course->sim->node_count + it->now.new_groups.count), price);
     STW_PUSH(it->arena, it->now.new_groups, group);
-    stw_quota_open(&it->quota, group, 1);
+    stw_usage_open(&it->usage, group, 1);
     it->now.cost += price;
 }

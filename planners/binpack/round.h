@@ -16,7 +16,7 @@ typedef struct {
     STW_LIST(stw_group_id) new_groups;
     size_t pods_left;
     double cost;
-} stw_outcome;
+} stw_round_result;
 
 typedef struct {
     const stw_pack_order *order;
@@ -32,8 +32,8 @@ typedef struct {
     double *horizons;    /* by shelf */
     bool *shares_nodes;  /* by pair of shelves */
     double *bins_left;   /* by shelf: of the order's nodes */
-    stw_quota quota;
-    stw_outcome now;
+    stw_limit_usage usage;
+    stw_round_result now;
     stw_loads pattern;
 } stw_packer;
 

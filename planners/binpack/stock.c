@@ -49,9 +49,9 @@ static uint32_t *find_shelves(stw_stock *stock, const stw_batches *lots)
 
 static bool is_solitary(const stw_snapshot *snapshot, const stw_class *class)
 {
-    STW_EACH (taboo, class->ties->taboos)
+    STW_EACH (conflict, class->constraints->conflicts)
         STW_EACH (counter, class->counted_in)
-            if (*counter == taboo->counter && stw_is_by_node(snapshot, *counter))
+            if (*counter == conflict->counter && stw_is_by_node(snapshot, *counter))
                 return true;
     return false;
 }
@@ -68,10 +68,10 @@ static stw_item item_of(const stw_stock *stock, const stw_snapshot *snapshot, co
         else
             item.has_other_needs = true;
     }
-    item.is_confined = lot->zone || class->ties->claims.count;
-    item.is_tied = class->ties->taboos.count > 0;
+    item.is_confined = lot->zone || class->constraints->pvcs.count;
+    item.has_conflicts = class->constraints->conflicts.count > 0;
     STW_EACH (counter, class->counted_in)
-        item.is_tied |= stw_is_by_node(snapshot, *counter);
+        item.has_conflicts |= stw_is_by_node(snapshot, *counter);
     return item;
 }
 
@@ -131,8 +131,9 @@ stw_stock stw_stock_sort(stw_arena *arena, const stw_snapshot *snapshot, const s
     for (uint32_t index = 0; index < lots->count; index++) {
         stw_batch lot = lots->items[index];
 
-        /* Among pods of one size, those that are tied or many go first: they need the most nodes to choose from. */
-        uint32_t urgency = lot.class->ties->taboos.count ? lot.count : 0;
+        /* Among pods of one size, those that have conflicts or are many go first: they need the most nodes to choose
+         * from. */
+        uint32_t urgency = lot.class->constraints->conflicts.count ? lot.count : 0;
 
         items[index] = item_of(&stock, snapshot, &lots->items[index]);
         if (shelf_of_lot[index] != STW_NONE)

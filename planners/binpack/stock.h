@@ -14,9 +14,9 @@ typedef struct {
     uint32_t left;
     uint32_t bucket, next; /* the next item in the bucket, or STW_NONE */
     bool has_other_needs;
-    bool is_confined; /* to a zone, or by its volumes */
-    bool is_tied;     /* it has taboos, or counts in others' */
-    bool is_solitary; /* two cannot share a node */
+    bool is_confined;   /* to a zone, or by its volumes */
+    bool has_conflicts; /* it has conflicts, or counts in others' */
+    bool is_solitary;   /* two cannot share a node */
 } stw_item;
 
 typedef struct {

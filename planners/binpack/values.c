@@ -48,7 +48,7 @@ static stw_good good_of(const stw_stock *stock, const stw_pack_order *order, con
     for (int axis = 0; axis < STW_AXES; axis++)
         good.size.on[axis] /= good.count;
     for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
-        if (stw_is_within(&smallest, &offers[group].room) && stw_can_open(order, &course->quota, group) &&
+        if (stw_is_within(&smallest, &offers[group].room) && stw_can_open(order, &course->usage, group) &&
             stw_shelf_allows(&stock->shelves.items[bucket->shelf],
                              stw_model_of_template(course->scene->snapshot, group)))
             STW_PUSH(stock->arena, good.offers, group);

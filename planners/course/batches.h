@@ -33,5 +33,5 @@ static inline double stw_bulk_of(const stw_demand *demand)
 /* Whether a node that refuses the class now may take it after other pods have landed. */
 static inline bool stw_depends_on_order(const stw_class *class)
 {
-    return class->ties->spreads.count || class->ties->companions.count;
+    return class->constraints->spreads.count || class->constraints->affinity_counters.count;
 }

@@ -11,7 +11,7 @@ stw_course *stw_course_start(stw_arena *arena, const stw_scene *scene)
 {
     stw_course *course = STW_NEW(arena, stw_course, 1);
 
-    *course = (stw_course){.scene = scene, arena, scene->sim, stw_quota_start(arena, scene)};
+    *course = (stw_course){.scene = scene, arena, scene->sim, stw_usage_start(arena, scene)};
     course->room_indexes.arena = arena;
     course->landings = STW_NEW(arena, uint8_t, scene->census->pod_count);
     return course;
@@ -23,14 +23,14 @@ stw_course *stw_course_copy(stw_arena *arena, const stw_course *course)
 
     copy->arena = arena;
     copy->sim = stw_simulation_copy(arena, course->sim);
-    copy->quota = stw_quota_copy(arena, &course->quota);
+    copy->usage = stw_usage_copy(arena, &course->usage);
     copy->landings = STW_COPY(arena, course->landings, course->scene->census->pod_count);
     copy->room_indexes = (stw_room_indexes){.arena = arena};
     copy->cursors = (stw_map){0};
     copy->choices = (stw_volume_choices){0};
     COPY_LIST(arena, copy->is_prepaid);
     COPY_LIST(arena, copy->placements);
-    COPY_LIST(arena, copy->bound_claims);
+    COPY_LIST(arena, copy->bound_pvcs);
     COPY_LIST(arena, copy->departures);
     COPY_LIST(arena, copy->moves);
     return copy;
@@ -39,20 +39,20 @@ stw_course *stw_course_copy(stw_arena *arena, const stw_course *course)
 stw_checkpoint stw_course_mark(const stw_course *course)
 {
     return (stw_checkpoint){stw_trail_mark(course->sim), course->sim->node_count,  course->placements.count,
-                            course->bound_claims.count,  course->departures.count, course->moves.count};
+                            course->bound_pvcs.count,    course->departures.count, course->moves.count};
 }
 
 void stw_course_undo(stw_course *course, stw_checkpoint checkpoint)
 {
     for (size_t node = checkpoint.nodes; node < course->sim->node_count; node++) {
-        stw_quota_open(&course->quota, (stw_group_id)stw_template_of(course->sim, (stw_node_id)node), -1);
+        stw_usage_open(&course->usage, (stw_group_id)stw_template_of(course->sim, (stw_node_id)node), -1);
         course->is_prepaid.count--;
     }
     while (course->departures.count > checkpoint.departures)
-        stw_quota_remove(&course->quota, course->departures.items[--course->departures.count].node, -1);
+        stw_usage_remove(&course->usage, course->departures.items[--course->departures.count].node, -1);
     while (course->placements.count > checkpoint.placements)
         course->landings[course->placements.items[--course->placements.count].pod]--;
-    course->bound_claims.count = checkpoint.bound_claims;
+    course->bound_pvcs.count = checkpoint.bound_pvcs;
     while (course->moves.count > checkpoint.moves)
         course->landings[course->moves.items[--course->moves.count].pod]--;
     stw_trail_undo(course->sim, checkpoint.mark);
@@ -67,13 +67,13 @@ bool stw_next_node_may_take(const stw_course *course, stw_group_id group, const 
     STW_EACH (need, class->asks->needs)
         if (need->amount > stw_fresh_room(scene, group, need->resource))
             return false;
-    return !stw_why_not_open(&course->quota, group);
+    return !stw_why_not_open(&course->usage, group);
 }
 
 bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_class *class)
 {
     return stw_next_node_may_take(course, group, class) &&
-           (!stw_class_has(class, STW_POD_DAEMON) || stw_is_next_prepaid(&course->quota, group));
+           (!stw_class_has(class, STW_POD_DAEMON) || stw_is_next_prepaid(&course->usage, group));
 }
 
 stw_node_id stw_open_for(stw_course *course, stw_group_id group, const stw_class *class)
@@ -88,8 +88,8 @@ stw_node_id stw_open_for(stw_course *course, stw_group_id group, const stw_class
         stw_trail_undo(course->sim, mark);
         return STW_NONE;
     }
-    STW_PUSH(course->arena, course->is_prepaid, stw_is_next_prepaid(&course->quota, group));
-    stw_quota_open(&course->quota, group, 1);
+    STW_PUSH(course->arena, course->is_prepaid, stw_is_next_prepaid(&course->usage, group));
+    stw_usage_open(&course->usage, group, 1);
     return node;
 }
 
@@ -97,11 +97,11 @@ void stw_place(stw_course *course, stw_pod_id pod, stw_node_id node)
 {
     const stw_class *class = stw_class_of(course->scene->snapshot, pod);
 
-    if (class->ties->waiting_claims.count) {
+    if (class->constraints->waiting_pvcs.count) {
         stw_choose_volumes(course->arena, course->sim, class, node, &course->choices);
         STW_EACH (choice, course->choices) {
-            stw_bind_claim(course->sim, choice->claim, choice->volume, node);
-            STW_PUSH(course->arena, course->bound_claims, (stw_bound_claim){course->placements.count, *choice});
+            stw_bind_pvc(course->sim, choice->claim, choice->volume, node);
+            STW_PUSH(course->arena, course->bound_pvcs, (stw_bound_pvc){course->placements.count, *choice});
         }
     }
     stw_bind(course->sim, pod, node);
@@ -112,7 +112,7 @@ void stw_place(stw_course *course, stw_pod_id pod, stw_node_id node)
 void stw_depart(stw_course *course, stw_node_id node)
 {
     stw_remove_node(course->sim, node);
-    stw_quota_remove(&course->quota, node, 1);
+    stw_usage_remove(&course->usage, node, 1);
     STW_PUSH(course->arena, course->departures, (stw_departure){node, course->moves.count, 0, STW_NONE});
 }
 
@@ -121,7 +121,7 @@ void stw_move_pod(stw_course *course, stw_pod_id pod, stw_node_id node)
     stw_departure *departure = &course->departures.items[course->departures.count - 1];
     const stw_class *class = stw_class_of(course->scene->snapshot, pod);
 
-    if (class->ties->spreads.count && pod < departure->held_back &&
+    if (class->constraints->spreads.count && pod < departure->held_back &&
         stw_spread_needs_deletion(course->sim, class, departure->node, node))
         departure->held_back = pod;
     departure->move_count++;

@@ -16,7 +16,7 @@ typedef STW_LIST(stw_landing) stw_landings;
 typedef struct {
     size_t placement; /* its index */
     stw_volume_choice choice;
-} stw_bound_claim;
+} stw_bound_pvc;
 
 typedef struct {
     stw_node_id node;
@@ -28,12 +28,12 @@ typedef struct {
     const stw_scene *scene;
     stw_arena *arena;
     stw_simulation *sim;
-    stw_quota quota;
+    stw_limit_usage usage;
     STW_LIST(bool) is_prepaid; /* by added node, from the first */
 
     uint8_t *landings; /* by pod: how often it has been placed or moved; twice only in a trial */
     stw_landings placements;
-    STW_LIST(stw_bound_claim) bound_claims;
+    STW_LIST(stw_bound_pvc) bound_pvcs;
     STW_LIST(stw_departure) departures;
     stw_landings moves;
 
@@ -51,7 +51,7 @@ stw_course *stw_course_copy(stw_arena *arena, const stw_course *course);
 
 typedef struct {
     stw_mark mark;
-    size_t nodes, placements, bound_claims, departures, moves;
+    size_t nodes, placements, bound_pvcs, departures, moves;
 } stw_checkpoint;
 
 stw_checkpoint stw_course_mark(const stw_course *course);

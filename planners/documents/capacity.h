@@ -12,6 +12,6 @@ typedef struct {
     stw_workload_name of;
     size_t copies;
     STW_LIST(stw_node_copies) nodes; /* those that take any, by name */
-    const stw_objections *next;      /* what stops one more */
+    const stw_refusal_details *next; /* what stops one more */
     stw_warnings warnings;
 } stw_capacity;

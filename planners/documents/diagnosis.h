@@ -1,8 +1,8 @@
 /* Why the nodes refuse a pod. */
 #pragma once
 
+#include "kernel/base/interner.h"
 #include "kernel/base/list.h"
-#include "kernel/base/pool.h"
 
 typedef STW_LIST(stw_str) stw_names;
 

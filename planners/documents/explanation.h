@@ -8,20 +8,20 @@ typedef struct {
     const char *reason;
     size_t nodes;
     const char *detail; /* such as "needs 4 cpu; the most free is 2.1, on n7"; may be "" */
-} stw_node_objection;
+} stw_node_refusal_detail;
 
 typedef struct {
     stw_str group;
     const char *reason, *detail;
-} stw_group_objection;
+} stw_group_refusal_detail;
 
 /* Why a pod has no place. */
 typedef struct {
     stw_str pod;
     const char *message;
-    STW_LIST(stw_node_objection) nodes;   /* the commonest first */
-    STW_LIST(stw_group_objection) groups; /* by name; empty for a pod that would only move */
-} stw_objections;
+    STW_LIST(stw_node_refusal_detail) nodes;   /* the commonest first */
+    STW_LIST(stw_group_refusal_detail) groups; /* by name; empty for a pod that would only move */
+} stw_refusal_details;
 
 #define STW_OUTCOMES(X)                        \
     X(STW_KEPT, "Kept")                        \
@@ -40,7 +40,7 @@ typedef enum {
 typedef struct {
     stw_node_reason reason;
     stw_str pod; /* the one that blocks, waits or has no place; else null */
-    stw_fate fate;
+    stw_drainability drainability;
     stw_str budget;
     stw_workload_name workload;
 } stw_obstacle;
@@ -62,6 +62,6 @@ typedef struct {
     stw_names arrivals;
 
     STW_LIST(stw_obstacle) obstacles; /* all of a kept node's; for a pod, the one that it is */
-    const stw_objections *no_place;
+    const stw_refusal_details *no_place;
     stw_warnings warnings;
 } stw_explanation;

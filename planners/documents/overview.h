@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     stw_str name;
-    stw_fate fate; /* in a drain of its node */
-    stw_str to;    /* where the plan puts it, if it leaves this node for another */
+    stw_drainability drainability; /* in a drain of its node */
+    stw_str to;                    /* where the plan puts it, if it leaves this node for another */
     bool evicted;
 } stw_pod_view;
 
@@ -35,7 +35,7 @@ typedef struct {
 /* One thing to change that keeps nodes from going: a workload, a node's annotation or a group's minimum size. */
 typedef struct {
     stw_node_reason reason;
-    stw_fate fate;
+    stw_drainability drainability;
     stw_workload_name subject;
     stw_str budget;
     stw_names nodes;

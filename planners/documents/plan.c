@@ -9,9 +9,9 @@ const char *stw_node_reason_name(stw_node_reason reason)
     return names[reason];
 }
 
-const char *stw_fate_name(stw_fate fate)
+const char *stw_drainability_name(stw_drainability drainability)
 {
-    static const char *const names[] = {STW_FATES(NAME)};
+    static const char *const names[] = {STW_DRAINABILITIES(NAME)};
 
-    return names[fate];
+    return names[drainability];
 }

@@ -91,7 +91,7 @@ typedef struct {
     X(STW_MINIMAL_LIMIT_EXCEEDED, "MinimalResourceLimitExceeded")
 
 /* What a drain does with a pod. From STW_FIRST_BLOCKER on, the pod blocks it. */
-#define STW_FATES(X)                                        \
+#define STW_DRAINABILITIES(X)                               \
     X(STW_VANISHES, "Vanishes")                             \
     X(STW_MOVES, "Moves")                                   \
     X(STW_WAITS, "Waits")                                   \
@@ -110,19 +110,19 @@ typedef enum {
 } stw_node_reason;
 
 typedef enum {
-    STW_FATES(STW_REASON_CONSTANT) STW_FATE_COUNT,
+    STW_DRAINABILITIES(STW_REASON_CONSTANT) STW_DRAINABILITY_COUNT,
     STW_FIRST_BLOCKER = STW_CONTROLLER_NOT_FOUND
-} stw_fate;
+} stw_drainability;
 
 /* Cluster Autoscaler's names. */
 const char *stw_node_reason_name(stw_node_reason reason);
-const char *stw_fate_name(stw_fate fate);
+const char *stw_drainability_name(stw_drainability drainability);
 
 typedef struct {
     stw_str node;
     stw_node_reason reason;
-    stw_str pod;         /* the one that blocks, waits or has no place; else null */
-    stw_fate pod_reason; /* with STW_BLOCKED_BY_POD */
+    stw_str pod;                 /* the one that blocks, waits or has no place; else null */
+    stw_drainability pod_reason; /* with STW_BLOCKED_BY_POD */
 } stw_unremovable;
 
 typedef struct {

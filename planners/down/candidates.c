@@ -1,6 +1,6 @@
 #include "planners/down/candidates.h"
 
-#include "kernel/simulation/warming.h"
+#include "kernel/simulation/prefetch.h"
 #include "planners/course/batches.h"
 #include "planners/scene/drain_rules.h"
 
@@ -9,9 +9,9 @@ void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw
     const stw_group *group = stw_group_of(course->scene, node);
     stw_candidate candidate = {node, .weight = (group ? group->weight : 0) + STW_LEAST_WEIGHT};
 
-    stw_warm_residents(course->scene->snapshot, node);
+    stw_prefetch_residents(course->scene->snapshot, node);
     STW_EACH_POD_ON (pod, course->sim, node) {
-        if (stw_fate_of(course->scene, pod) == STW_MOVES) {
+        if (stw_drainability_of(course->scene, pod) == STW_MOVES) {
             candidate.moves++;
             candidate.bulk += stw_bulk_of(stw_class_of(course->scene->snapshot, pod)->holds);
         }
@@ -49,7 +49,7 @@ bool stw_has_taken_pods(const stw_course *course, stw_node_id node)
     STW_EACH_POD_ON (pod, course->sim, node) {
         if (!course->landings[pod])
             break;
-        if (stw_fate_of(course->scene, pod) == STW_MOVES)
+        if (stw_drainability_of(course->scene, pod) == STW_MOVES)
             return true;
     }
     return false;
@@ -65,7 +65,7 @@ static bool may_go(const stw_course *course, const stw_candidates *candidates, c
 {
     return stw_is_present(course->sim, candidate->node) &&
            course->moves.count + candidate->moves <= candidates->max_moves &&
-           !stw_has_taken_pods(course, candidate->node) && !stw_why_not_remove(&course->quota, candidate->node);
+           !stw_has_taken_pods(course, candidate->node) && !stw_why_not_remove(&course->usage, candidate->node);
 }
 
 void stw_remove_singly(stw_course *course, const stw_candidates *ranked, stw_fit_choice choice, bool may_open)
@@ -83,11 +83,11 @@ void stw_remove_singly(stw_course *course, const stw_candidates *ranked, stw_fit
         stw_trail_commit(course->sim);
 
         stw_checkpoint before = stw_course_mark(course);
-        double weight = may_open ? stw_net_weight(&course->quota) : 0;
+        double weight = may_open ? stw_net_weight(&course->usage) : 0;
 
         if (!may_go(course, ranked, candidate) || !stw_drain_node(&mover, candidate->node))
             anchor(&mover, candidate->node);
-        else if (course->sim->node_count > before.nodes && stw_net_weight(&course->quota) > weight - STW_LEAST_WEIGHT)
+        else if (course->sim->node_count > before.nodes && stw_net_weight(&course->usage) > weight - STW_LEAST_WEIGHT)
             stw_course_undo(course, before);
         for (size_t index = before.moves; index < course->moves.count; index++)
             anchor(&mover, course->moves.items[index].node);

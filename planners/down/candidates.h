@@ -25,7 +25,7 @@ stw_candidates stw_rank_candidates(const stw_course *course, const stw_candidate
 
 /* As many of the candidates, in order, as the other hosts have room for in sum, leaving `margin` of each host unused.
  */
-stw_node_ids stw_choose_leavers(const stw_mover *mover, const stw_candidates *ranked, double margin);
+stw_node_ids stw_choose_removals(const stw_mover *mover, const stw_candidates *ranked, double margin);
 
 /* Whether the node holds a pod that has landed in this course and would have to move again. */
 bool stw_has_taken_pods(const stw_course *course, stw_node_id node);

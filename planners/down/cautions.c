@@ -13,7 +13,7 @@ static bool is_exempt(const stw_pod *pod)
 static void caution_of_budgets(stw_arena *arena, const stw_scene *scene, const stw_ranking *uses, stw_removal *removal)
 {
     for (size_t first = 0, end = 0; first < uses->count; first = end) {
-        const stw_budget *budget = scene->budgets[uses->items[first].key >> 32];
+        const stw_pdb *budget = scene->pdbs[uses->items[first].key >> 32];
 
         while (end < uses->count && uses->items[end].key >> 32 == uses->items[first].key >> 32)
             end++;
@@ -35,19 +35,19 @@ void stw_add_cautions(stw_arena *arena, const stw_course *course, const stw_depa
     stw_ranking uses = {0};
     size_t most_uses = 0;
 
-    stw_warm_budgets(scene, departure->node);
+    stw_prefetch_pdbs(scene, departure->node);
     for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++)
-        most_uses += stw_budgets_over(scene, course->moves.items[index].pod)->count;
+        most_uses += stw_pdbs_over(scene, course->moves.items[index].pod)->count;
     STW_RESERVE(arena, uses, most_uses);
     for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
         stw_pod_id pod = course->moves.items[index].pod;
-        const stw_numbers *budgets = stw_budgets_over(scene, pod);
+        const stw_numbers *pdbs = stw_pdbs_over(scene, pod);
 
-        if (!budgets->count || is_exempt(scene->census->pods[pod]))
+        if (!pdbs->count || is_exempt(scene->census->pods[pod]))
             continue;
-        if (budgets->count > 1)
+        if (pdbs->count > 1)
             doubly_guarded = STW_MIN(doubly_guarded, pod);
-        STW_EACH (budget, *budgets)
+        STW_EACH (budget, *pdbs)
             STW_PUSH(arena, uses, (stw_ranked){(uint64_t)*budget << 32 | pod, pod});
     }
     if (doubly_guarded != STW_NONE)

@@ -104,7 +104,7 @@ static bool is_better(const stw_course *course, const stw_course *other)
     bool adds_more = course->sim->node_count > other->sim->node_count;
 
     return pays_in_money(course) && stw_saves_more(course, other) &&
-           (!adds_more || stw_net_weight(&course->quota) < stw_net_weight(&other->quota) - STW_LEAST_WEIGHT);
+           (!adds_more || stw_net_weight(&course->usage) < stw_net_weight(&other->usage) - STW_LEAST_WEIGHT);
 }
 
 stw_course *stw_consolidate(stw_course *course, stw_course *best, const stw_candidates *candidates)

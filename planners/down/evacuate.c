@@ -1,6 +1,6 @@
 #include "planners/down/evacuate.h"
 
-#include "kernel/simulation/warming.h"
+#include "kernel/simulation/prefetch.h"
 #include "planners/binpack/lots.h"
 #include "planners/binpack/packer.h"
 #include "planners/down/waves.h"
@@ -16,7 +16,7 @@ stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes)
         stw_set_bit(is_listed, *node);
     for (stw_pod_id pod = 0; pod < course->scene->census->pod_count; pod++)
         if (sim->nodes[pod] != STW_NONE && stw_has_bit(is_listed, sim->nodes[pod]) &&
-            stw_fate_of(course->scene, pod) == STW_MOVES)
+            stw_drainability_of(course->scene, pod) == STW_MOVES)
             STW_PUSH(course->arena, pods, pod);
     return pods;
 }
@@ -93,7 +93,7 @@ static void reserve_room(evacuating *it)
     it->ceilings = STW_NEW(it->course->arena, stw_ceiling, stw_words_for(sim->snapshot->node_count + 1));
     STW_EACH (landing, it->proposal.landings) {
         if (sim->nodes[landing->pod] != home)
-            stw_warm_residents(sim->snapshot, home = sim->nodes[landing->pod]);
+            stw_prefetch_residents(sim->snapshot, home = sim->nodes[landing->pod]);
         it->meant[landing->pod] = landing->node;
         if (is_reserved(it, landing->pod))
             stw_reserve(sim, landing->pod, landing->node);
@@ -138,7 +138,7 @@ static bool drain_as_proposed(evacuating *it, stw_node_id node)
 
     STW_EACH (each, it->mover->pods)
         if (is_reserved(it, each->id))
-            stw_warm_host(course->sim, it->meant[each->id]);
+            stw_prefetch_host(course->sim, it->meant[each->id]);
     stw_depart(course, node);
     STW_EACH (each, it->mover->pods)
         if (it->meant[each->id] != STW_NONE)
@@ -163,9 +163,9 @@ static void take_turn(evacuating *it, stw_node_id node)
     stw_course *course = it->course;
 
     stw_trail_commit(course->sim);
-    stw_warm_for_drain(course->sim, node);
+    stw_prefetch_for_drain(course->sim, node);
     stw_list_largest_first(it->mover, node);
-    if (!(it->order->keeps_limits && stw_why_not_remove(&course->quota, node)) && drain_as_proposed(it, node))
+    if (!(it->order->keeps_limits && stw_why_not_remove(&course->usage, node)) && drain_as_proposed(it, node))
         return;
     release_unused(it);
     if (!it->order->stays_closed && !stw_is_cordoned(course->scene->snapshot, node))

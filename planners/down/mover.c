@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "planners/course/batches.h"
-#include "planners/down/chances.h"
+#include "planners/down/precheck.h"
 #include "planners/scene/drain_rules.h"
 
 /* Beyond the least, a node gets attempts while their moves stay within the effort. */
@@ -42,7 +42,7 @@ void stw_list_largest_first(stw_mover *mover, stw_node_id node)
 
     mover->pods.count = 0;
     STW_EACH_POD_ON (pod, course->sim, node)
-        if (stw_fate_of(course->scene, pod) == STW_MOVES)
+        if (stw_drainability_of(course->scene, pod) == STW_MOVES)
             STW_PUSH(mover->arena, mover->pods,
                      (stw_ranked){stw_falling(stw_bulk_of(class_of(mover, pod)->asks)), pod});
     stw_rank(mover->arena, &mover->pods);
@@ -97,7 +97,7 @@ static double cost_in(const stw_mover *mover, stw_group_id group)
                       (double)STW_MAX(stw_fresh_room(course->scene, group, STW_MEMORY), 1);
         }
     }
-    return stw_is_next_prepaid(&course->quota, group)
+    return stw_is_next_prepaid(&course->usage, group)
                ? 0
                : ceil(STW_MAX(STW_MAX(cpu, memory), 1)) * course->scene->groups.list.items[group].weight;
 }
@@ -208,7 +208,7 @@ bool stw_drain_node(stw_mover *mover, stw_node_id node)
     stw_course *course = mover->course;
     stw_checkpoint before = stw_course_mark(course);
 
-    if (!mover->may_open && !stw_has_a_chance(mover, node))
+    if (!mover->may_open && !stw_passes_precheck(mover, node))
         return false;
     stw_list_largest_first(mover, node);
     for (size_t attempt = 0;

@@ -21,14 +21,14 @@ stw_unremovable stw_staying(const stw_scene *scene, stw_node_id node, stw_node_r
 {
     return (stw_unremovable){scene->census->nodes[node]->key, reason,
                              pod == STW_NONE ? NULL : scene->census->pods[pod]->key,
-                             reason == STW_BLOCKED_BY_POD ? stw_fate_of(scene, pod) : STW_VANISHES};
+                             reason == STW_BLOCKED_BY_POD ? stw_drainability_of(scene, pod) : STW_VANISHES};
 }
 
 static bool is_at_min_size(const stw_course *course, stw_node_id node)
 {
     const stw_group *group = stw_group_of(course->scene, node);
 
-    return group && group->size + stw_added_to(&course->quota, course->scene->groups.of_node[node]) <= group->min_size;
+    return group && group->size + stw_added_to(&course->usage, course->scene->groups.of_node[node]) <= group->min_size;
 }
 
 static void sift_node(const stw_course *course, sifting *nodes, stw_node_id node)
@@ -58,7 +58,7 @@ static void sift_node(const stw_course *course, sifting *nodes, stw_node_id node
 static verdict why_it_stays(const stw_course *course, stw_node_id node, size_t max_moves)
 {
     stw_drain_outlook outlook = stw_judge_node(course->scene, course->sim, node);
-    stw_node_reason by_limits = stw_why_not_remove(&course->quota, node);
+    stw_node_reason by_limits = stw_why_not_remove(&course->usage, node);
 
     if (outlook.waiter != STW_NONE)
         return (verdict){STW_BLOCKED_BY_ON_COMPLETION_POD, outlook.waiter};
@@ -127,7 +127,7 @@ static void settle_reasons(stw_course *course, sifting *nodes)
 
 static bool saves_enough(const stw_course *before, const stw_course *after)
 {
-    double cost = stw_net_weight(&before->quota), saving = cost - stw_net_weight(&after->quota);
+    double cost = stw_net_weight(&before->usage), saving = cost - stw_net_weight(&after->usage);
 
     STW_EACH (group, before->scene->groups.list)
         cost += group->weight * (double)group->size;

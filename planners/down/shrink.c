@@ -1,8 +1,8 @@
 #include "planners/down/shrink.h"
 
 #include "kernel/base/parallel.h"
-#include "planners/down/chances.h"
 #include "planners/down/evacuate.h"
+#include "planners/down/precheck.h"
 
 #define EFFORT 12000
 #define MOST_STRATEGIES 48
@@ -13,7 +13,7 @@
 
 bool stw_saves_more(const stw_course *course, const stw_course *other)
 {
-    double lead = stw_net_weight(&other->quota) - stw_net_weight(&course->quota);
+    double lead = stw_net_weight(&other->usage) - stw_net_weight(&course->usage);
     size_t nodes = course->sim->node_count - course->departures.count,
            other_nodes = other->sim->node_count - other->departures.count;
 
@@ -41,16 +41,16 @@ static void run_strategy(stw_course *course, size_t number, const void *context)
         stw_mover mover = stw_mover_start(course);
         double margin = number % 4 ? 0.08 * stw_jitter(seed, 0, 1) : MARGIN;
 
-        stw_evacuate(
-            &mover, &(stw_evacuation){stw_choose_leavers(&mover, &ranked, margin), .keeps_limits = true, .seed = seed});
+        stw_evacuate(&mover, &(stw_evacuation){stw_choose_removals(&mover, &ranked, margin), .keeps_limits = true,
+                                               .seed = seed});
     }
     stw_remove_singly(course, &ranked, (number / 2 + STW_BEST_ALIGNED) % STW_FIT_COUNT, false);
 }
 
 typedef struct {
     const stw_candidates *candidates;
-    stw_mover **movers; /* by worker */
-    bool *has_a_chance; /* by candidate */
+    stw_mover **movers;    /* by worker */
+    bool *passes_precheck; /* by candidate */
 } screening;
 
 static void screen_some(void *context, size_t first, size_t end, int worker)
@@ -58,10 +58,11 @@ static void screen_some(void *context, size_t first, size_t end, int worker)
     const screening *work = context;
 
     for (size_t index = first; index < end; index++)
-        work->has_a_chance[index] = stw_has_a_chance(work->movers[worker], work->candidates->list.items[index].node);
+        work->passes_precheck[index] =
+            stw_passes_precheck(work->movers[worker], work->candidates->list.items[index].node);
 }
 
-static stw_candidates with_a_chance(stw_course *course, const stw_candidates *candidates)
+static stw_candidates prechecked(stw_course *course, const stw_candidates *candidates)
 {
     int threads = stw_threads_at_hand(stw_threads_for(course->scene));
     stw_mover mover = stw_mover_start(course);
@@ -76,7 +77,7 @@ static stw_candidates with_a_chance(stw_course *course, const stw_candidates *ca
     stw_parallel_ranges(threads, candidates->list.count, CANDIDATES_A_TASK, screen_some, &work);
     STW_RESERVE(course->arena, hopeful.list, candidates->list.count);
     STW_EACH (candidate, candidates->list) {
-        if (work.has_a_chance[candidate - candidates->list.items]) {
+        if (work.passes_precheck[candidate - candidates->list.items]) {
             STW_PUSH(course->arena, hopeful.list, *candidate);
             hopeful.moves += candidate->moves;
         }
@@ -86,7 +87,7 @@ static stw_candidates with_a_chance(stw_course *course, const stw_candidates *ca
 
 stw_course *stw_shrink(stw_course *course, const stw_candidates *candidates)
 {
-    stw_candidates hopeful = with_a_chance(course, candidates);
+    stw_candidates hopeful = prechecked(course, candidates);
 
     if (!hopeful.list.count)
         return course;

@@ -5,23 +5,23 @@
 
 stw_wave stw_wave_start(stw_arena *arena, const stw_scene *scene)
 {
-    size_t budgets = stw_state_count(scene->state, STW_BUDGETS);
+    size_t pdbs = stw_state_count(scene->state, STW_PDBS);
 
-    return (stw_wave){scene, 1, STW_NEW(arena, int64_t, budgets), STW_NEW(arena, int64_t, budgets)};
+    return (stw_wave){scene, 1, STW_NEW(arena, int64_t, pdbs), STW_NEW(arena, int64_t, pdbs)};
 }
 
-const stw_budget *stw_used_up_budget(const stw_wave *wave, stw_pod_id pod)
+const stw_pdb *stw_used_up_pdb(const stw_wave *wave, stw_pod_id pod)
 {
-    STW_EACH (budget, *stw_budgets_over(wave->scene, pod))
+    STW_EACH (budget, *stw_pdbs_over(wave->scene, pod))
         if (wave->spent_in[*budget] == wave->number &&
-            wave->spent[*budget] >= wave->scene->budgets[*budget]->disruptions_allowed)
-            return wave->scene->budgets[*budget];
+            wave->spent[*budget] >= wave->scene->pdbs[*budget]->disruptions_allowed)
+            return wave->scene->pdbs[*budget];
     return NULL;
 }
 
 void stw_wave_spend(stw_wave *wave, stw_pod_id pod)
 {
-    STW_EACH (budget, *stw_budgets_over(wave->scene, pod)) {
+    STW_EACH (budget, *stw_pdbs_over(wave->scene, pod)) {
         wave->spent[*budget] = wave->spent_in[*budget] == wave->number ? wave->spent[*budget] + 1 : 1;
         wave->spent_in[*budget] = wave->number;
     }
@@ -43,21 +43,21 @@ static bool is_used_up(const ledger *book, uint32_t budget, uint32_t wave)
 }
 
 /* Books a node, whose pods are under these budgets, in the first wave that it can join. */
-static uint32_t book_first_wave(stw_arena *arena, ledger *book, const stw_numbers *budgets)
+static uint32_t book_first_wave(stw_arena *arena, ledger *book, const stw_numbers *pdbs)
 {
     uint32_t wave = 0;
 
-    STW_EACH (budget, *budgets)
+    STW_EACH (budget, *pdbs)
         wave = STW_MAX(wave, book->accounts[*budget].first_open);
-    STW_EACH (budget, *budgets)
+    STW_EACH (budget, *pdbs)
         stw_map_prefetch(&book->spent, *budget, wave);
-    for (size_t index = 0; index < budgets->count;) {
-        bool used_up = is_used_up(book, budgets->items[index], wave);
+    for (size_t index = 0; index < pdbs->count;) {
+        bool used_up = is_used_up(book, pdbs->items[index], wave);
 
         wave += used_up;
         index = used_up ? 0 : index + 1;
     }
-    STW_EACH (budget, *budgets) {
+    STW_EACH (budget, *pdbs) {
         uint32_t *first_open = &book->accounts[*budget].first_open;
 
         STW_MAP_AT(arena, &book->spent, *budget, wave)->number++;
@@ -68,30 +68,30 @@ static uint32_t book_first_wave(stw_arena *arena, ledger *book, const stw_number
 }
 
 static void list_budgets(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_id node,
-                         stw_numbers *budgets)
+                         stw_numbers *pdbs)
 {
-    budgets->count = 0;
-    stw_warm_budgets(scene, node);
+    pdbs->count = 0;
+    stw_prefetch_pdbs(scene, node);
     STW_EACH_POD_ON (pod, sim, node)
-        if (stw_fate_of(scene, pod) == STW_MOVES)
-            STW_EACH (budget, *stw_budgets_over(scene, pod))
-                STW_PUSH(arena, *budgets, *budget);
+        if (stw_drainability_of(scene, pod) == STW_MOVES)
+            STW_EACH (budget, *stw_pdbs_over(scene, pod))
+                STW_PUSH(arena, *pdbs, *budget);
 }
 
 void stw_order_for_waves(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_ids *nodes)
 {
-    size_t count = stw_state_count(scene->state, STW_BUDGETS);
+    size_t count = stw_state_count(scene->state, STW_PDBS);
     ledger book = {.accounts = STW_NEW(arena, account, count)};
     stw_ranking ranking = {0};
-    stw_numbers budgets = {0};
+    stw_numbers pdbs = {0};
 
     if (!count)
         return;
     for (size_t budget = 0; budget < count; budget++)
-        book.accounts[budget].allowed = (uint32_t)STW_MAX(scene->budgets[budget]->disruptions_allowed, 1);
+        book.accounts[budget].allowed = (uint32_t)STW_MAX(scene->pdbs[budget]->disruptions_allowed, 1);
     STW_EACH (node, *nodes) {
-        list_budgets(arena, scene, sim, *node, &budgets);
-        STW_PUSH(arena, ranking, (stw_ranked){book_first_wave(arena, &book, &budgets), *node});
+        list_budgets(arena, scene, sim, *node, &pdbs);
+        STW_PUSH(arena, ranking, (stw_ranked){book_first_wave(arena, &book, &pdbs), *node});
     }
     stw_rank(arena, &ranking);
     for (size_t index = 0; index < nodes->count; index++)

@@ -15,7 +15,7 @@ typedef struct {
 stw_wave stw_wave_start(stw_arena *arena, const stw_scene *scene);
 
 /* A budget over the pod that the wave has used up, or null. Ask for all of a node's pods before spending for any. */
-const stw_budget *stw_used_up_budget(const stw_wave *wave, stw_pod_id pod);
+const stw_pdb *stw_used_up_pdb(const stw_wave *wave, stw_pod_id pod);
 void stw_wave_spend(stw_wave *wave, stw_pod_id pod);
 
 /* Reorders nodes that are to go so that they need few waves. */

@@ -6,20 +6,21 @@
 #include "planners/scene/drain_rules.h"
 #include "planners/scene/workloads.h"
 
-void stw_note_if_obstacle(const stw_rehearsal *rehearsal, stw_pod_id pod, stw_explanation *explanation)
+void stw_note_if_obstacle(const stw_playback *playback, stw_pod_id pod, stw_explanation *explanation)
 {
-    const stw_scene *scene = rehearsal->scene;
+    const stw_scene *scene = playback->scene;
     const stw_pod *row = scene->census->pods[pod];
-    stw_lineages lineages = {.arena = rehearsal->arena, .state = scene->state};
-    stw_fate fate = stw_fate_of(scene, pod);
+    stw_lineages lineages = {.arena = playback->arena, .state = scene->state};
+    stw_drainability drainability = stw_drainability_of(scene, pod);
 
-    if (fate < STW_WAITS)
+    if (drainability < STW_WAITS)
         return;
 
-    stw_obstacle obstacle = {fate == STW_WAITS ? STW_BLOCKED_BY_ON_COMPLETION_POD : STW_BLOCKED_BY_POD, row->key, fate,
-                             stw_blocking_budget(scene, pod), stw_lineage_of(&lineages, row)->outermost};
+    stw_obstacle obstacle = {drainability == STW_WAITS ? STW_BLOCKED_BY_ON_COMPLETION_POD : STW_BLOCKED_BY_POD,
+                             row->key, drainability, stw_blocking_pdb(scene, pod),
+                             stw_lineage_of(&lineages, row)->outermost};
 
-    STW_PUSH(rehearsal->arena, explanation->obstacles, obstacle);
+    STW_PUSH(playback->arena, explanation->obstacles, obstacle);
 }
 
 const stw_new_node *stw_new_node_named(const stw_plan *plan, stw_str name)
@@ -41,20 +42,20 @@ const stw_removal *stw_removal_of(const stw_plan *plan, stw_str node)
 stw_explanation *stw_make_explanation(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_kind kind,
                                       const char *name)
 {
-    stw_str key = stw_intern_text(state->pool, name);
+    stw_str key = stw_intern_text(state->interner, name);
     const stw_plan *plan = stw_make_plan(arena, state, policy);
 
     if (!stw_state_find(state, kind, key) && !(kind == STW_NODES && stw_new_node_named(plan, key)))
         stw_fail_not_found(arena, "explain", state, kind, name);
 
-    stw_rehearsal rehearsal = stw_start_rehearsal(arena, plan);
+    stw_playback playback = stw_start_playback(arena, plan);
     stw_explanation *explanation = STW_NEW(arena, stw_explanation, 1);
 
     *explanation =
         (stw_explanation){.is_node = kind == STW_NODES, .name = key, .now = plan->now, .warnings = plan->warnings};
     if (explanation->is_node)
-        stw_explain_node(&rehearsal, explanation);
+        stw_explain_node(&playback, explanation);
     else
-        stw_explain_pod(&rehearsal, explanation);
+        stw_explain_pod(&playback, explanation);
     return explanation;
 }

@@ -4,19 +4,19 @@
 
 #include "planners/explain/explain.h"
 #include "planners/reasons/diagnosis.h"
-#include "planners/reasons/objections.h"
+#include "planners/reasons/refusal_details.h"
 #include "planners/scene/drain_rules.h"
 #include "planners/scene/eligibility.h"
 
-static void list_arrivals(const stw_rehearsal *rehearsal, stw_explanation *explanation)
+static void list_arrivals(const stw_playback *playback, stw_explanation *explanation)
 {
-    STW_EACH (placement, rehearsal->plan->placements)
+    STW_EACH (placement, playback->plan->placements)
         if (placement->node == explanation->name)
-            STW_PUSH(rehearsal->arena, explanation->arrivals, placement->pod);
-    STW_EACH (removal, rehearsal->plan->scale_down)
+            STW_PUSH(playback->arena, explanation->arrivals, placement->pod);
+    STW_EACH (removal, playback->plan->scale_down)
         STW_EACH (move, removal->moves)
             if (move->to == explanation->name)
-                STW_PUSH(rehearsal->arena, explanation->arrivals, move->pod);
+                STW_PUSH(playback->arena, explanation->arrivals, move->pod);
     STW_SORT(explanation->arrivals, stw_by_name);
 }
 
@@ -59,17 +59,17 @@ static stw_node_id first_open_node(const stw_simulation *sim, stw_pod_id pod)
 
 /* Removes the node, and lands its pods, those that block included, until one has no place. A pod that has none even
  * alone is the better answer, so each is first tried alone. */
-static stw_pod_id find_homeless_pod(const stw_rehearsal *rehearsal, stw_node_id node)
+static stw_pod_id find_homeless_pod(const stw_playback *playback, stw_node_id node)
 {
-    stw_simulation *sim = rehearsal->sim;
+    stw_simulation *sim = playback->sim;
     STW_LIST(mover) movers = {0};
 
     STW_EACH_POD_ON (pod, sim, node) {
         const stw_class *class = stw_class_of(sim->snapshot, pod);
-        stw_fate fate = stw_fate_of(rehearsal->scene, pod);
+        stw_drainability drainability = stw_drainability_of(playback->scene, pod);
 
-        if (class->is_placeable && fate != STW_VANISHES && fate != STW_WAITS)
-            STW_PUSH(rehearsal->arena, movers, (mover){pod, class->asks});
+        if (class->is_placeable && drainability != STW_VANISHES && drainability != STW_WAITS)
+            STW_PUSH(playback->arena, movers, (mover){pod, class->asks});
     }
     STW_SORT(movers, largest_first);
     stw_remove_node(sim, node);
@@ -87,25 +87,25 @@ static stw_pod_id find_homeless_pod(const stw_rehearsal *rehearsal, stw_node_id 
 }
 
 /* As the cluster stands at the plan's end, which is what a further removal would meet. */
-static void try_to_drain(stw_rehearsal *rehearsal, stw_node_id node, stw_explanation *explanation)
+static void try_to_drain(stw_playback *playback, stw_node_id node, stw_explanation *explanation)
 {
-    stw_arena *arena = rehearsal->arena;
-    const stw_simulation *sim = rehearsal->sim;
+    stw_arena *arena = playback->arena;
+    const stw_simulation *sim = playback->sim;
 
-    stw_rehearse_removals(rehearsal);
+    stw_play_removals(playback);
 
-    stw_pod_id pod = find_homeless_pod(rehearsal, node);
+    stw_pod_id pod = find_homeless_pod(playback, node);
 
     if (pod == STW_NONE)
         return;
 
-    stw_objections *objections = stw_gather_objections(arena, sim, pod);
+    stw_refusal_details *refusal_details = stw_gather_refusal_details(arena, sim, pod);
     stw_survey survey = stw_new_survey(arena, sim);
 
-    objections->message = stw_diagnose(arena, sim, stw_class_of(sim->snapshot, pod), &survey).message;
-    explanation->no_place = objections;
+    refusal_details->message = stw_diagnose(arena, sim, stw_class_of(sim->snapshot, pod), &survey).message;
+    explanation->no_place = refusal_details;
     STW_PUSH(arena, explanation->obstacles,
-             (stw_obstacle){.reason = STW_NO_PLACE_TO_MOVE_PODS, .pod = objections->pod});
+             (stw_obstacle){.reason = STW_NO_PLACE_TO_MOVE_PODS, .pod = refusal_details->pod});
 }
 
 static int by_reason(const void *one, const void *other)
@@ -124,60 +124,60 @@ static bool is_listed(const stw_explanation *explanation, stw_node_reason reason
     return false;
 }
 
-static void list_obstacles(stw_rehearsal *rehearsal, stw_node_id node, const stw_unremovable *kept,
+static void list_obstacles(stw_playback *playback, stw_node_id node, const stw_unremovable *kept,
                            stw_explanation *explanation)
 {
-    const stw_group *group = stw_group_of(rehearsal->scene, node);
-    uint64_t reasons = stw_ineligibilities(rehearsal->scene, rehearsal->sim, node);
+    const stw_group *group = stw_group_of(playback->scene, node);
+    uint64_t reasons = stw_ineligibilities(playback->scene, playback->sim, node);
 
-    if (group && ends_at_min_size(rehearsal->plan, group))
+    if (group && ends_at_min_size(playback->plan, group))
         reasons |= 1U << STW_MIN_SIZE_REACHED;
     STW_EACH_BIT (reason, reasons, 0)
-        STW_PUSH(rehearsal->arena, explanation->obstacles, (stw_obstacle){.reason = (stw_node_reason)reason});
-    STW_EACH_POD_ON (pod, rehearsal->sim, node)
-        stw_note_if_obstacle(rehearsal, pod, explanation);
-    try_to_drain(rehearsal, node, explanation);
+        STW_PUSH(playback->arena, explanation->obstacles, (stw_obstacle){.reason = (stw_node_reason)reason});
+    STW_EACH_POD_ON (pod, playback->sim, node)
+        stw_note_if_obstacle(playback, pod, explanation);
+    try_to_drain(playback, node, explanation);
     if (!is_listed(explanation, kept->reason))
-        STW_PUSH(rehearsal->arena, explanation->obstacles, (stw_obstacle){.reason = kept->reason, .pod = kept->pod});
+        STW_PUSH(playback->arena, explanation->obstacles, (stw_obstacle){.reason = kept->reason, .pod = kept->pod});
     STW_SORT(explanation->obstacles, by_reason);
 }
 
-static void explain_old_node(stw_rehearsal *rehearsal, stw_node_id node, stw_explanation *explanation)
+static void explain_old_node(stw_playback *playback, stw_node_id node, stw_explanation *explanation)
 {
-    const stw_group *group = stw_group_of(rehearsal->scene, node);
-    stw_utilization utilization = stw_utilization_of(rehearsal->scene, rehearsal->sim, node);
+    const stw_group *group = stw_group_of(playback->scene, node);
+    stw_utilization utilization = stw_utilization_of(playback->scene, playback->sim, node);
 
     explanation->group = group ? group->name : NULL;
     explanation->resource = isnan(utilization.share) ? NULL : utilization.resource;
     explanation->utilization = utilization.share;
     explanation->threshold = utilization.threshold;
-    explanation->removal = stw_removal_of(rehearsal->plan, explanation->name);
+    explanation->removal = stw_removal_of(playback->plan, explanation->name);
     if (explanation->removal) {
         explanation->outcome = STW_REMOVED;
-        explanation->message = stw_format(rehearsal->arena, "Node %s is removed in wave %" PRId64 ".",
-                                          explanation->name, explanation->removal->wave);
+        explanation->message = stw_format(playback->arena, "Node %s is removed in wave %" PRId64 ".", explanation->name,
+                                          explanation->removal->wave);
     }
-    STW_EACH (kept, rehearsal->plan->unremovable)
+    STW_EACH (kept, playback->plan->unremovable)
         if (kept->node == explanation->name) {
             explanation->outcome = STW_KEPT;
-            explanation->message = stw_format(rehearsal->arena, "Node %s stays: %s.", explanation->name,
+            explanation->message = stw_format(playback->arena, "Node %s stays: %s.", explanation->name,
                                               stw_node_reason_name(kept->reason));
-            list_obstacles(rehearsal, node, kept, explanation);
+            list_obstacles(playback, node, kept, explanation);
         }
 }
 
-void stw_explain_node(stw_rehearsal *rehearsal, stw_explanation *explanation)
+void stw_explain_node(stw_playback *playback, stw_explanation *explanation)
 {
-    const stw_new_node *added = stw_new_node_named(rehearsal->plan, explanation->name);
+    const stw_new_node *added = stw_new_node_named(playback->plan, explanation->name);
 
-    list_arrivals(rehearsal, explanation);
+    list_arrivals(playback, explanation);
     if (added) {
         explanation->outcome = STW_ADDED;
         explanation->group = added->group;
-        explanation->message = stw_format(rehearsal->arena, "Node %s is %s.", added->name,
+        explanation->message = stw_format(playback->arena, "Node %s is %s.", added->name,
                                           added->upcoming ? "on its way already" : "to be added");
         return;
     }
-    stw_rehearse_placements(rehearsal);
-    explain_old_node(rehearsal, stw_node_named(rehearsal->scene->census, explanation->name), explanation);
+    stw_play_placements(playback);
+    explain_old_node(playback, stw_node_named(playback->scene->census, explanation->name), explanation);
 }

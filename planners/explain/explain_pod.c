@@ -3,13 +3,13 @@
 
 #include "planners/explain/explain.h"
 #include "planners/reasons/diagnosis.h"
-#include "planners/reasons/objections.h"
+#include "planners/reasons/refusal_details.h"
 
-static void conclude(const stw_rehearsal *rehearsal, stw_explanation *explanation, stw_outcome outcome,
+static void conclude(const stw_playback *playback, stw_explanation *explanation, stw_outcome outcome,
                      const char *predicate)
 {
     explanation->outcome = outcome;
-    explanation->message = stw_format(rehearsal->arena, "Pod %s %s.", explanation->name, predicate);
+    explanation->message = stw_format(playback->arena, "Pod %s %s.", explanation->name, predicate);
 }
 
 static const char *why_ignored(stw_arena *arena, const stw_pod *pod)
@@ -22,121 +22,122 @@ static const char *why_ignored(stw_arena *arena, const stw_pod *pod)
 }
 
 /* Notes where the pod goes, and says it. */
-static const char *destination(const stw_rehearsal *rehearsal, stw_explanation *explanation, stw_str node)
+static const char *destination(const stw_playback *playback, stw_explanation *explanation, stw_str node)
 {
-    const stw_new_node *added = stw_new_node_named(rehearsal->plan, node);
+    const stw_new_node *added = stw_new_node_named(playback->plan, node);
 
     explanation->to = node;
     if (!added)
         return node;
     explanation->group = added->group;
-    return stw_format(rehearsal->arena, "%s, %s", node, added->upcoming ? "which is on its way" : "a node to add");
+    return stw_format(playback->arena, "%s, %s", node, added->upcoming ? "which is on its way" : "a node to add");
 }
 
 /* A fresh node has particulars only where it is a filter that refuses, and not a limit. */
-static const char *group_particulars(const stw_rehearsal *rehearsal, stw_pod_id pod, const stw_group_refusal *refusal)
+static const char *group_particulars(const stw_playback *playback, stw_pod_id pod, const stw_group_refusal *refusal)
 {
-    stw_simulation *sim = rehearsal->sim;
-    stw_group_id group = stw_group_named(rehearsal->scene, refusal->group);
+    stw_simulation *sim = playback->sim;
+    stw_group_id group = stw_group_named(playback->scene, refusal->group);
 
-    if (!rehearsal->scene->groups.list.items[group].has_template)
+    if (!playback->scene->groups.list.items[group].has_template)
         return "";
 
     stw_mark mark = stw_trail_mark(sim);
     stw_node_id node = stw_add_node(sim, group);
-    const char *reason = stw_why_refused(rehearsal->arena, sim, stw_class_of(sim->snapshot, pod), node);
+    const char *reason = stw_why_refused(playback->arena, sim, stw_class_of(sim->snapshot, pod), node);
     const char *detail =
-        reason && strcmp(reason, refusal->reason) == 0 ? stw_objection_of(rehearsal->arena, sim, pod, node) : "";
+        reason && strcmp(reason, refusal->reason) == 0 ? stw_refusal_detail_of(playback->arena, sim, pod, node) : "";
 
     stw_trail_undo(sim, mark);
     return detail;
 }
 
-static void explain_impasse(const stw_rehearsal *rehearsal, stw_pod_id pod, const stw_impasse *why,
+static void explain_impasse(const stw_playback *playback, stw_pod_id pod, const stw_impasse *why,
                             stw_explanation *explanation)
 {
-    const stw_snapshot *snapshot = rehearsal->scene->snapshot;
+    const stw_snapshot *snapshot = playback->scene->snapshot;
 
     if (stw_class_of(snapshot, pod)->is_expendable) {
-        conclude(rehearsal, explanation, STW_LEFT_UNSCHEDULABLE,
+        conclude(playback, explanation, STW_LEFT_UNSCHEDULABLE,
                  "gets no node: its priority is below --expendable-pods-priority-cutoff");
         return;
     }
 
-    stw_objections *objections = stw_gather_objections(rehearsal->arena, rehearsal->sim, pod);
+    stw_refusal_details *refusal_details = stw_gather_refusal_details(playback->arena, playback->sim, pod);
 
-    objections->message = why->diagnosis.message;
+    refusal_details->message = why->diagnosis.message;
     STW_EACH (refusal, why->groups)
-        STW_PUSH(rehearsal->arena, objections->groups,
-                 (stw_group_objection){refusal->group, refusal->reason, group_particulars(rehearsal, pod, refusal)});
-    explanation->no_place = objections;
-    conclude(rehearsal, explanation, STW_LEFT_UNSCHEDULABLE, "has no place");
+        STW_PUSH(
+            playback->arena, refusal_details->groups,
+            (stw_group_refusal_detail){refusal->group, refusal->reason, group_particulars(playback, pod, refusal)});
+    explanation->no_place = refusal_details;
+    conclude(playback, explanation, STW_LEFT_UNSCHEDULABLE, "has no place");
 }
 
 /* Returns false if the pod needs no node. */
-static bool explain_placing(const stw_rehearsal *rehearsal, stw_pod_id pod, stw_explanation *explanation)
+static bool explain_placing(const stw_playback *playback, stw_pod_id pod, stw_explanation *explanation)
 {
-    STW_EACH (placement, rehearsal->plan->placements)
+    STW_EACH (placement, playback->plan->placements)
         if (placement->pod == explanation->name) {
-            conclude(rehearsal, explanation, STW_PLACED,
-                     stw_format(rehearsal->arena, "has a place on %s",
-                                destination(rehearsal, explanation, placement->node)));
+            conclude(
+                playback, explanation, STW_PLACED,
+                stw_format(playback->arena, "has a place on %s", destination(playback, explanation, placement->node)));
             return true;
         }
-    STW_EACH (stuck, rehearsal->plan->unschedulable)
+    STW_EACH (stuck, playback->plan->unschedulable)
         if (stuck->pod == explanation->name) {
-            explain_impasse(rehearsal, pod, stuck->why, explanation);
+            explain_impasse(playback, pod, stuck->why, explanation);
             return true;
         }
     return false;
 }
 
-static void explain_removal(const stw_rehearsal *rehearsal, const stw_removal *removal, stw_explanation *explanation)
+static void explain_removal(const stw_playback *playback, const stw_removal *removal, stw_explanation *explanation)
 {
     const char *leaving =
-        stw_format(rehearsal->arena, "%s, which is removed in wave %" PRId64, removal->node, removal->wave);
+        stw_format(playback->arena, "%s, which is removed in wave %" PRId64, removal->node, removal->wave);
 
     STW_EACH (move, removal->moves)
         if (move->pod == explanation->name) {
-            conclude(rehearsal, explanation, STW_MOVED,
-                     stw_format(rehearsal->arena, "moves from %s, to %s", leaving,
-                                destination(rehearsal, explanation, move->to)));
+            conclude(playback, explanation, STW_MOVED,
+                     stw_format(playback->arena, "moves from %s, to %s", leaving,
+                                destination(playback, explanation, move->to)));
             return;
         }
-    conclude(rehearsal, explanation, STW_REMOVED, stw_format(rehearsal->arena, "goes with %s", leaving));
+    conclude(playback, explanation, STW_REMOVED, stw_format(playback->arena, "goes with %s", leaving));
 }
 
-static void explain_resident(const stw_rehearsal *rehearsal, stw_pod_id pod, stw_explanation *explanation)
+static void explain_resident(const stw_playback *playback, stw_pod_id pod, stw_explanation *explanation)
 {
-    const stw_removal *removal = stw_removal_of(rehearsal->plan, explanation->node);
+    const stw_removal *removal = stw_removal_of(playback->plan, explanation->node);
 
     if (explanation->eviction && explanation->eviction->at <= explanation->now) {
-        conclude(rehearsal, explanation, STW_REMOVED, "is evicted, and needs no other node");
+        conclude(playback, explanation, STW_REMOVED, "is evicted, and needs no other node");
     } else if (removal) {
-        explain_removal(rehearsal, removal, explanation);
+        explain_removal(playback, removal, explanation);
     } else {
-        conclude(rehearsal, explanation, STW_KEPT, stw_format(rehearsal->arena, "stays on %s", explanation->node));
-        if (rehearsal->sim->nodes[pod] != STW_NONE) /* an expendable pod is on no node, and stops nothing */
-            stw_note_if_obstacle(rehearsal, pod, explanation);
+        conclude(playback, explanation, STW_KEPT, stw_format(playback->arena, "stays on %s", explanation->node));
+        if (playback->sim->nodes[pod] != STW_NONE) /* an expendable pod is on no node, and stops nothing */
+            stw_note_if_obstacle(playback, pod, explanation);
     }
 }
 
-void stw_explain_pod(stw_rehearsal *rehearsal, stw_explanation *explanation)
+void stw_explain_pod(stw_playback *playback, stw_explanation *explanation)
 {
-    const stw_census *census = rehearsal->scene->census;
+    const stw_census *census = playback->scene->census;
     stw_pod_id pod = stw_pod_named(census, explanation->name);
 
     if (pod == STW_NONE) {
-        conclude(rehearsal, explanation, STW_IGNORED,
-                 why_ignored(rehearsal->arena, stw_state_find(census->state, STW_PODS, explanation->name)));
+        conclude(playback, explanation, STW_IGNORED,
+                 why_ignored(playback->arena, stw_state_find(census->state, STW_PODS, explanation->name)));
         return;
     }
     if (census->homes[pod] != STW_NONE)
         explanation->node = census->nodes[census->homes[pod]]->key;
-    STW_EACH (eviction, rehearsal->plan->evictions)
+    STW_EACH (eviction, playback->plan->evictions)
         if (eviction->pod == explanation->name)
             explanation->eviction = eviction;
-    stw_rehearse_placements(rehearsal);
-    if (!explain_placing(rehearsal, pod, explanation))
-        explain_resident(rehearsal, pod, explanation);
+    stw_play_placements(playback);
+    if (!explain_placing(playback, pod, explanation))
+        explain_resident(playback, pod, explanation);
 }

@@ -8,14 +8,14 @@
 
 typedef struct {
     stw_arena *arena;
-    stw_rehearsal rehearsal;
+    stw_playback playback;
     stw_overview *overview;
     stw_map views; /* by node name */
 } viewer;
 
 static stw_group_view *group_view(const viewer *view, stw_str name)
 {
-    return name ? &view->overview->groups.items[stw_group_named(view->rehearsal.scene, name)] : NULL;
+    return name ? &view->overview->groups.items[stw_group_named(view->playback.scene, name)] : NULL;
 }
 
 static stw_node_view *node_view(const viewer *view, stw_str name)
@@ -27,7 +27,7 @@ static void view_groups(viewer *view)
 {
     const stw_plan *plan = view->overview->plan;
 
-    STW_EACH (group, view->rehearsal.scene->groups.list)
+    STW_EACH (group, view->playback.scene->groups.list)
         STW_PUSH(view->arena, view->overview->groups,
                  (stw_group_view){.name = group->name, .price = group->price, .size = group->size});
     STW_EACH (growth, plan->scale_up)
@@ -40,14 +40,14 @@ static void view_groups(viewer *view)
 /* The share is 0, and not NAN, for a node with nothing to allocate: NAN says that a node is not there. */
 static double share_now(const viewer *view, stw_node_id node)
 {
-    double share = stw_utilization_of(view->rehearsal.scene, view->rehearsal.sim, node).share;
+    double share = stw_utilization_of(view->playback.scene, view->playback.sim, node).share;
 
     return isnan(share) ? 0 : share;
 }
 
 static void view_nodes(viewer *view)
 {
-    const stw_scene *scene = view->rehearsal.scene;
+    const stw_scene *scene = view->playback.scene;
     stw_overview *overview = view->overview;
 
     for (stw_node_id node = 0; node < scene->census->node_count; node++) {
@@ -80,7 +80,7 @@ static void note_arrival(viewer *view, stw_map *destinations, stw_str pod, stw_s
 
 static void view_pods(viewer *view)
 {
-    const stw_scene *scene = view->rehearsal.scene;
+    const stw_scene *scene = view->playback.scene;
     const stw_plan *plan = view->overview->plan;
     stw_map destinations = {0}, evicted = {0};
 
@@ -98,7 +98,7 @@ static void view_pods(viewer *view)
 
             STW_PUSH(view->arena, view->overview->nodes.items[node].pods,
                      (stw_pod_view){.name = name,
-                                    .fate = is_expendable ? STW_VANISHES : stw_fate_of(scene, pod),
+                                    .drainability = is_expendable ? STW_VANISHES : stw_drainability_of(scene, pod),
                                     .to = STW_MAP_GET(&destinations, name, 0).constant,
                                     .evicted = STW_MAP_GET(&evicted, name, 0).number});
         }
@@ -106,24 +106,24 @@ static void view_pods(viewer *view)
 
 static void note_low_nodes(const viewer *view)
 {
-    const stw_scene *scene = view->rehearsal.scene;
+    const stw_scene *scene = view->playback.scene;
 
     for (stw_node_id node = 0; node < scene->census->node_count; node++)
-        view->overview->nodes.items[node].is_low = !(stw_ineligibilities(scene, view->rehearsal.sim, node) &
+        view->overview->nodes.items[node].is_low = !(stw_ineligibilities(scene, view->playback.sim, node) &
                                                      (1U << STW_NOT_UNDERUTILIZED | 1U << STW_OTHER_REASON));
 }
 
 static void note_outcomes(const viewer *view)
 {
     STW_EACH (node, view->overview->nodes)
-        node->after = node->removal ? NAN : share_now(view, stw_rehearsed_node(&view->rehearsal, node->name));
+        node->after = node->removal ? NAN : share_now(view, stw_playback_node_named(&view->playback, node->name));
 }
 
 stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool with_map)
 {
     const stw_scene *scene = plan->scene;
     stw_overview *overview = STW_NEW(arena, stw_overview, 1);
-    viewer view = {.arena = arena, .rehearsal = stw_start_rehearsal(arena, plan), .overview = overview};
+    viewer view = {.arena = arena, .playback = stw_start_playback(arena, plan), .overview = overview};
     stw_lineages lineages = {.arena = arena, .state = scene->state};
 
     *overview = (stw_overview){.plan = plan,
@@ -133,14 +133,14 @@ stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool wit
         overview->moves += removal->moves.count;
     view_groups(&view);
     view_nodes(&view);
-    stw_rehearse_placements(&view.rehearsal);
+    stw_play_placements(&view.playback);
     note_low_nodes(&view);
-    stw_rank_blockers(&view.rehearsal, &lineages, overview);
+    stw_rank_blockers(&view.playback, &lineages, overview);
     stw_rank_stuck_pods(arena, &lineages, overview);
     if (overview->consolidates)
         stw_find_milestones(arena, scene, overview);
     if (with_map) {
-        stw_rehearse_removals(&view.rehearsal);
+        stw_play_removals(&view.playback);
         note_outcomes(&view);
         view_pods(&view);
     }

@@ -5,7 +5,7 @@
 #include "planners/scene/drain_rules.h"
 
 typedef struct {
-    const stw_rehearsal *rehearsal;
+    const stw_playback *playback;
     stw_lineages *lineages;
     stw_overview *overview;
     stw_map positions;   /* of each blocker, plus one */
@@ -14,12 +14,12 @@ typedef struct {
 
 static void add_hold(blocker_search *search, stw_node_id node, stw_blocker blocker)
 {
-    stw_arena *arena = search->rehearsal->arena;
-    const stw_scene *scene = search->rehearsal->scene;
+    stw_arena *arena = search->playback->arena;
+    const stw_scene *scene = search->playback->scene;
     const stw_group *group = stw_group_of(scene, node);
     stw_str name = scene->census->nodes[node]->key;
-    uintptr_t identity[] = {(uintptr_t)blocker.subject.kind, blocker.reason, blocker.fate};
-    const void *cause = stw_intern(scene->state->pool, identity, sizeof identity);
+    uintptr_t identity[] = {(uintptr_t)blocker.subject.kind, blocker.reason, blocker.drainability};
+    const void *cause = stw_intern(scene->state->interner, identity, sizeof identity);
     size_t *position = &STW_MAP_AT(arena, &search->positions, blocker.subject.key, cause)->number;
 
     if (!*position) {
@@ -41,18 +41,19 @@ static void add_hold(blocker_search *search, stw_node_id node, stw_blocker block
 
 static void add_pod_holds(blocker_search *search, stw_node_id node)
 {
-    const stw_scene *scene = search->rehearsal->scene;
+    const stw_scene *scene = search->playback->scene;
 
-    STW_EACH_POD_ON (pod, search->rehearsal->sim, node) {
-        stw_fate fate = stw_fate_of(scene, pod);
+    STW_EACH_POD_ON (pod, search->playback->sim, node) {
+        stw_drainability drainability = stw_drainability_of(scene, pod);
 
-        if (fate < STW_WAITS)
+        if (drainability < STW_WAITS)
             continue;
-        add_hold(search, node,
-                 (stw_blocker){.reason = fate == STW_WAITS ? STW_BLOCKED_BY_ON_COMPLETION_POD : STW_BLOCKED_BY_POD,
-                               .fate = fate,
-                               .subject = stw_lineage_of(search->lineages, scene->census->pods[pod])->outermost,
-                               .budget = stw_blocking_budget(scene, pod)});
+        add_hold(
+            search, node,
+            (stw_blocker){.reason = drainability == STW_WAITS ? STW_BLOCKED_BY_ON_COMPLETION_POD : STW_BLOCKED_BY_POD,
+                          .drainability = drainability,
+                          .subject = stw_lineage_of(search->lineages, scene->census->pods[pod])->outermost,
+                          .budget = stw_blocking_pdb(scene, pod)});
     }
 }
 
@@ -73,19 +74,19 @@ static bool could_be_freed(const stw_node_view *view)
 
 static void add_holds(blocker_search *search, stw_node_id node, const stw_node_view *view)
 {
-    const stw_scene *scene = search->rehearsal->scene;
-    stw_pool *pool = scene->state->pool;
+    const stw_scene *scene = search->playback->scene;
+    stw_interner *interner = scene->state->interner;
     stw_overview *overview = search->overview;
 
     search->holding.count = 0;
     if (view->stay->reason == STW_MIN_SIZE_REACHED)
         add_hold(search, node,
                  (stw_blocker){.reason = STW_MIN_SIZE_REACHED,
-                               .subject = {stw_intern_text(pool, "NodeGroup"), view->group->name}});
+                               .subject = {stw_intern_text(interner, "NodeGroup"), view->group->name}});
     if (!overview->plan->is_drain && scene->census->nodes[node]->flags & STW_NODE_SCALE_DOWN_DISABLED)
         add_hold(search, node,
                  (stw_blocker){.reason = STW_DISABLED_BY_ANNOTATION,
-                               .subject = {stw_intern_text(pool, "Node"), view->name}});
+                               .subject = {stw_intern_text(interner, "Node"), view->name}});
     add_pod_holds(search, node);
     if (search->holding.count == 1)
         overview->blockers.items[search->holding.items[0]].held_alone++;
@@ -108,14 +109,14 @@ static int dearest_first(const void *one, const void *other)
     order = order ? order : STW_ORDER(second->nodes.count, first->nodes.count);
     order = order ? order : STW_ORDER(second->held_alone, first->held_alone);
     order = order ? order : by_workload(&first->subject, &second->subject);
-    return order ? order : STW_ORDER(first->fate, second->fate);
+    return order ? order : STW_ORDER(first->drainability, second->drainability);
 }
 
-void stw_rank_blockers(const stw_rehearsal *rehearsal, stw_lineages *lineages, stw_overview *overview)
+void stw_rank_blockers(const stw_playback *playback, stw_lineages *lineages, stw_overview *overview)
 {
-    blocker_search search = {.rehearsal = rehearsal, .lineages = lineages, .overview = overview};
+    blocker_search search = {.playback = playback, .lineages = lineages, .overview = overview};
 
-    for (stw_node_id node = 0; node < rehearsal->scene->census->node_count; node++)
+    for (stw_node_id node = 0; node < playback->scene->census->node_count; node++)
         if (could_be_freed(&overview->nodes.items[node]))
             add_holds(&search, node, &overview->nodes.items[node]);
     STW_SORT(overview->blockers, dearest_first);
@@ -131,14 +132,15 @@ static int most_pods_first(const void *one, const void *other)
 
 void stw_rank_stuck_pods(stw_arena *arena, stw_lineages *lineages, stw_overview *overview)
 {
-    stw_pool *pool = lineages->state->pool;
+    stw_interner *interner = lineages->state->interner;
     stw_map positions = {0};
 
     STW_EACH (each, overview->plan->unschedulable) {
         const stw_pod *pod = stw_state_find(lineages->state, STW_PODS, each->pod);
         const stw_workload_name *workload = &stw_lineage_of(lineages, pod)->outermost;
-        const void *cause = stw_intern_text(pool, each->why->diagnosis.message);
-        size_t *position = &STW_MAP_AT(arena, &positions, stw_intern(pool, workload, sizeof *workload), cause)->number;
+        const void *cause = stw_intern_text(interner, each->why->diagnosis.message);
+        size_t *position =
+            &STW_MAP_AT(arena, &positions, stw_intern(interner, workload, sizeof *workload), cause)->number;
 
         if (!*position) {
             STW_PUSH(arena, overview->stuck, (stw_stuck){.workload = workload, .why = each->why});

@@ -98,15 +98,15 @@ static void count_refusals(stw_arena *arena, const stw_snapshot *snapshot, const
 stw_diagnosis stw_word_survey(stw_arena *arena, const stw_snapshot *snapshot, const stw_class *class,
                               const stw_survey *survey)
 {
-    const char *outright = class->ties->outright;
+    const char *prefilter_refusal = class->constraints->prefilter_refusal;
     stw_diagnosis diagnosis = {0};
     phrase message = {0};
 
     count_refusals(arena, snapshot, survey, &diagnosis);
-    if (outright)
-        STW_PUSH(arena, diagnosis.reasons, (stw_node_count){outright, survey->present});
-    if (outright && survey->present)
-        count_under(arena, &diagnosis, class->ties->outright_plugin, survey->present);
+    if (prefilter_refusal)
+        STW_PUSH(arena, diagnosis.reasons, (stw_node_count){prefilter_refusal, survey->present});
+    if (prefilter_refusal && survey->present)
+        count_under(arena, &diagnosis, class->constraints->prefilter_plugin, survey->present);
 
     say_number(arena, &message, survey->fitting);
     say(arena, &message, "/");
@@ -114,7 +114,7 @@ stw_diagnosis stw_word_survey(stw_arena *arena, const stw_snapshot *snapshot, co
     say(arena, &message, " nodes are available");
     STW_EACH (reason, diagnosis.reasons) {
         say(arena, &message, reason == diagnosis.reasons.items ? ": " : ", ");
-        if (!outright) {
+        if (!prefilter_refusal) {
             say_number(arena, &message, reason->nodes);
             say(arena, &message, " ");
         }
@@ -133,8 +133,8 @@ stw_diagnosis stw_diagnose(stw_arena *arena, const stw_simulation *sim, const st
 
 const char *stw_why_refused(stw_arena *arena, const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
-    if (class->ties->outright)
-        return class->ties->outright;
+    if (class->constraints->prefilter_refusal)
+        return class->constraints->prefilter_refusal;
 
     stw_refusal refusal = stw_first_refusal(sim, class, node);
     const char *shortages = NULL;

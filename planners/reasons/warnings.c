@@ -94,7 +94,7 @@ static void survey_spec(survey *found, const stw_pod *pod, tally alike)
         add(&found->tallies[NO_PRIORITY], alike);
     if (has_odd_operator(shape->tolerations))
         add(&found->tallies[ODD_TOLERATION], alike);
-    if (pod->details->claims && lacks(found, STW_CLAIMS))
+    if (pod->details->pvcs && lacks(found, STW_PVCS))
         add(&found->tallies[NO_CLAIMS], alike);
     if (lacks(found, STW_NAMESPACES) &&
         (reads_namespace_labels(shape->affinity) || reads_namespace_labels(shape->anti_affinity)))
@@ -107,7 +107,7 @@ static void survey_running(survey *found, const stw_pod *pod, tally alike, const
         found->lowest_running = STW_MIN(found->lowest_running, pod->shape->priority);
     if (stw_pod_has(pod, STW_POD_DAEMON))
         found->has_daemon_pods = true;
-    else if (lacks(found, STW_BUDGETS) && !stw_pod_has(pod, STW_POD_MIRROR))
+    else if (lacks(found, STW_PDBS) && !stw_pod_has(pod, STW_POD_MIRROR))
         add(&found->tallies[NO_BUDGETS], alike);
 }
 
@@ -131,7 +131,7 @@ static void survey_pods(survey *found, const stw_census *census, const stw_polic
 
 static void survey_storage(survey *found)
 {
-    STW_EACH_ROW (stw_claim, claim, found->state, STW_CLAIMS) {
+    STW_EACH_ROW (stw_pvc, claim, found->state, STW_PVCS) {
         if (claim->volume && lacks(found, STW_VOLUMES))
             note(&found->tallies[NO_VOLUMES], claim->key);
         if (!claim->volume && stw_size(claim->terms.storage_class) && lacks(found, STW_STORAGE_CLASSES))
@@ -150,7 +150,7 @@ static void survey_groups_and_budgets(survey *found)
     STW_EACH_ROW (stw_node_group, group, found->state, STW_NODE_GROUPS)
         if (group->template_node && found->has_daemon_pods && lacks(found, STW_DAEMON_SETS))
             note(&found->tallies[NO_DAEMON_SETS], group->key);
-    STW_EACH_ROW (stw_budget, budget, found->state, STW_BUDGETS)
+    STW_EACH_ROW (stw_pdb, budget, found->state, STW_PDBS)
         if (!budget->has_status)
             note(&found->tallies[NO_STATUS], budget->key);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const stw_scene *scene;
     const stw_class *class;
-    const stw_numbers *budgets;
+    const stw_numbers *pdbs;
     stw_arena *arena;
     STW_LIST(char) key;
 } trial;
@@ -28,7 +28,7 @@ static const stw_workload *find_controller(trial *it, stw_kind kind)
     memcpy(it->key.items, namespace_name, stw_size(namespace_name));
     it->key.items[stw_size(namespace_name)] = '/';
     memcpy(it->key.items + length - stw_size(name), name, stw_size(name));
-    return stw_state_find(it->scene->state, kind, stw_intern(it->scene->state->pool, it->key.items, length));
+    return stw_state_find(it->scene->state, kind, stw_intern(it->scene->state->interner, it->key.items, length));
 }
 
 /* Where the input has none of a kind, a controller's absence proves nothing. */
@@ -57,7 +57,7 @@ static bool is_controller_checked(const trial *it, stw_kind kind)
 }
 
 /* STW_MOVES where the controller gives no cause to block. */
-static stw_fate judge_controller(trial *it, stw_kind kind)
+static stw_drainability judge_controller(trial *it, stw_kind kind)
 {
     if (!is_controller_checked(it, kind) || !is_listed(it, kind))
         return STW_MOVES;
@@ -71,15 +71,15 @@ static stw_fate judge_controller(trial *it, stw_kind kind)
                                                                                        : STW_MOVES;
 }
 
-static stw_fate judge_budgets(const trial *it)
+static stw_drainability judge_budgets(const trial *it)
 {
-    STW_EACH (budget, *it->budgets)
-        if (it->scene->budgets[*budget]->disruptions_allowed < 1)
+    STW_EACH (budget, *it->pdbs)
+        if (it->scene->pdbs[*budget]->disruptions_allowed < 1)
             return STW_NOT_ENOUGH_PDB;
     return STW_MOVES;
 }
 
-static stw_fate as_autoscaler(trial *it)
+static stw_drainability as_autoscaler(trial *it)
 {
     const stw_policy *policy = it->scene->policy;
     const stw_class *class = it->class;
@@ -91,7 +91,7 @@ static stw_fate as_autoscaler(trial *it)
     if (stw_class_has(class, STW_POD_MIRROR) || stw_is_long_terminating(policy, class->details))
         return STW_VANISHES;
 
-    stw_fate by_controller = is_strict ? judge_controller(it, kind) : STW_MOVES;
+    stw_drainability by_controller = is_strict ? judge_controller(it, kind) : STW_MOVES;
 
     if (by_controller != STW_MOVES)
         return by_controller;
@@ -103,8 +103,7 @@ static stw_fate as_autoscaler(trial *it)
         return STW_WAITS;
     if (!class->shape->owner || (is_strict && !is_known))
         return STW_NOT_REPLICATED;
-    if (policy->skip_nodes_with_system_pods && stw_is(class->shape->namespace_name, "kube-system") &&
-        !it->budgets->count)
+    if (policy->skip_nodes_with_system_pods && stw_is(class->shape->namespace_name, "kube-system") && !it->pdbs->count)
         return STW_UNMOVABLE_SYSTEM_POD;
     if (stw_class_has(class, STW_POD_NOT_SAFE_TO_EVICT))
         return STW_NOT_SAFE_TO_EVICT;
@@ -113,15 +112,15 @@ static stw_fate as_autoscaler(trial *it)
     return judge_budgets(it);
 }
 
-static stw_fate as_eviction_api(const trial *it)
+static stw_drainability as_eviction_api(const trial *it)
 {
-    if (!it->budgets->count || stw_class_has(it->class, STW_POD_PHASE_PENDING) ||
+    if (!it->pdbs->count || stw_class_has(it->class, STW_POD_PHASE_PENDING) ||
         it->class->details->deleted != STW_NO_TIME)
         return STW_MOVES;
-    if (it->budgets->count > 1)
+    if (it->pdbs->count > 1)
         return STW_MULTIPLE_PDBS;
 
-    const stw_budget *budget = it->scene->budgets[it->budgets->items[0]];
+    const stw_pdb *budget = it->scene->pdbs[it->pdbs->items[0]];
     bool is_met = budget->desired_healthy > 0 && budget->current_healthy >= budget->desired_healthy;
 
     return !stw_class_has(it->class, STW_POD_READY) && (budget->always_evicts_unhealthy || is_met) ? STW_MOVES
@@ -129,7 +128,7 @@ static stw_fate as_eviction_api(const trial *it)
 }
 
 /* `kubectl drain --ignore-daemonsets --delete-emptydir-data`. */
-static stw_fate as_kubectl(trial *it)
+static stw_drainability as_kubectl(trial *it)
 {
     if (stw_class_has(it->class, STW_POD_MIRROR))
         return STW_VANISHES;
@@ -149,14 +148,13 @@ void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task)
     for (size_t id = task * CLASSES_A_TASK; id < STW_MIN((task + 1) * CLASSES_A_TASK, scene->snapshot->classes.count);
          id++) {
         it.class = &scene->snapshot->classes.items[id];
-        it.budgets = &scene->budgets_over[id];
-        stw_selector_index_find(it.arena, &scene->budget_index, it.class->shape->namespace_name, it.class->labels,
-                                &found);
+        it.pdbs = &scene->pdbs_over[id];
+        stw_selector_index_find(it.arena, &scene->pdb_index, it.class->shape->namespace_name, it.class->labels, &found);
         STW_EACH (budget, found)
-            if (scene->budgets[*budget]->namespace_name == it.class->shape->namespace_name &&
-                stw_selects(scene->budgets[*budget]->selector, it.class->labels))
-                STW_PUSH(it.arena, scene->budgets_over[id], *budget);
-        scene->fates[id] = scene->policy->rules == STW_KUBECTL_RULES ? as_kubectl(&it) : as_autoscaler(&it);
+            if (scene->pdbs[*budget]->namespace_name == it.class->shape->namespace_name &&
+                stw_selects(scene->pdbs[*budget]->selector, it.class->labels))
+                STW_PUSH(it.arena, scene->pdbs_over[id], *budget);
+        scene->drainabilities[id] = scene->policy->rules == STW_KUBECTL_RULES ? as_kubectl(&it) : as_autoscaler(&it);
     }
 }
 
@@ -164,22 +162,22 @@ size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene)
 {
     size_t classes = scene->snapshot->classes.count;
 
-    scene->budgets = (const stw_budget **)stw_state_sorted(arena, scene->state, STW_BUDGETS);
-    scene->budgets_over = STW_NEW(arena, stw_numbers, classes);
-    scene->fates = STW_NEW(arena, stw_fate, classes);
-    for (uint32_t index = 0; index < stw_state_count(scene->state, STW_BUDGETS); index++)
-        stw_selector_index_add(arena, &scene->budget_index, scene->budgets[index]->namespace_name,
-                               scene->budgets[index]->selector, index);
+    scene->pdbs = (const stw_pdb **)stw_state_sorted(arena, scene->state, STW_PDBS);
+    scene->pdbs_over = STW_NEW(arena, stw_numbers, classes);
+    scene->drainabilities = STW_NEW(arena, stw_drainability, classes);
+    for (uint32_t index = 0; index < stw_state_count(scene->state, STW_PDBS); index++)
+        stw_selector_index_add(arena, &scene->pdb_index, scene->pdbs[index]->namespace_name,
+                               scene->pdbs[index]->selector, index);
     STW_EACH (class, scene->snapshot->classes)
         scene->has_long_terminating_pods |= stw_is_long_terminating(scene->policy, class->details);
     return (classes + CLASSES_A_TASK - 1) / CLASSES_A_TASK;
 }
 
-void stw_warm_budgets(const stw_scene *scene, stw_node_id node)
+void stw_prefetch_pdbs(const stw_scene *scene, stw_node_id node)
 {
     STW_EACH_RESIDENT (pod, scene->census, node) {
-        __builtin_prefetch(&scene->fates[scene->snapshot->class_ids[pod]]);
-        __builtin_prefetch(stw_budgets_over(scene, pod)->items);
+        __builtin_prefetch(&scene->drainabilities[scene->snapshot->class_ids[pod]]);
+        __builtin_prefetch(stw_pdbs_over(scene, pod)->items);
     }
 }
 
@@ -188,12 +186,12 @@ stw_drain_outlook stw_judge_node(const stw_scene *scene, const stw_simulation *s
     stw_drain_outlook outlook = {STW_NONE, STW_NONE, 0};
 
     STW_EACH_POD_ON (pod, sim, node) {
-        stw_fate fate = stw_fate_of(scene, pod);
+        stw_drainability drainability = stw_drainability_of(scene, pod);
 
-        outlook.moving += fate == STW_MOVES;
-        if (fate == STW_WAITS)
+        outlook.moving += drainability == STW_MOVES;
+        if (drainability == STW_WAITS)
             outlook.waiter = stw_first_by_name(scene->census, outlook.waiter, pod);
-        if (fate >= STW_FIRST_BLOCKER)
+        if (drainability >= STW_FIRST_BLOCKER)
             outlook.blocker = stw_first_by_name(scene->census, outlook.blocker, pod);
     }
     return outlook;

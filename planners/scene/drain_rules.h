@@ -3,37 +3,39 @@
 
 #include "planners/scene/scene.h"
 
-/* These fill in the scene's budgets and fates. The first returns a number of tasks, which may run side by side. */
+/* These fill in the scene's budgets and drainabilities. The first returns a number of tasks, which may run side by
+ * side. */
 size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene);
 void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task);
 
-static inline stw_fate stw_fate_of(const stw_scene *scene, stw_pod_id pod)
+static inline stw_drainability stw_drainability_of(const stw_scene *scene, stw_pod_id pod)
 {
-    stw_fate fate = scene->fates[scene->snapshot->class_ids[pod]];
+    stw_drainability drainability = scene->drainabilities[scene->snapshot->class_ids[pod]];
 
     /* The one rule that reads more of a pod than its class has. */
-    if (fate == STW_UNMOVABLE_SYSTEM_POD &&
+    if (drainability == STW_UNMOVABLE_SYSTEM_POD &&
         stw_older_than(scene->census->pods[pod]->created, scene->policy->blocking_system_pod_disruption_timeout,
                        scene->policy->now))
         return STW_MOVES;
-    return fate;
+    return drainability;
 }
 
 /* The budgets over a pod, as indexes into the scene's, rising. */
-static inline const stw_numbers *stw_budgets_over(const stw_scene *scene, stw_pod_id pod)
+static inline const stw_numbers *stw_pdbs_over(const stw_scene *scene, stw_pod_id pod)
 {
-    return &scene->budgets_over[scene->snapshot->class_ids[pod]];
+    return &scene->pdbs_over[scene->snapshot->class_ids[pod]];
 }
 
-/* Fetches into the cache, side by side, the fates and budget lists of the pods that the census has on a node. */
-void stw_warm_budgets(const stw_scene *scene, stw_node_id node);
+/* Fetches into the cache, side by side, the drainabilities and budget lists of the pods that the census has on a node.
+ */
+void stw_prefetch_pdbs(const stw_scene *scene, stw_node_id node);
 
 static inline bool stw_is_long_terminating(const stw_policy *policy, const stw_pod_details *details)
 {
     return stw_older_than(details->deleted, details->grace + 30 * STW_SECOND, policy->now);
 }
 
-/* A node's pods by their fate. */
+/* A node's pods by their drainability. */
 typedef struct {
     stw_pod_id blocker, waiter; /* the first of each by name, or STW_NONE */
     size_t moving;

@@ -14,7 +14,7 @@ static bool has_labels(const stw_node *node, const stw_label *labels)
 }
 
 /* Files each group under its selector, so that a node is tried against few of them. */
-static stw_selector_index index_groups(stw_arena *arena, stw_pool *pool, const stw_groups *groups)
+static stw_selector_index index_groups(stw_arena *arena, stw_interner *interner, const stw_groups *groups)
 {
     stw_selector_index index = {0};
     STW_LIST(stw_requirement) selector = {0};
@@ -22,16 +22,17 @@ static stw_selector_index index_groups(stw_arena *arena, stw_pool *pool, const s
     for (stw_group_id id = 0; id < groups->list.count; id++) {
         selector.count = 0;
         STW_EACH_OF (label, groups->list.items[id].declared->node_selector)
-            STW_PUSH(arena, selector, (stw_requirement){label->key, STW_INTERN_LIST(pool, &label->value, 1), STW_IN});
+            STW_PUSH(arena, selector,
+                     (stw_requirement){label->key, STW_INTERN_LIST(interner, &label->value, 1), STW_IN});
         stw_selector_index_add(arena, &index, NULL,
-                               stw_intern(pool, selector.items, selector.count * sizeof(stw_requirement)), id);
+                               stw_intern(interner, selector.items, selector.count * sizeof(stw_requirement)), id);
     }
     return index;
 }
 
 static void find_members(stw_arena *arena, const stw_census *census, stw_groups *groups)
 {
-    stw_selector_index index = index_groups(arena, census->state->pool, groups);
+    stw_selector_index index = index_groups(arena, census->state->interner, groups);
     stw_numbers found = {0};
 
     for (stw_node_id node = 0; node < census->node_count; node++) {

@@ -44,7 +44,7 @@ typedef struct {
 
 typedef struct {
     stw_arena *arena;
-    stw_pool *strings;
+    stw_interner *strings;
     stw_keys pool_keys, control_plane_keys, capacity_keys, trait_keys[TRAIT_COUNT];
     stw_map pools;
 } inference;
@@ -155,7 +155,7 @@ static void price_groups(const inference *infer, const stw_census *census, const
 
 void stw_infer_groups(stw_arena *arena, const stw_census *census, const stw_policy *policy, stw_groups *groups)
 {
-    stw_pool *strings = census->state->pool;
+    stw_interner *strings = census->state->interner;
     inference infer = {arena, strings, stw_intern_keys(arena, strings, stw_pool_labels),
                        stw_intern_keys(arena, strings, control_plane_labels),
                        .capacity_keys = stw_intern_keys(arena, strings, cloud_capacity_labels)};

@@ -25,7 +25,7 @@ static int64_t share_of(const stw_scene *scene, const stw_limit *limit, const st
 static void add_limit(stw_arena *arena, stw_scene *scene, stw_limit limit)
 {
     const stw_snapshot *snapshot = scene->snapshot;
-    stw_keys gpu_keys = stw_intern_keys(arena, scene->state->pool, gpu_type_labels);
+    stw_keys gpu_keys = stw_intern_keys(arena, scene->state->interner, gpu_type_labels);
 
     limit.shares = STW_NEW(arena, int64_t, snapshot->model_count);
     for (stw_model_id model = 0; model < snapshot->model_count; model++) {
@@ -59,41 +59,41 @@ void stw_find_limits(stw_arena *arena, stw_scene *scene)
         add_limit(arena, scene, (stw_limit){.kind = STW_NODE_TOTAL, .most = policy->max_nodes_total});
 }
 
-stw_quota stw_quota_start(stw_arena *arena, const stw_scene *scene)
+stw_limit_usage stw_usage_start(stw_arena *arena, const stw_scene *scene)
 {
     size_t groups = scene->groups.list.count, limits = scene->limits.count;
-    stw_quota quota = {scene,
-                       STW_NEW(arena, int64_t, groups),
-                       STW_NEW(arena, int64_t, groups),
-                       STW_NEW(arena, stw_total, limits),
-                       STW_NEW(arena, stw_total, limits),
-                       STW_NEW(arena, int64_t, groups)};
+    stw_limit_usage usage = {scene,
+                             STW_NEW(arena, int64_t, groups),
+                             STW_NEW(arena, int64_t, groups),
+                             STW_NEW(arena, stw_total, limits),
+                             STW_NEW(arena, stw_total, limits),
+                             STW_NEW(arena, int64_t, groups)};
 
     for (size_t index = 0; index < limits; index++)
-        quota.peak[index] = scene->limits.items[index].start;
+        usage.peak[index] = scene->limits.items[index].start;
     for (stw_group_id id = 0; id < groups; id++)
-        quota.prepaid[id] = scene->groups.list.items[id].upcoming;
-    return quota;
+        usage.prepaid[id] = scene->groups.list.items[id].upcoming;
+    return usage;
 }
 
-stw_quota stw_quota_copy(stw_arena *arena, const stw_quota *quota)
+stw_limit_usage stw_usage_copy(stw_arena *arena, const stw_limit_usage *usage)
 {
-    size_t groups = quota->scene->groups.list.count, limits = quota->scene->limits.count;
+    size_t groups = usage->scene->groups.list.count, limits = usage->scene->limits.count;
 
-    return (stw_quota){quota->scene,
-                       STW_COPY(arena, quota->opened, groups),
-                       STW_COPY(arena, quota->removed, groups),
-                       STW_COPY(arena, quota->peak, limits),
-                       STW_COPY(arena, quota->gone, limits),
-                       quota->prepaid};
+    return (stw_limit_usage){usage->scene,
+                             STW_COPY(arena, usage->opened, groups),
+                             STW_COPY(arena, usage->removed, groups),
+                             STW_COPY(arena, usage->peak, limits),
+                             STW_COPY(arena, usage->gone, limits),
+                             usage->prepaid};
 }
 
-static int64_t template_share(const stw_quota *quota, size_t limit, stw_group_id group)
+static int64_t template_share(const stw_limit_usage *usage, size_t limit, stw_group_id group)
 {
-    return quota->scene->limits.items[limit].shares[quota->scene->snapshot->node_count + group];
+    return usage->scene->limits.items[limit].shares[usage->scene->snapshot->node_count + group];
 }
 
-static const char *why_not_grow(const stw_quota *quota, stw_group_id id)
+static const char *why_not_grow(const stw_limit_usage *usage, stw_group_id id)
 {
     static const char *const reached[] = {
         [STW_NODE_TOTAL] = "max total nodes in cluster reached",
@@ -101,86 +101,86 @@ static const char *why_not_grow(const stw_quota *quota, stw_group_id id)
         [STW_MEMORY_TOTAL] = "max cluster memory limit reached",
         [STW_GPU_TOTAL] = "max cluster gpu limit reached",
     };
-    const stw_scene *scene = quota->scene;
+    const stw_scene *scene = usage->scene;
 
-    if (scene->groups.list.items[id].size + stw_added_to(quota, id) >= scene->groups.list.items[id].max_size)
+    if (scene->groups.list.items[id].size + stw_added_to(usage, id) >= scene->groups.list.items[id].max_size)
         return "max node group size reached";
     for (size_t index = 0; index < scene->limits.count; index++) {
-        int64_t share = template_share(quota, index, id);
+        int64_t share = template_share(usage, index, id);
 
-        if (share && quota->peak[index] + share > scene->limits.items[index].most)
+        if (share && usage->peak[index] + share > scene->limits.items[index].most)
             return reached[scene->limits.items[index].kind];
     }
     return NULL;
 }
 
-const char *stw_why_not_open(const stw_quota *quota, stw_group_id group)
+const char *stw_why_not_open(const stw_limit_usage *usage, stw_group_id group)
 {
-    if (!quota->scene->groups.list.items[group].has_template)
+    if (!usage->scene->groups.list.items[group].has_template)
         return "no node template";
-    return stw_is_next_prepaid(quota, group) ? NULL : why_not_grow(quota, group);
+    return stw_is_next_prepaid(usage, group) ? NULL : why_not_grow(usage, group);
 }
 
-static void raise_peak(stw_quota *quota, stw_group_id group, int change)
+static void raise_peak(stw_limit_usage *usage, stw_group_id group, int change)
 {
-    for (size_t index = 0; index < quota->scene->limits.count; index++)
-        quota->peak[index] += (stw_total)change * template_share(quota, index, group);
+    for (size_t index = 0; index < usage->scene->limits.count; index++)
+        usage->peak[index] += (stw_total)change * template_share(usage, index, group);
 }
 
-void stw_quota_enforce_min_sizes(stw_quota *quota)
+void stw_usage_enforce_min_sizes(stw_limit_usage *usage)
 {
-    for (stw_group_id id = 0; id < quota->scene->groups.list.count; id++) {
-        const stw_group *group = &quota->scene->groups.list.items[id];
+    for (stw_group_id id = 0; id < usage->scene->groups.list.count; id++) {
+        const stw_group *group = &usage->scene->groups.list.items[id];
 
-        while (group->has_template && group->size + stw_added_to(quota, id) < group->min_size &&
-               !why_not_grow(quota, id)) {
-            quota->prepaid[id]++;
-            raise_peak(quota, id, 1);
+        while (group->has_template && group->size + stw_added_to(usage, id) < group->min_size &&
+               !why_not_grow(usage, id)) {
+            usage->prepaid[id]++;
+            raise_peak(usage, id, 1);
         }
     }
 }
 
-void stw_quota_open(stw_quota *quota, stw_group_id group, int change)
+void stw_usage_open(stw_limit_usage *usage, stw_group_id group, int change)
 {
-    int64_t added = stw_added_to(quota, group);
+    int64_t added = stw_added_to(usage, group);
 
-    quota->opened[group] += change;
-    if (stw_added_to(quota, group) != added)
-        raise_peak(quota, group, change);
+    usage->opened[group] += change;
+    if (stw_added_to(usage, group) != added)
+        raise_peak(usage, group, change);
 }
 
-stw_node_reason stw_why_not_remove(const stw_quota *quota, stw_node_id node)
+stw_node_reason stw_why_not_remove(const stw_limit_usage *usage, stw_node_id node)
 {
-    const stw_scene *scene = quota->scene;
+    const stw_scene *scene = usage->scene;
     stw_group_id id = scene->groups.of_node[node];
 
-    if (scene->groups.list.items[id].size + stw_added_to(quota, id) - quota->removed[id] <=
+    if (scene->groups.list.items[id].size + stw_added_to(usage, id) - usage->removed[id] <=
         scene->groups.list.items[id].min_size)
         return STW_MIN_SIZE_REACHED;
     for (size_t index = 0; index < scene->limits.count; index++) {
         const stw_limit *limit = &scene->limits.items[index];
 
-        if (limit->shares[node] && quota->peak[index] - quota->gone[index] - limit->shares[node] < limit->least)
+        if (limit->shares[node] && usage->peak[index] - usage->gone[index] - limit->shares[node] < limit->least)
             return STW_MINIMAL_LIMIT_EXCEEDED;
     }
     return STW_REMOVABLE;
 }
 
-void stw_quota_remove(stw_quota *quota, stw_node_id node, int change)
+void stw_usage_remove(stw_limit_usage *usage, stw_node_id node, int change)
 {
-    const stw_scene *scene = quota->scene;
+    const stw_scene *scene = usage->scene;
 
     if (scene->groups.of_node[node] != STW_NONE)
-        quota->removed[scene->groups.of_node[node]] += change;
+        usage->removed[scene->groups.of_node[node]] += change;
     for (size_t index = 0; index < scene->limits.count; index++)
-        quota->gone[index] += (stw_total)change * scene->limits.items[index].shares[node];
+        usage->gone[index] += (stw_total)change * scene->limits.items[index].shares[node];
 }
 
-double stw_net_weight(const stw_quota *quota)
+double stw_net_weight(const stw_limit_usage *usage)
 {
     double net = 0;
 
-    for (stw_group_id id = 0; id < quota->scene->groups.list.count; id++)
-        net += quota->scene->groups.list.items[id].weight * (double)(stw_added_to(quota, id) - quota->removed[id]);
+    for (stw_group_id id = 0; id < usage->scene->groups.list.count; id++)
+        net += usage->scene->groups.list.items[id].weight * (double)(stw_added_to(usage, id) - usage->removed[id]);
     return net;
 }

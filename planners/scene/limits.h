@@ -30,34 +30,34 @@ typedef struct {
     int64_t *removed;       /* by group */
     stw_total *peak, *gone; /* by limit */
     int64_t *prepaid; /* by group: the new nodes that come in any case, upcoming or for --enforce-node-group-min-size */
-} stw_quota;
+} stw_limit_usage;
 
-stw_quota stw_quota_start(stw_arena *arena, const stw_scene *scene);
-stw_quota stw_quota_copy(stw_arena *arena, const stw_quota *quota);
+stw_limit_usage stw_usage_start(stw_arena *arena, const stw_scene *scene);
+stw_limit_usage stw_usage_copy(stw_arena *arena, const stw_limit_usage *usage);
 
 /* Books the nodes that bring each group to its minSize, as far as the limits allow. Call it before any is opened. */
-void stw_quota_enforce_min_sizes(stw_quota *quota);
+void stw_usage_enforce_min_sizes(stw_limit_usage *usage);
 
 /* Why the group cannot have one more new node, in Cluster Autoscaler's words, or null. */
-const char *stw_why_not_open(const stw_quota *quota, stw_group_id group);
+const char *stw_why_not_open(const stw_limit_usage *usage, stw_group_id group);
 
 /* Why a grouped node of the census cannot be removed as well, or STW_REMOVABLE. */
-stw_node_reason stw_why_not_remove(const stw_quota *quota, stw_node_id node);
+stw_node_reason stw_why_not_remove(const stw_limit_usage *usage, stw_node_id node);
 
 /* `change` is 1, or -1 to take it back. */
-void stw_quota_open(stw_quota *quota, stw_group_id group, int change);
-void stw_quota_remove(stw_quota *quota, stw_node_id node, int change);
+void stw_usage_open(stw_limit_usage *usage, stw_group_id group, int change);
+void stw_usage_remove(stw_limit_usage *usage, stw_node_id node, int change);
 
-static inline bool stw_is_next_prepaid(const stw_quota *quota, stw_group_id group)
+static inline bool stw_is_next_prepaid(const stw_limit_usage *usage, stw_group_id group)
 {
-    return quota->opened[group] < quota->prepaid[group];
+    return usage->opened[group] < usage->prepaid[group];
 }
 
 /* By how many nodes the group grows. */
-static inline int64_t stw_added_to(const stw_quota *quota, stw_group_id group)
+static inline int64_t stw_added_to(const stw_limit_usage *usage, stw_group_id group)
 {
-    return STW_MAX(quota->opened[group], quota->prepaid[group]) - quota->scene->groups.list.items[group].upcoming;
+    return STW_MAX(usage->opened[group], usage->prepaid[group]) - usage->scene->groups.list.items[group].upcoming;
 }
 
 /* The weight of the nodes added, less that of the nodes removed. */
-double stw_net_weight(const stw_quota *quota);
+double stw_net_weight(const stw_limit_usage *usage);

@@ -76,12 +76,12 @@ const stw_amount *stw_gpus_of(const stw_node *node)
     return found;
 }
 
-stw_keys stw_intern_keys(stw_arena *arena, stw_pool *pool, const char *const *keys)
+stw_keys stw_intern_keys(stw_arena *arena, stw_interner *interner, const char *const *keys)
 {
     stw_keys interned = {0};
 
     for (; *keys; keys++)
-        STW_PUSH(arena, interned, stw_intern_text(pool, *keys));
+        STW_PUSH(arena, interned, stw_intern_text(interner, *keys));
     return interned;
 }
 

@@ -31,7 +31,7 @@ int64_t stw_amount_named(const stw_amount *amounts, const char *resource);
 typedef STW_LIST(stw_str) stw_keys;
 
 /* `keys` ends with null. */
-stw_keys stw_intern_keys(stw_arena *arena, stw_pool *pool, const char *const *keys);
+stw_keys stw_intern_keys(stw_arena *arena, stw_interner *interner, const char *const *keys);
 
 /* The value of the first of these labels that the node has and is not empty, or null. */
 stw_str stw_first_label(const stw_node *node, const stw_keys *keys);

@@ -111,7 +111,7 @@ stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const st
         stw_template template = {0};
 
         if (group != STW_NONE && scene->groups.list.items[group].has_template)
-            template = stw_name_template(arena, state->pool, &templates.items[group], named[index].name);
+            template = stw_name_template(arena, state->interner, &templates.items[group], named[index].name);
         STW_PUSH(arena, templates, template);
     }
     return finish_scene(arena, scene, templates,

@@ -24,11 +24,11 @@ typedef struct stw_scene {
 
     /* Only as the autoscaler sees it. */
     STW_LIST(stw_limit) limits;
-    int64_t *fresh_room;        /* by group and resource; see stw_fresh_room */
-    const stw_budget **budgets; /* by name */
-    stw_selector_index budget_index;
-    stw_numbers *budgets_over; /* by class */
-    stw_fate *fates;           /* by class; see stw_fate_of */
+    int64_t *fresh_room;  /* by group and resource; see stw_fresh_room */
+    const stw_pdb **pdbs; /* by name */
+    stw_selector_index pdb_index;
+    stw_numbers *pdbs_over;           /* by class */
+    stw_drainability *drainabilities; /* by class; see stw_drainability_of */
     bool has_long_terminating_pods;
 } stw_scene;
 

@@ -8,13 +8,13 @@
 
 typedef struct {
     stw_arena *arena;
-    stw_pool *pool;
+    stw_interner *interner;
     const stw_census *census;
     const stw_policy *policy;
     STW_LIST(stw_pod) daemons; /* one for each DaemonSet, by name */
 } workshop;
 
-stw_pod stw_daemon_pod(stw_arena *arena, stw_pool *pool, const stw_workload *daemon_set)
+stw_pod stw_daemon_pod(stw_arena *arena, stw_interner *interner, const stw_workload *daemon_set)
 {
     static const struct {
         const char *key;
@@ -30,8 +30,8 @@ stw_pod stw_daemon_pod(stw_arena *arena, stw_pool *pool, const stw_workload *dae
     };
     stw_shape shape = *daemon_set->shape;
     stw_pod_details details = *daemon_set->details;
-    stw_owner owner = {stw_intern_text(pool, "apps"), stw_intern_text(pool, "DaemonSet"),
-                       stw_intern_text(pool, stw_short_name(daemon_set->key, daemon_set->namespace_name)),
+    stw_owner owner = {stw_intern_text(interner, "apps"), stw_intern_text(interner, "DaemonSet"),
+                       stw_intern_text(interner, stw_short_name(daemon_set->key, daemon_set->namespace_name)),
                        daemon_set->uid};
     STW_LIST(stw_toleration) tolerations = {0};
 
@@ -39,14 +39,14 @@ stw_pod stw_daemon_pod(stw_arena *arena, stw_pool *pool, const stw_workload *dae
         STW_PUSH(arena, tolerations, *toleration);
     for (size_t index = 0; index < STW_COUNT_OF(added) - !(details.flags & STW_POD_HOST_NETWORK); index++)
         STW_PUSH(arena, tolerations,
-                 (stw_toleration){stw_intern_text(pool, added[index].key), NULL, STW_FOREVER, STW_EXISTS,
+                 (stw_toleration){stw_intern_text(interner, added[index].key), NULL, STW_FOREVER, STW_EXISTS,
                                   added[index].effect});
-    shape.tolerations = STW_INTERN_LIST(pool, tolerations.items, tolerations.count);
-    shape.owner = stw_intern(pool, &owner, sizeof owner);
+    shape.tolerations = STW_INTERN_LIST(interner, tolerations.items, tolerations.count);
+    shape.owner = stw_intern(interner, &owner, sizeof owner);
     details.flags |= STW_POD_DAEMON;
     return (stw_pod){daemon_set->key,
-                     stw_intern(pool, &shape, sizeof shape),
-                     stw_intern(pool, &details, sizeof details),
+                     stw_intern(interner, &shape, sizeof shape),
+                     stw_intern(interner, &details, sizeof details),
                      daemon_set->node,
                      daemon_set->pin,
                      STW_NO_TIME,
@@ -103,25 +103,25 @@ static bool is_lasting(const workshop *shop, const stw_group *group, stw_str key
     return stw_is(key, ADDONS_ONLY) ? is_for_addons_only(shop, group) : !stw_is_startup_taint(shop->policy, key);
 }
 
-static const stw_label *with_label(stw_arena *arena, stw_pool *pool, const stw_label *labels, const char *key,
+static const stw_label *with_label(stw_arena *arena, stw_interner *interner, const stw_label *labels, const char *key,
                                    stw_str value)
 {
-    stw_label label = {stw_intern_text(pool, key), value};
+    stw_label label = {stw_intern_text(interner, key), value};
 
-    return stw_merge_labels(pool, arena, labels, STW_INTERN_LIST(pool, &label, 1));
+    return stw_merge_labels(interner, arena, labels, STW_INTERN_LIST(interner, &label, 1));
 }
 
-static void rename_node(stw_arena *arena, stw_pool *pool, stw_node *node, stw_str name)
+static void rename_node(stw_arena *arena, stw_interner *interner, stw_node *node, stw_str name)
 {
     node->key = name;
-    node->labels = with_label(arena, pool, node->labels, STW_HOSTNAME_LABEL, name);
+    node->labels = with_label(arena, interner, node->labels, STW_HOSTNAME_LABEL, name);
 }
 
-stw_template stw_name_template(stw_arena *arena, stw_pool *pool, const stw_template *template, stw_str name)
+stw_template stw_name_template(stw_arena *arena, stw_interner *interner, const stw_template *template, stw_str name)
 {
     stw_template named = *template;
 
-    rename_node(arena, pool, &named.node, name);
+    rename_node(arena, interner, &named.node, name);
     named.is_named = true;
     return named;
 }
@@ -133,12 +133,12 @@ static stw_node sanitised(const workshop *shop, const stw_group *group, stw_node
     STW_EACH_OF (taint, node.taints)
         if (is_lasting(shop, group, taint->key))
             STW_PUSH(shop->arena, taints, *taint);
-    node.taints = STW_INTERN_LIST(shop->pool, taints.items, taints.count);
+    node.taints = STW_INTERN_LIST(shop->interner, taints.items, taints.count);
     if (shop->policy->scale_from_unschedulable)
         node.flags &= ~(uint32_t)STW_NODE_CORDONED;
     /* No input can hold this name, since it is not UTF-8. */
-    rename_node(shop->arena, shop->pool, &node,
-                stw_intern_text(shop->pool, stw_format(shop->arena, "%s-new\xff", group->name)));
+    rename_node(shop->arena, shop->interner, &node,
+                stw_intern_text(shop->interner, stw_format(shop->arena, "%s-new\xff", group->name)));
     return node;
 }
 
@@ -196,14 +196,14 @@ static stw_template from_spec(const workshop *shop, const stw_group *group)
     stw_node node = *group->declared->template_node;
     const stw_label *twins = NULL;
 
-    node.labels = stw_merge_labels(shop->pool, shop->arena, group->declared->node_selector, node.labels);
+    node.labels = stw_merge_labels(shop->interner, shop->arena, group->declared->node_selector, node.labels);
     for (size_t index = 0; index < STW_COUNT_OF(beta_twins); index++) {
-        stw_str value = stw_label_value(node.labels, stw_intern_text(shop->pool, beta_twins[index].key));
+        stw_str value = stw_label_value(node.labels, stw_intern_text(shop->interner, beta_twins[index].key));
 
         if (value)
-            twins = with_label(shop->arena, shop->pool, twins, beta_twins[index].twin, value);
+            twins = with_label(shop->arena, shop->interner, twins, beta_twins[index].twin, value);
     }
-    node.labels = stw_merge_labels(shop->pool, shop->arena, twins, node.labels);
+    node.labels = stw_merge_labels(shop->interner, shop->arena, twins, node.labels);
 
     stw_template template = {.node = sanitised(shop, group, node)};
 
@@ -224,12 +224,12 @@ static stw_template template_of(const workshop *shop, const stw_group *group)
 stw_templates stw_make_templates(stw_arena *arena, const stw_census *census, const stw_policy *policy,
                                  stw_groups *groups)
 {
-    workshop shop = {.arena = arena, census->state->pool, census, policy};
+    workshop shop = {.arena = arena, census->state->interner, census, policy};
     const void **daemon_sets = stw_state_sorted(arena, census->state, STW_DAEMON_SETS);
     stw_templates templates = {0};
 
     for (size_t index = 0; index < stw_state_count(census->state, STW_DAEMON_SETS); index++)
-        STW_PUSH(arena, shop.daemons, stw_daemon_pod(arena, shop.pool, daemon_sets[index]));
+        STW_PUSH(arena, shop.daemons, stw_daemon_pod(arena, shop.interner, daemon_sets[index]));
     STW_EACH (group, groups->list) {
         stw_template template = template_of(&shop, group);
 

@@ -10,10 +10,10 @@ stw_templates stw_make_templates(stw_arena *arena, const stw_census *census, con
                                  stw_groups *groups);
 
 /* The template as the one node of this name. */
-stw_template stw_name_template(stw_arena *arena, stw_pool *pool, const stw_template *template, stw_str name);
+stw_template stw_name_template(stw_arena *arena, stw_interner *interner, const stw_template *template, stw_str name);
 
 /* A DaemonSet's pod, with its controller and the tolerations that it adds. Its key is the DaemonSet's. */
-stw_pod stw_daemon_pod(stw_arena *arena, stw_pool *pool, const stw_workload *daemon_set);
+stw_pod stw_daemon_pod(stw_arena *arena, stw_interner *interner, const stw_workload *daemon_set);
 
 /* Whether the DaemonSet of such a pod would run it on the node. */
 bool stw_daemon_would_run(const stw_pod *pod, const stw_node *node);

@@ -1,12 +1,12 @@
 #include "planners/scene/workloads.h"
 
-stw_str stw_key_in(stw_pool *pool, stw_arena *scratch, stw_str namespace_name, const char *name)
+stw_str stw_key_in(stw_interner *interner, stw_arena *scratch, stw_str namespace_name, const char *name)
 {
-    return stw_intern_text(pool, stw_format(scratch, "%s/%s", namespace_name, name));
+    return stw_intern_text(interner, stw_format(scratch, "%s/%s", namespace_name, name));
 }
 
 /* Without the ReplicaSet itself, its name tells: a Deployment's is "<deployment>-<pod-template-hash>". */
-static stw_workload_name deployment_by_name(stw_pool *pool, stw_workload_name replica_set, const stw_pod *pod)
+static stw_workload_name deployment_by_name(stw_interner *interner, stw_workload_name replica_set, const stw_pod *pod)
 {
     STW_EACH_OF (label, pod->shape->labels) {
         if (!stw_is(label->key, "pod-template-hash") || stw_size(label->value) + 1 >= stw_size(replica_set.key))
@@ -15,14 +15,15 @@ static stw_workload_name deployment_by_name(stw_pool *pool, stw_workload_name re
         size_t length = stw_size(replica_set.key) - stw_size(label->value) - 1;
 
         if (replica_set.key[length] == '-' && strcmp(replica_set.key + length + 1, label->value) == 0)
-            return (stw_workload_name){stw_intern_text(pool, "Deployment"), stw_intern(pool, replica_set.key, length)};
+            return (stw_workload_name){stw_intern_text(interner, "Deployment"),
+                                       stw_intern(interner, replica_set.key, length)};
     }
     return replica_set;
 }
 
 static stw_workload_name outermost_of(const stw_lineages *lineages, stw_workload_name controller, const stw_pod *pod)
 {
-    stw_pool *pool = lineages->state->pool;
+    stw_interner *interner = lineages->state->interner;
     stw_kind kind = stw_kind_named(controller.kind, stw_size(controller.kind));
 
     if (kind != STW_REPLICA_SETS && kind != STW_JOBS)
@@ -31,17 +32,17 @@ static stw_workload_name outermost_of(const stw_lineages *lineages, stw_workload
     const stw_workload *workload = stw_state_find(lineages->state, kind, controller.key);
 
     if (!workload)
-        return kind == STW_REPLICA_SETS ? deployment_by_name(pool, controller, pod) : controller;
+        return kind == STW_REPLICA_SETS ? deployment_by_name(interner, controller, pod) : controller;
     if (!workload->owner)
         return controller;
     return (stw_workload_name){workload->owner->kind,
-                               stw_key_in(pool, lineages->arena, workload->namespace_name, workload->owner->name)};
+                               stw_key_in(interner, lineages->arena, workload->namespace_name, workload->owner->name)};
 }
 
 const stw_lineage *stw_lineage_of(stw_lineages *lineages, const stw_pod *pod)
 {
     const stw_shape *shape = pod->shape;
-    stw_pool *pool = lineages->state->pool;
+    stw_interner *interner = lineages->state->interner;
     stw_map_value *known = STW_MAP_AT(lineages->arena, &lineages->known, shape, shape->owner ? NULL : pod->key);
 
     if (known->constant)
@@ -51,9 +52,9 @@ const stw_lineage *stw_lineage_of(stw_lineages *lineages, const stw_pod *pod)
 
     if (shape->owner) {
         lineage->controller.kind = shape->owner->kind;
-        lineage->controller.key = stw_key_in(pool, lineages->arena, shape->namespace_name, shape->owner->name);
+        lineage->controller.key = stw_key_in(interner, lineages->arena, shape->namespace_name, shape->owner->name);
     } else {
-        lineage->controller = (stw_workload_name){stw_intern_text(pool, "Pod"), pod->key};
+        lineage->controller = (stw_workload_name){stw_intern_text(interner, "Pod"), pod->key};
     }
     lineage->outermost = outermost_of(lineages, lineage->controller, pod);
     known->constant = lineage;

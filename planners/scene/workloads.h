@@ -19,4 +19,4 @@ typedef struct {
 const stw_lineage *stw_lineage_of(stw_lineages *lineages, const stw_pod *pod);
 
 /* The interned "namespace/name". */
-stw_str stw_key_in(stw_pool *pool, stw_arena *scratch, stw_str namespace_name, const char *name);
+stw_str stw_key_in(stw_interner *interner, stw_arena *scratch, stw_str namespace_name, const char *name);

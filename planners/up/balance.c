@@ -69,7 +69,7 @@ static bool is_matched(const stw_policy *policy, const stw_template *one, const 
 
 typedef struct {
     const stw_course *grown;
-    stw_quota quota;
+    stw_limit_usage usage;
     STW_LIST(stw_group_id) *similar; /* by group, itself included; found on first use */
 } balancer;
 
@@ -87,22 +87,22 @@ static void find_similar(balancer *it, stw_group_id group)
 /* Whether a counter's domain would stay as it is, or be new either way, if the node were of this model. */
 static bool keeps_domain(const stw_simulation *sim, stw_counter_id counter, stw_node_id node, stw_model_id model)
 {
-    const stw_column *column = sim->snapshot->counters.items[counter].column;
+    const stw_topology *topology = sim->snapshot->counters.items[counter].topology;
 
-    return !column || column->is_hostname || column->domains[model] == column->domains[sim->models[node]];
+    return !topology || topology->is_hostname || topology->domains[model] == topology->domains[sim->models[node]];
 }
 
 static bool takes_class(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
 {
     bool takes = stw_set_has(class->reach, model);
 
-    STW_EACH (rule, class->ties->spreads)
+    STW_EACH (rule, class->constraints->spreads)
         takes &= keeps_domain(sim, rule->pods, node, model);
-    STW_EACH (counter, class->ties->companions)
+    STW_EACH (counter, class->constraints->affinity_counters)
         takes &= keeps_domain(sim, *counter, node, model);
-    STW_EACH (taboo, class->ties->taboos)
-        takes &= keeps_domain(sim, taboo->counter, node, model);
-    STW_EACH (claim, class->ties->waiting_claims) {
+    STW_EACH (conflict, class->constraints->conflicts)
+        takes &= keeps_domain(sim, conflict->counter, node, model);
+    STW_EACH (claim, class->constraints->waiting_pvcs) {
         const stw_volume_record *volume = sim->bindings[(*claim)->number].volume;
 
         takes &= volume ? stw_set_has(volume->affinity, model)
@@ -137,11 +137,11 @@ static stw_group_id smallest_for(balancer *it, stw_node_id node, size_t *choices
     if (!it->similar[own].count)
         find_similar(it, own);
     STW_EACH (group, it->similar[own]) {
-        if (stw_why_not_open(&it->quota, *group) || (*group != own && !takes_pods_of(it->grown, node, *group)))
+        if (stw_why_not_open(&it->usage, *group) || (*group != own && !takes_pods_of(it->grown, node, *group)))
             continue;
         ++*choices;
-        if (smallest == STW_NONE || groups[*group].size + stw_added_to(&it->quota, *group) <
-                                        groups[smallest].size + stw_added_to(&it->quota, smallest))
+        if (smallest == STW_NONE || groups[*group].size + stw_added_to(&it->usage, *group) <
+                                        groups[smallest].size + stw_added_to(&it->usage, smallest))
             smallest = *group;
     }
     return smallest;
@@ -162,7 +162,7 @@ static void share_out(balancer *it, stw_proposal *proposal)
             if (*group != STW_NONE || (round == 0 && choices > 1))
                 continue;
             *group = smallest == STW_NONE ? (stw_group_id)stw_template_of(grown->sim, node) : smallest;
-            stw_quota_open(&it->quota, *group, 1);
+            stw_usage_open(&it->usage, *group, 1);
         }
     }
 }
@@ -171,7 +171,7 @@ stw_course *stw_balance(const stw_course *start, stw_course *grown)
 {
     stw_arena *arena = grown->arena;
     size_t added = grown->sim->node_count - start->sim->node_count;
-    balancer it = {grown, stw_quota_copy(arena, &start->quota),
+    balancer it = {grown, stw_usage_copy(arena, &start->usage),
                    stw_allocate(arena, start->scene->groups.list.count, sizeof *it.similar)};
     stw_proposal proposal = {.first_new = (stw_node_id)start->sim->node_count,
                              .new_groups = {stw_new_ids(arena, added), added, added}};

@@ -166,13 +166,13 @@ static bool is_better(const stw_course *course, const stw_course *other)
 {
     int64_t lead = lead_in_pods(course, other);
 
-    return lead ? lead > 0 : stw_net_weight(&course->quota) < stw_net_weight(&other->quota) - STW_LEAST_WEIGHT;
+    return lead ? lead > 0 : stw_net_weight(&course->usage) < stw_net_weight(&other->usage) - STW_LEAST_WEIGHT;
 }
 
 static bool meets_a_limit(const stw_course *course)
 {
     for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
-        if (course->quota.opened[group] && stw_why_not_open(&course->quota, group))
+        if (course->usage.opened[group] && stw_why_not_open(&course->usage, group))
             return true;
     return false;
 }
@@ -183,7 +183,7 @@ static size_t strategies_for(const stw_course *best, size_t pods)
     bool has_all = best->placements.count == pods;
     size_t affordable = STW_MIN(EFFORT / (pods + best->sim->node_count), MOST_STRATEGIES);
 
-    if (has_all && stw_net_weight(&best->quota) <= 0)
+    if (has_all && stw_net_weight(&best->usage) <= 0)
         return LEAST_STRATEGIES;
     return STW_MAX(affordable, LEAST_STRATEGIES + (size_t)(!has_all && meets_a_limit(best)));
 }

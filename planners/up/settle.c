@@ -10,7 +10,7 @@
 /* `cursor` moves past the nodes that have refused the class for good. */
 static stw_node_id find_node(stw_course *course, const stw_class *class, stw_node_id *cursor, stw_node_id end)
 {
-    if (class->ties->waiting_claims.count)
+    if (class->constraints->waiting_pvcs.count)
         return stw_tightest_fit(course->sim, class, *cursor, end, &course->choices);
 
     stw_node_id node = stw_first_fit(course->sim, class, (stw_area){.first = *cursor, .end = end});
@@ -32,7 +32,7 @@ static stw_node_id find_prepaid_node(stw_course *course, const stw_class *class,
     if (!stw_depends_on_order(class))
         *cursor = node == STW_NONE ? (stw_node_id)course->sim->node_count : node;
     for (stw_group_id group = 0; node == STW_NONE && group < course->scene->groups.list.count; group++)
-        if (stw_is_next_prepaid(&course->quota, group))
+        if (stw_is_next_prepaid(&course->usage, group))
             node = stw_open_for(course, group, class);
     return node;
 }
@@ -48,7 +48,7 @@ static stw_node_id first_with_room(stw_course *course, const stw_class *class)
         return existing;
 
     stw_map_value *cursor = STW_MAP_AT(course->arena, &course->cursors, class->reach, class->asks);
-    stw_class bare = stw_without_ties(class);
+    stw_class bare = stw_without_constraints(class);
     stw_node_id node =
         stw_first_fit(course->sim, &bare, (stw_area){.first = (stw_node_id)cursor->number, .end = existing});
 
@@ -66,7 +66,8 @@ static bool has_hope(stw_course *course, const stw_class *class)
 void stw_drop_hopeless(stw_course *course, stw_batches *batches)
 {
     STW_EACH (batch, *batches)
-        if (batch->class->is_expendable || batch->class->ties->outright || !has_hope(course, batch->class))
+        if (batch->class->is_expendable || batch->class->constraints->prefilter_refusal ||
+            !has_hope(course, batch->class))
             batch->count = 0;
     stw_compact(batches);
 }
@@ -74,7 +75,7 @@ void stw_drop_hopeless(stw_course *course, stw_batches *batches)
 static bool settle_batch(stw_course *course, stw_batch *batch, bool has_prepaid)
 {
     stw_node_id existing = (stw_node_id)course->scene->census->node_count;
-    stw_node_id old_cursor = batch->class->ties->waiting_claims.count ? 0 : first_with_room(course, batch->class),
+    stw_node_id old_cursor = batch->class->constraints->waiting_pvcs.count ? 0 : first_with_room(course, batch->class),
                 prepaid_cursor = existing, added_cursor = existing;
     uint32_t before = batch->count;
 
@@ -97,13 +98,13 @@ void stw_settle(stw_course *course, stw_batches *batches)
     bool has_prepaid = false, changed = true;
 
     for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
-        has_prepaid |= course->quota.prepaid[group] > 0;
+        has_prepaid |= course->usage.prepaid[group] > 0;
     for (bool is_first = true; changed; is_first = false) {
         size_t nodes = course->sim->node_count;
 
         changed = false;
         STW_EACH (batch, *batches)
-            if (is_first || stw_depends_on_order(batch->class) || batch->class->ties->claims.count ||
+            if (is_first || stw_depends_on_order(batch->class) || batch->class->constraints->pvcs.count ||
                 course->sim->node_count > nodes || has_prepaid)
                 changed |= settle_batch(course, batch, has_prepaid);
         stw_compact(batches);

@@ -20,7 +20,7 @@ typedef struct {
 /* Whether every node that its static filters admit refuses it for want of room, given that none takes it. */
 static bool lacks_only_room(const stw_class *class)
 {
-    return !class->filters && !class->ties->outright && !class->shape->features;
+    return !class->filters && !class->constraints->prefilter_refusal && !class->shape->features;
 }
 
 /* Turns the survey of a class with the same static filters into this one's. */
@@ -35,16 +35,16 @@ static void diagnose_some(void *context, size_t first, size_t end, int worker)
 {
     const inquiry *work = context;
     stw_survey survey = stw_new_survey(work->arenas[worker], work->sim);
-    const stw_admission *surveyed = NULL;
+    const stw_static_verdicts *surveyed = NULL;
 
     for (size_t index = first; index < end; index++) {
         const stuck_class *stuck = &work->stuck.items[index];
 
-        if (stuck->index && stuck->class->admission == surveyed)
+        if (stuck->index && stuck->class->static_verdicts == surveyed)
             resurvey(work->sim, stuck, &survey);
         else
             stw_survey_nodes(work->sim, stuck->class, &survey);
-        surveyed = stuck->index ? stuck->class->admission : NULL;
+        surveyed = stuck->index ? stuck->class->static_verdicts : NULL;
         stuck->impasse->diagnosis = stw_word_survey(work->arenas[worker], work->sim->snapshot, stuck->class, &survey);
     }
 }
@@ -53,7 +53,7 @@ static void diagnose_some(void *context, size_t first, size_t end, int worker)
 static void ask_group(stw_course *course, const inquiry *work, stw_group_id id)
 {
     const stw_group *group = &course->scene->groups.list.items[id];
-    const char *limit = stw_why_not_open(&course->quota, id);
+    const char *limit = stw_why_not_open(&course->usage, id);
     stw_mark mark = stw_trail_mark(course->sim);
     stw_node_id node = group->has_template ? stw_add_node(course->sim, id) : STW_NONE;
 

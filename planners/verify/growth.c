@@ -23,14 +23,14 @@ static void check_repairs(stw_replay *replay)
         if (due && (due->instance || due->delta == repair->delta))
             slot->constant = NULL;
         else
-            stw_object(replay, STW_STEP_AT("repairs", replay->plan->repairs, repair), "nothing calls for %s",
-                       repair_in_words(replay->arena, repair));
+            stw_add_violation(replay, STW_STEP_AT("repairs", replay->plan->repairs, repair), "nothing calls for %s",
+                              repair_in_words(replay->arena, repair));
     }
     if (replay->plan->is_drain || replay->policy->steps_only)
         return;
     STW_EACH (due, replay->scene->groups.repairs)
         if (STW_MAP_GET(&unlisted, due->group, due->instance).constant)
-            stw_object(replay, STW_WHOLE_LIST("repairs"), "%s is left out", repair_in_words(replay->arena, due));
+            stw_add_violation(replay, STW_WHOLE_LIST("repairs"), "%s is left out", repair_in_words(replay->arena, due));
 }
 
 /* Returns the entry's group, or STW_NONE if it cannot be made. */
@@ -39,11 +39,11 @@ static stw_group_id announce(stw_replay *replay, stw_step step, const stw_new_no
     stw_group_id id = stw_group_named(replay->scene, entry->group);
 
     if (stw_node_named(replay->scene->census, entry->name) != STW_NONE || stw_newcomer_named(replay, entry->name)) {
-        stw_object(replay, step, "the name %s is taken", entry->name);
+        stw_add_violation(replay, step, "the name %s is taken", entry->name);
         return STW_NONE;
     }
     if (id == STW_NONE || !replay->scene->groups.list.items[id].has_template) {
-        stw_object(replay, step, "%s is not a group with a node template", entry->group);
+        stw_add_violation(replay, step, "%s is not a group with a node template", entry->group);
         return STW_NONE;
     }
     STW_MAP_AT(replay->arena, &replay->newcomer_named, entry->name, 0)->pointer = &replay->newcomers[step.index];
@@ -57,7 +57,7 @@ static void open_new_nodes(stw_replay *replay)
 
     /* The upcoming nodes come whether they are listed or not. */
     for (stw_group_id id = 0; id < replay->scene->groups.list.count; id++)
-        replay->quota.opened[id] = groups[id].upcoming;
+        replay->usage.opened[id] = groups[id].upcoming;
     STW_EACH (entry, replay->plan->new_nodes) {
         stw_step step = STW_STEP_AT("newNodes", replay->plan->new_nodes, entry);
         stw_group_id id = announce(replay, step, entry);
@@ -67,16 +67,16 @@ static void open_new_nodes(stw_replay *replay)
             continue;
         if (entry->upcoming) {
             if (++upcoming[id] > groups[id].upcoming)
-                stw_object(replay, step, "%s has %" PRId64 " nodes on their way, and %s would be one more",
-                           entry->group, groups[id].upcoming, entry->name);
+                stw_add_violation(replay, step, "%s has %" PRId64 " nodes on their way, and %s would be one more",
+                                  entry->group, groups[id].upcoming, entry->name);
             continue;
         }
 
-        const char *limit = stw_why_not_open(&replay->quota, id);
+        const char *limit = stw_why_not_open(&replay->usage, id);
 
         if (limit)
-            stw_object(replay, step, "%s cannot add %s: %s", entry->group, entry->name, limit);
-        stw_quota_open(&replay->quota, id, 1);
+            stw_add_violation(replay, step, "%s cannot add %s: %s", entry->group, entry->name, limit);
+        stw_usage_open(&replay->usage, id, 1);
     }
 }
 
@@ -88,26 +88,26 @@ static void check_scale_up(stw_replay *replay)
     STW_EACH (growth, replay->plan->scale_up) {
         stw_step step = STW_STEP_AT("scaleUp", replay->plan->scale_up, growth);
         stw_group_id id = stw_group_named(replay->scene, growth->group);
-        int64_t added = id == STW_NONE ? 0 : stw_added_to(&replay->quota, id);
+        int64_t added = id == STW_NONE ? 0 : stw_added_to(&replay->usage, id);
 
         if (!added) {
-            stw_object(replay, step, "newNodes adds no node to %s", growth->group);
+            stw_add_violation(replay, step, "newNodes adds no node to %s", growth->group);
             continue;
         }
         if (is_listed[id])
-            stw_object(replay, step, "%s is listed twice", growth->group);
+            stw_add_violation(replay, step, "%s is listed twice", growth->group);
         else if (growth->from != groups->list.items[id].size)
-            stw_object(replay, step, "the size of %s is %" PRId64 ", not %" PRId64, growth->group,
-                       groups->list.items[id].size, growth->from);
+            stw_add_violation(replay, step, "the size of %s is %" PRId64 ", not %" PRId64, growth->group,
+                              groups->list.items[id].size, growth->from);
         else if (growth->to - growth->from != added)
-            stw_object(replay, step, "newNodes brings %s to %" PRId64 ", not %" PRId64, growth->group,
-                       growth->from + added, growth->to);
+            stw_add_violation(replay, step, "newNodes brings %s to %" PRId64 ", not %" PRId64, growth->group,
+                              growth->from + added, growth->to);
         is_listed[id] = true;
     }
     for (stw_group_id id = 0; id < groups->list.count; id++)
-        if (stw_added_to(&replay->quota, id) && !is_listed[id])
-            stw_object(replay, STW_WHOLE_LIST("scaleUp"), "%s is left out, though newNodes adds to it",
-                       groups->list.items[id].name);
+        if (stw_added_to(&replay->usage, id) && !is_listed[id])
+            stw_add_violation(replay, STW_WHOLE_LIST("scaleUp"), "%s is left out, though newNodes adds to it",
+                              groups->list.items[id].name);
 }
 
 void stw_replay_growth(stw_replay *replay)
@@ -138,9 +138,9 @@ static void check_upcoming_come_first(stw_replay *replay)
     for (stw_group_id id = 0; id < groups->list.count; id++) {
         const stw_group *group = &groups->list.items[id];
 
-        if (stw_added_to(&replay->quota, id) > spare_nodes_allowed(replay, group) && listed[id] < group->upcoming)
-            stw_object(replay, STW_WHOLE_LIST("scaleUp"), "%s grows before all its upcoming nodes are used",
-                       group->name);
+        if (stw_added_to(&replay->usage, id) > spare_nodes_allowed(replay, group) && listed[id] < group->upcoming)
+            stw_add_violation(replay, STW_WHOLE_LIST("scaleUp"), "%s grows before all its upcoming nodes are used",
+                              group->name);
     }
 }
 
@@ -149,7 +149,7 @@ static double weight_removed(const stw_replay *replay)
     double weight = 0;
 
     for (stw_group_id id = 0; id < replay->scene->groups.list.count; id++)
-        weight += replay->scene->groups.list.items[id].weight * (double)replay->quota.removed[id];
+        weight += replay->scene->groups.list.items[id].weight * (double)replay->usage.removed[id];
     return weight;
 }
 
@@ -172,13 +172,13 @@ void stw_check_new_nodes_are_needed(stw_replay *replay)
         if (spare[newcomer->group]++ < spare_nodes_allowed(replay, group))
             continue;
         if (!newcomer->takes_move)
-            stw_object(replay, step, "%s takes no pod that is worth a node", entry->name);
+            stw_add_violation(replay, step, "%s takes no pod that is worth a node", entry->name);
         else if (!plan->is_drain && !replay->policy->consolidate)
-            stw_object(replay, step, "%s takes only moved pods, which needs --consolidate", entry->name);
+            stw_add_violation(replay, step, "%s takes only moved pods, which needs --consolidate", entry->name);
         else
             replacements += group->weight;
     }
     if (!plan->is_drain && replacements > 0 && replacements >= weight_removed(replay))
-        stw_object(replay, STW_WHOLE_LIST("newNodes"),
-                   "the nodes added for moved pods cost no less than the nodes removed");
+        stw_add_violation(replay, STW_WHOLE_LIST("newNodes"),
+                          "the nodes added for moved pods cost no less than the nodes removed");
 }

@@ -30,22 +30,22 @@ static void check_evictions(stw_replay *replay, const stw_plan *truth)
 
         slot->constant = NULL;
         if (!due)
-            stw_object_or_pass_over(replay, step, eviction->pod, "faces no further eviction");
+            stw_add_violation_or_pass_over(replay, step, eviction->pod, "faces no further eviction");
         else if (!is_same_eviction(due, eviction))
-            stw_object_or_pass_over(replay, step, eviction->pod,
-                                    stw_format(replay->arena, "is evicted from %s by %s at %s", due->node, due->taint,
-                                               stw_format_time(due->at).text));
+            stw_add_violation_or_pass_over(replay, step, eviction->pod,
+                                           stw_format(replay->arena, "is evicted from %s by %s at %s", due->node,
+                                                      due->taint, stw_format_time(due->at).text));
     }
     STW_EACH (due, truth->evictions)
         if (!replay->policy->steps_only && STW_MAP_GET(&unlisted, due->pod, 0).constant)
-            stw_object(replay, STW_WHOLE_LIST("evictions"), "%s is left out, though %s evicts it", due->pod,
-                       due->taint);
+            stw_add_violation(replay, STW_WHOLE_LIST("evictions"), "%s is left out, though %s evicts it", due->pod,
+                              due->taint);
 }
 
 /* The pod's claim of this name, if it still waits for a volume. */
-static const stw_claim_record *waiting_claim(const stw_replay *replay, const stw_class *class, stw_str name)
+static const stw_pvc_record *waiting_claim(const stw_replay *replay, const stw_class *class, stw_str name)
 {
-    STW_EACH (claim, class->ties->waiting_claims)
+    STW_EACH (claim, class->constraints->waiting_pvcs)
         if ((*claim)->claim->key == name && !stw_volume_of(replay->sim, *claim))
             return *claim;
     return NULL;
@@ -60,19 +60,20 @@ static size_t times_listed(const stw_bindings *bindings, stw_str claim)
     return count;
 }
 
-static void bind_claim(stw_replay *replay, stw_step step, const stw_claim_record *claim, stw_str volume_name,
+static void bind_claim(stw_replay *replay, stw_step step, const stw_pvc_record *claim, stw_str volume_name,
                        stw_node_id node)
 {
     const stw_volume_record *volume;
     stw_refusal refusal = stw_judge_volume(replay->sim, claim, volume_name, node, &volume);
 
     if (!refusal)
-        stw_bind_claim(replay->sim, claim, volume, node);
+        stw_bind_pvc(replay->sim, claim, volume, node);
     else if (volume_name)
-        stw_object(replay, step, "%s cannot have %s: it is missing, taken, unsuited or out of the node's reach",
-                   claim->claim->key, volume_name);
+        stw_add_violation(replay, step, "%s cannot have %s: it is missing, taken, unsuited or out of the node's reach",
+                          claim->claim->key, volume_name);
     else
-        stw_object(replay, step, "%s cannot have a new volume: %s", claim->claim->key, stw_refusal_text(refusal));
+        stw_add_violation(replay, step, "%s cannot have a new volume: %s", claim->claim->key,
+                          stw_refusal_text(refusal));
 }
 
 static void bind_claims(stw_replay *replay, stw_step step, const stw_placement *placement, const stw_class *class,
@@ -80,21 +81,22 @@ static void bind_claims(stw_replay *replay, stw_step step, const stw_placement *
 {
     const stw_bindings *bindings = placement->volumes ? placement->volumes : &(stw_bindings){0};
 
-    STW_EACH (each, class->ties->waiting_claims) {
-        const stw_claim *claim = (*each)->claim;
+    STW_EACH (each, class->constraints->waiting_pvcs) {
+        const stw_pvc *claim = (*each)->claim;
         bool is_settled = stw_volume_of(replay->sim, *each) || claim->selected_node ||
                           replay->sim->bindings[(*each)->number].provisioned_on != STW_NONE;
 
         if (!is_settled && !times_listed(bindings, claim->key))
-            stw_object(replay, step, "the claim %s is given no volume", claim->key);
+            stw_add_violation(replay, step, "the claim %s is given no volume", claim->key);
     }
     STW_EACH (binding, *bindings) {
-        const stw_claim_record *claim = waiting_claim(replay, class, binding->claim);
+        const stw_pvc_record *claim = waiting_claim(replay, class, binding->claim);
 
         if (!claim)
-            stw_object_or_pass_over(replay, step, binding->claim, "is not a claim of this pod that waits for a volume");
+            stw_add_violation_or_pass_over(replay, step, binding->claim,
+                                           "is not a claim of this pod that waits for a volume");
         else if (times_listed(bindings, binding->claim) > 1)
-            stw_object(replay, step, "the claim %s is listed twice", binding->claim);
+            stw_add_violation(replay, step, "the claim %s is listed twice", binding->claim);
         else
             bind_claim(replay, step, claim, binding->volume, node);
     }
@@ -106,11 +108,11 @@ static stw_pod_id tick_off(stw_replay *replay, stw_step step, stw_str name, stan
     stw_pod_id pod = stw_pod_named(replay->scene->census, name);
 
     if (pod == STW_NONE || standings[pod] == NEEDS_NO_NODE) {
-        stw_object_or_pass_over(replay, step, name, "is not a pod that needs a node");
+        stw_add_violation_or_pass_over(replay, step, name, "is not a pod that needs a node");
         return STW_NONE;
     }
     if (standings[pod] == LISTED) {
-        stw_object(replay, step, "%s is listed twice", name);
+        stw_add_violation(replay, step, "%s is listed twice", name);
         return STW_NONE;
     }
     standings[pod] = LISTED;
@@ -125,7 +127,7 @@ static void place(stw_replay *replay, stw_step step, const stw_placement *placem
     if (newcomer && !stw_class_has(class, STW_POD_DAEMON))
         newcomer->takes_placement = true;
     if (class->is_expendable) {
-        stw_object(replay, step, "%s is expendable", placement->pod);
+        stw_add_violation(replay, step, "%s is expendable", placement->pod);
         return;
     }
 
@@ -152,7 +154,7 @@ static void check_unschedulable(stw_replay *replay, standing *standings)
         stw_node_id node = stw_first_fit(sim, stw_class_of(snapshot, pod), stw_all_nodes(sim));
 
         if (node != STW_NONE)
-            stw_object(replay, step, "%s would fit %s", stuck->pod, snapshot->models[sim->models[node]]->key);
+            stw_add_violation(replay, step, "%s would fit %s", stuck->pod, snapshot->models[sim->models[node]]->key);
     }
 }
 
@@ -178,6 +180,6 @@ void stw_replay_placements(stw_replay *replay)
     check_unschedulable(replay, standings);
     STW_EACH (pod, homeless)
         if (standings[*pod] == HOMELESS)
-            stw_object(replay, STW_WHOLE_LIST("placements"), "%s needs a node, and is neither placed nor unschedulable",
-                       census->pods[*pod]->key);
+            stw_add_violation(replay, STW_WHOLE_LIST("placements"),
+                              "%s needs a node, and is neither placed nor unschedulable", census->pods[*pod]->key);
 }

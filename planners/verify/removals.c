@@ -24,15 +24,15 @@ static stw_node_id tick_off(const shrinking *all, stw_step step, stw_str name)
     stw_node_id node = stw_node_named(all->replay->scene->census, name);
 
     if (node == STW_NONE) {
-        stw_object_or_pass_over(all->replay, step, name, "is not a node of the input");
+        stw_add_violation_or_pass_over(all->replay, step, name, "is not a node of the input");
         return STW_NONE;
     }
     if (all->is_listed[node]) {
-        stw_object(all->replay, step, "%s is listed twice", name);
+        stw_add_violation(all->replay, step, "%s is listed twice", name);
         return STW_NONE;
     }
     if (!all->is_asked[node])
-        stw_object(all->replay, step, "%s is not among the nodes to drain", name);
+        stw_add_violation(all->replay, step, "%s is not among the nodes to drain", name);
     all->is_listed[node] = true;
     return node;
 }
@@ -43,15 +43,15 @@ static void check_may_go(const shrinking *all, stw_step step, const stw_removal 
     const stw_group *group = stw_group_of(replay->scene, node);
 
     if (removal->group && (!group || group->name != removal->group))
-        stw_object(replay, step, "%s is not in the group %s", removal->node, removal->group);
+        stw_add_violation(replay, step, "%s is not in the group %s", removal->node, removal->group);
     if (replay->plan->is_drain)
         return;
 
-    stw_node_reason reason = all->ineligible[node] ? all->ineligible[node] : stw_why_not_remove(&replay->quota, node);
+    stw_node_reason reason = all->ineligible[node] ? all->ineligible[node] : stw_why_not_remove(&replay->usage, node);
 
     if (reason)
-        stw_object(replay, step, "%s must stay: %s", removal->node, stw_node_reason_name(reason));
-    stw_quota_remove(&replay->quota, node, 1);
+        stw_add_violation(replay, step, "%s must stay: %s", removal->node, stw_node_reason_name(reason));
+    stw_usage_remove(&replay->usage, node, 1);
 }
 
 static void judge_pods(shrinking *all, stw_step step, const stw_removal *removal, stw_node_id node)
@@ -60,36 +60,37 @@ static void judge_pods(shrinking *all, stw_step step, const stw_removal *removal
 
     all->moving.count = 0;
     STW_EACH_POD_ON (pod, replay->sim, node) {
-        stw_fate fate = stw_fate_of(replay->scene, pod);
+        stw_drainability drainability = stw_drainability_of(replay->scene, pod);
 
-        if (fate == STW_VANISHES)
+        if (drainability == STW_VANISHES)
             continue;
         all->must_leave[pod] = step.index + 1;
-        if (fate == STW_MOVES)
+        if (drainability == STW_MOVES)
             STW_PUSH(replay->arena, all->moving, pod);
         else
-            stw_object(replay, step, "%s is blocked by %s: %s", removal->node, replay->scene->census->pods[pod]->key,
-                       fate == STW_WAITS ? stw_node_reason_name(STW_BLOCKED_BY_ON_COMPLETION_POD)
-                                         : stw_fate_name(fate));
+            stw_add_violation(replay, step, "%s is blocked by %s: %s", removal->node,
+                              replay->scene->census->pods[pod]->key,
+                              drainability == STW_WAITS ? stw_node_reason_name(STW_BLOCKED_BY_ON_COMPLETION_POD)
+                                                        : stw_drainability_name(drainability));
     }
     STW_SORT(all->moving, stw_by_id);
 }
 
 static void join_wave(shrinking *all, stw_step step, const stw_removal *removal)
 {
-    const stw_budget *spent = NULL;
+    const stw_pdb *spent = NULL;
 
     if (removal->wave < all->wave.number)
-        stw_object(all->replay, step, "wave %" PRId64 " comes where wave %" PRId64 " or a later one must",
-                   removal->wave, all->wave.number);
+        stw_add_violation(all->replay, step, "wave %" PRId64 " comes where wave %" PRId64 " or a later one must",
+                          removal->wave, all->wave.number);
     if (all->each)
         return;
     all->wave.number = STW_MAX(all->wave.number, removal->wave);
     STW_EACH (pod, all->moving)
-        spent = spent ? spent : stw_used_up_budget(&all->wave, *pod);
+        spent = spent ? spent : stw_used_up_pdb(&all->wave, *pod);
     if (spent)
-        stw_object(all->replay, step, "earlier nodes of wave %" PRId64 " have used up the budget %s", all->wave.number,
-                   spent->key);
+        stw_add_violation(all->replay, step, "earlier nodes of wave %" PRId64 " have used up the budget %s",
+                          all->wave.number, spent->key);
     STW_EACH (pod, all->moving)
         stw_wave_spend(&all->wave, *pod);
 }
@@ -104,23 +105,23 @@ static void replay_move(const shrinking *all, stw_step step, const stw_move *mov
     if (newcomer)
         newcomer->takes_move = true;
     if (pod == STW_NONE || all->must_leave[pod] != step.index + 1) {
-        stw_object_or_pass_over(replay, step, move->pod, "is not a pod that has yet to move from this node");
+        stw_add_violation_or_pass_over(replay, step, move->pod, "is not a pod that has yet to move from this node");
         return;
     }
     all->must_leave[pod] = 0;
-    if (stw_fate_of(scene, pod) != STW_MOVES)
+    if (stw_drainability_of(scene, pod) != STW_MOVES)
         return;
     if (replay->has_landed[pod] && !all->each)
-        stw_object(replay, step, "%s has been placed or moved already", move->pod);
+        stw_add_violation(replay, step, "%s has been placed or moved already", move->pod);
 
     stw_node_id node = stw_land(replay, step, pod, move->to);
 
     if (node == STW_NONE)
         return;
     if (stw_is_cordoned(scene->snapshot, replay->sim->models[node]))
-        stw_object(replay, step, "%s moves to %s, which is cordoned", move->pod, move->to);
+        stw_add_violation(replay, step, "%s moves to %s, which is cordoned", move->pod, move->to);
     else if (replay->plan->is_drain && !all->each && !newcomer && all->is_asked[node])
-        stw_object(replay, step, "%s moves to %s, which is to be drained too", move->pod, move->to);
+        stw_add_violation(replay, step, "%s moves to %s, which is to be drained too", move->pod, move->to);
 }
 
 static void take_back(stw_replay *replay, stw_mark mark, const stw_removal *removal)
@@ -144,7 +145,7 @@ static void remove_node(shrinking *all, stw_step step, const stw_removal *remova
         replay_move(all, (stw_step){step.list, step.index, index}, &removal->moves.items[index]);
     STW_EACH (pod, all->moving)
         if (all->must_leave[*pod])
-            stw_object(replay, step, "%s is left on %s", replay->scene->census->pods[*pod]->key, removal->node);
+            stw_add_violation(replay, step, "%s is left on %s", replay->scene->census->pods[*pod]->key, removal->node);
     if (all->each)
         take_back(replay, mark, removal);
     else
@@ -188,8 +189,8 @@ static void check_complete(const shrinking *all)
         tick_off(all, STW_STEP_AT("unremovable", replay->plan->unremovable, kept), kept->node);
     for (stw_node_id node = 0; node < replay->scene->census->node_count; node++)
         if (all->is_asked[node] && !all->is_listed[node])
-            stw_object(replay, STW_WHOLE_LIST("unremovable"), "%s is in neither scaleDown nor unremovable",
-                       replay->scene->census->nodes[node]->key);
+            stw_add_violation(replay, STW_WHOLE_LIST("unremovable"), "%s is in neither scaleDown nor unremovable",
+                              replay->scene->census->nodes[node]->key);
 }
 
 void stw_replay_removals(stw_replay *replay)
@@ -218,7 +219,8 @@ void stw_replay_removals(stw_replay *replay)
         moves += (int64_t)removal->moves.count;
     }
     if (!plan->is_drain && replay->policy->max_moves >= 0 && moves > replay->policy->max_moves)
-        stw_object(replay, STW_WHOLE_LIST("scaleDown"), "%" PRId64 " pods move, which is more than --max-moves", moves);
+        stw_add_violation(replay, STW_WHOLE_LIST("scaleDown"), "%" PRId64 " pods move, which is more than --max-moves",
+                          moves);
     if (!replay->policy->steps_only)
         check_complete(&all);
 }

@@ -14,7 +14,7 @@ static const char *path_of(stw_arena *arena, stw_step step)
     return stw_format(arena, "%s[%zu].moves[%zu]", step.list, step.index, step.move);
 }
 
-void stw_object(stw_replay *replay, stw_step step, const char *format, ...)
+void stw_add_violation(stw_replay *replay, stw_step step, const char *format, ...)
 {
     char message[2048]; /* a few names of the greatest length that Kubernetes allows */
     va_list arguments;
@@ -28,12 +28,12 @@ void stw_object(stw_replay *replay, stw_step step, const char *format, ...)
     STW_PUSH(replay->arena, replay->verdict->violations, violation);
 }
 
-void stw_object_or_pass_over(stw_replay *replay, stw_step step, stw_str subject, const char *trouble)
+void stw_add_violation_or_pass_over(stw_replay *replay, stw_step step, stw_str subject, const char *trouble)
 {
     if (replay->policy->steps_only)
         STW_PUSH(replay->arena, replay->overtaken, subject);
     else
-        stw_object(replay, step, "%s %s", subject, trouble);
+        stw_add_violation(replay, step, "%s %s", subject, trouble);
 }
 
 static stw_node_id summon(stw_replay *replay, stw_str name)
@@ -54,14 +54,14 @@ stw_node_id stw_land(stw_replay *replay, stw_step step, stw_pod_id pod, stw_str 
     stw_node_id node = summon(replay, node_name);
 
     if (node == STW_NONE || !stw_is_present(replay->sim, node)) {
-        stw_object(replay, step, "%s goes to %s, which is not in the cluster at this point", name, node_name);
+        stw_add_violation(replay, step, "%s goes to %s, which is not in the cluster at this point", name, node_name);
         return STW_NONE;
     }
 
     const char *refusal = stw_why_refused(replay->arena, replay->sim, stw_class_of(replay->scene->snapshot, pod), node);
 
     if (refusal) {
-        stw_object(replay, step, "%s does not fit %s: %s", name, node_name, refusal);
+        stw_add_violation(replay, step, "%s does not fit %s: %s", name, node_name, refusal);
         return STW_NONE;
     }
     stw_bind(replay->sim, pod, node);

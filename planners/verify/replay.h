@@ -27,7 +27,7 @@ typedef struct {
     const stw_policy *policy;
     const stw_scene *scene;
     stw_simulation *sim;
-    stw_quota quota;
+    stw_limit_usage usage;
     stw_newcomer *newcomers;
     stw_map newcomer_named;
     bool *has_landed;    /* by pod */
@@ -35,11 +35,11 @@ typedef struct {
     stw_verdict *verdict;
 } stw_replay;
 
-void stw_object(stw_replay *replay, stw_step step, const char *format, ...) STW_PRINTF(3);
+void stw_add_violation(stw_replay *replay, stw_step step, const char *format, ...) STW_PRINTF(3);
 
 /* A step is about a pod or node that is not as the step has it. That is a violation, but not with --steps-only: what
  * has happened already can do no harm. */
-void stw_object_or_pass_over(stw_replay *replay, stw_step step, stw_str subject, const char *trouble);
+void stw_add_violation_or_pass_over(stw_replay *replay, stw_step step, stw_str subject, const char *trouble);
 
 /* The newcomer of this name, or null. */
 static inline stw_newcomer *stw_newcomer_named(const stw_replay *replay, stw_str name)

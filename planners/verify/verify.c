@@ -26,7 +26,7 @@ stw_verdict *stw_verify(stw_arena *arena, const stw_state *state, const stw_poli
                          .policy = policy,
                          .scene = scene,
                          .sim = scene->sim,
-                         .quota = stw_quota_start(arena, scene),
+                         .usage = stw_usage_start(arena, scene),
                          .newcomers = STW_NEW(arena, stw_newcomer, plan->new_nodes.count),
                          .has_landed = STW_NEW(arena, bool, scene->census->pod_count),
                          .verdict = STW_NEW(arena, stw_verdict, 1)};

@@ -26,11 +26,11 @@ static stw_str default_storage_class(const stw_state *state)
     return best ? best->key : NULL;
 }
 
-void stw_admit_claim(const stw_api_server *server, stw_claim claim)
+void stw_admit_pvc(const stw_api_server *server, stw_pvc claim)
 {
     if (!claim.terms.storage_class && !claim.volume)
         claim.terms.storage_class = default_storage_class(server->state);
-    stw_state_put(server->state, STW_CLAIMS, &claim);
+    stw_state_put(server->state, STW_PVCS, &claim);
 }
 
 /* Of several defaults the API server takes the lowest. */
@@ -73,8 +73,8 @@ void stw_admit_priority(const stw_api_server *server, const stw_shape **shape, c
         return;
     new_shape.priority = found.value;
     new_details.flags |= STW_POD_HAS_PRIORITY | (found.never_preempts ? STW_POD_NEVER_PREEMPTS : 0);
-    *shape = stw_intern(server->state->pool, &new_shape, sizeof new_shape);
-    *details = stw_intern(server->state->pool, &new_details, sizeof new_details);
+    *shape = stw_intern(server->state->interner, &new_shape, sizeof new_shape);
+    *details = stw_intern(server->state->interner, &new_details, sizeof new_details);
 }
 
 stw_pod stw_admit_pod(const stw_api_server *server, stw_pod pod)
@@ -87,7 +87,7 @@ stw_pod stw_admit_pod(const stw_api_server *server, stw_pod pod)
     details.nominated_node = NULL;
     details.deleted = STW_NO_TIME;
     details.grace = 0;
-    pod.details = stw_intern(server->state->pool, &details, sizeof details);
+    pod.details = stw_intern(server->state->interner, &details, sizeof details);
     stw_admit_priority(server, &pod.shape, &pod.details);
     pod.pin = pod.node ? pod.node : pod.pin;
     pod.node = NULL;
@@ -102,50 +102,50 @@ stw_kind stw_controller_kind(stw_kind kind)
     return kind == STW_CRON_JOBS ? STW_JOBS : kind;
 }
 
-const stw_owner *stw_reference_to(stw_pool *pool, stw_kind kind, stw_str key, stw_str namespace_name)
+const stw_owner *stw_reference_to(stw_interner *interner, stw_kind kind, stw_str key, stw_str namespace_name)
 {
     const char *group = kind == STW_JOBS || kind == STW_CRON_JOBS ? "batch" : "apps";
     stw_owner owner = {
-        .api_group = stw_intern_text(pool, kind == STW_REPLICATION_CONTROLLERS ? "" : group),
-        .kind = stw_intern_text(pool, stw_kind_name(kind)),
-        .name = stw_intern_text(pool, stw_short_name(key, namespace_name)),
+        .api_group = stw_intern_text(interner, kind == STW_REPLICATION_CONTROLLERS ? "" : group),
+        .kind = stw_intern_text(interner, stw_kind_name(kind)),
+        .name = stw_intern_text(interner, stw_short_name(key, namespace_name)),
         .uid = key, /* a manifest has none, and this is as distinct */
     };
 
-    return stw_intern(pool, &owner, sizeof owner);
+    return stw_intern(interner, &owner, sizeof owner);
 }
 
 /* The keys must be in byte order. */
-static const stw_label *two_labels(stw_pool *pool, const char *first_key, const char *first, const char *second_key,
-                                   const char *second)
+static const stw_label *two_labels(stw_interner *interner, const char *first_key, const char *first,
+                                   const char *second_key, const char *second)
 {
-    stw_label labels[] = {{stw_intern_text(pool, first_key), stw_intern_text(pool, first)},
-                          {stw_intern_text(pool, second_key), stw_intern_text(pool, second)}};
+    stw_label labels[] = {{stw_intern_text(interner, first_key), stw_intern_text(interner, first)},
+                          {stw_intern_text(interner, second_key), stw_intern_text(interner, second)}};
 
-    return stw_intern(pool, labels, sizeof labels);
+    return stw_intern(interner, labels, sizeof labels);
 }
 
 stw_replicator stw_start_replicas(const stw_api_server *server, stw_kind kind, const stw_workload *workload,
                                   stw_str controller)
 {
-    stw_pool *pool = server->state->pool;
+    stw_interner *interner = server->state->interner;
     stw_pod model = {
         .shape = workload->shape, .details = workload->details, .node = workload->node, .pin = workload->pin};
 
     if (kind == STW_DAEMON_SETS)
-        model = stw_daemon_pod(server->scratch, pool, workload);
+        model = stw_daemon_pod(server->scratch, interner, workload);
 
     stw_shape shape = *model.shape;
 
-    shape.owner = stw_reference_to(pool, stw_controller_kind(kind), controller, workload->namespace_name);
+    shape.owner = stw_reference_to(interner, stw_controller_kind(kind), controller, workload->namespace_name);
     if (stw_controller_kind(kind) == STW_JOBS) {
         stw_str job = shape.owner->name;
 
         shape.labels =
-            stw_merge_labels(pool, server->scratch,
-                             two_labels(pool, "batch.kubernetes.io/job-name", job, "job-name", job), shape.labels);
+            stw_merge_labels(interner, server->scratch,
+                             two_labels(interner, "batch.kubernetes.io/job-name", job, "job-name", job), shape.labels);
     }
-    model.shape = stw_intern(pool, &shape, sizeof shape);
+    model.shape = stw_intern(interner, &shape, sizeof shape);
     return (stw_replicator){.server = server,
                             .kind = kind,
                             .workload = *workload,
@@ -154,40 +154,40 @@ stw_replicator stw_start_replicas(const stw_api_server *server, stw_kind kind, c
 }
 
 /* A StatefulSet's claim outlives its pod, so one that exists is used again. An ephemeral one is always new. */
-static stw_claim_use claim_for(const stw_api_server *server, const stw_pod *pod, const stw_claim_template *template)
+static stw_pvc_use claim_for(const stw_api_server *server, const stw_pod *pod, const stw_pvc_template *template)
 {
-    stw_pool *pool = server->state->pool;
+    stw_interner *interner = server->state->interner;
     const char *pod_name = stw_short_name(pod->key, pod->shape->namespace_name);
     const char *name = template->ephemeral ? stw_format(server->scratch, "%s-%s", pod_name, template->name)
                                            : stw_format(server->scratch, "%s-%s", template->name, pod_name);
-    stw_claim claim = {.key = stw_key_in(pool, server->scratch, pod->shape->namespace_name, name),
-                       .uid = stw_intern_text(pool, ""),
-                       .owner_uid = template->ephemeral ? pod->key : NULL,
-                       .terms = template->terms,
-                       .selector = template->selector};
+    stw_pvc claim = {.key = stw_key_in(interner, server->scratch, pod->shape->namespace_name, name),
+                     .uid = stw_intern_text(interner, ""),
+                     .owner_uid = template->ephemeral ? pod->key : NULL,
+                     .terms = template->terms,
+                     .selector = template->selector};
 
-    if (template->ephemeral || !stw_state_find(server->state, STW_CLAIMS, claim.key))
-        stw_admit_claim(server, claim);
-    return (stw_claim_use){claim.key, claim.owner_uid};
+    if (template->ephemeral || !stw_state_find(server->state, STW_PVCS, claim.key))
+        stw_admit_pvc(server, claim);
+    return (stw_pvc_use){claim.key, claim.owner_uid};
 }
 
 /* As in the StatefulSet controller's pods, the claims from templates come first. */
-static const stw_claim_use *claims_for(const stw_replicator *replicator, const stw_pod *pod)
+static const stw_pvc_use *claims_for(const stw_replicator *replicator, const stw_pod *pod)
 {
     const stw_api_server *server = replicator->server;
-    STW_LIST(stw_claim_use) uses = {0};
+    STW_LIST(stw_pvc_use) uses = {0};
 
-    STW_EACH_OF (template, replicator->workload.claim_templates)
+    STW_EACH_OF (template, replicator->workload.pvc_templates)
         STW_PUSH(server->scratch, uses, claim_for(server, pod, template));
-    STW_EACH_OF (use, pod->details->claims)
+    STW_EACH_OF (use, pod->details->pvcs)
         STW_PUSH(server->scratch, uses, *use);
-    return STW_INTERN_LIST(server->state->pool, uses.items, uses.count);
+    return STW_INTERN_LIST(server->state->interner, uses.items, uses.count);
 }
 
 stw_pod stw_next_replica(stw_replicator *replicator)
 {
     const stw_api_server *server = replicator->server;
-    stw_pool *pool = server->state->pool;
+    stw_interner *interner = server->state->interner;
     bool has_ordinal = replicator->kind == STW_STATEFUL_SETS;
     stw_pod pod = replicator->model;
     stw_pod_details details = *pod.details;
@@ -195,16 +195,16 @@ stw_pod stw_next_replica(stw_replicator *replicator)
 
     do {
         number = replicator->next_number++;
-        pod.key = stw_intern_text(pool, stw_format(server->scratch, "%s-%s%" PRId64, replicator->workload.key,
-                                                   has_ordinal ? "" : "new-", number));
+        pod.key = stw_intern_text(interner, stw_format(server->scratch, "%s-%s%" PRId64, replicator->workload.key,
+                                                       has_ordinal ? "" : "new-", number));
     } while (stw_state_find(server->state, STW_PODS, pod.key));
     if (has_ordinal)
         details.replica_labels =
-            two_labels(pool, "apps.kubernetes.io/pod-index", stw_format(server->scratch, "%" PRId64, number),
+            two_labels(interner, "apps.kubernetes.io/pod-index", stw_format(server->scratch, "%" PRId64, number),
                        "statefulset.kubernetes.io/pod-name", stw_short_name(pod.key, pod.shape->namespace_name));
-    if (replicator->workload.claim_templates)
-        details.claims = claims_for(replicator, &pod);
-    pod.details = stw_intern(pool, &details, sizeof details);
-    pod.shape = stw_with_own_values(pool, server->scratch, &pod);
+    if (replicator->workload.pvc_templates)
+        details.pvcs = claims_for(replicator, &pod);
+    pod.details = stw_intern(interner, &details, sizeof details);
+    pod.shape = stw_with_own_values(interner, server->scratch, &pod);
     return pod;
 }

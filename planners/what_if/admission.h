@@ -10,7 +10,7 @@ typedef struct {
 } stw_api_server;
 
 /* Adds a claim, with the default StorageClass if it names none. */
-void stw_admit_claim(const stw_api_server *server, stw_claim claim);
+void stw_admit_pvc(const stw_api_server *server, stw_pvc claim);
 
 /* Gives a pod, or a pod template, the priority of its PriorityClass or of the default one. */
 void stw_admit_priority(const stw_api_server *server, const stw_shape **shape, const stw_pod_details **details);
@@ -39,4 +39,4 @@ stw_pod stw_next_replica(stw_replicator *replicator);
 stw_kind stw_controller_kind(stw_kind kind);
 
 /* The reference that a dependent of this workload has. */
-const stw_owner *stw_reference_to(stw_pool *pool, stw_kind kind, stw_str key, stw_str namespace_name);
+const stw_owner *stw_reference_to(stw_interner *interner, stw_kind kind, stw_str key, stw_str namespace_name);

@@ -22,15 +22,15 @@ static void delete_pods(stw_state *state, const pod_list *pods, size_t count)
 /* The key of the controller of the workload's new pods. A Deployment or CronJob gets a new one. */
 static stw_str add_controller(const stw_api_server *server, stw_kind kind, const stw_workload *workload)
 {
-    stw_pool *pool = server->state->pool;
+    stw_interner *interner = server->state->interner;
     stw_workload controller = *workload;
 
     if (stw_controller_kind(kind) == kind)
         return workload->key;
     do
-        controller.key = stw_intern_text(pool, stw_format(server->scratch, "%s-new", controller.key));
+        controller.key = stw_intern_text(interner, stw_format(server->scratch, "%s-new", controller.key));
     while (stw_state_find(server->state, stw_controller_kind(kind), controller.key));
-    controller.owner = stw_reference_to(pool, kind, workload->key, workload->namespace_name);
+    controller.owner = stw_reference_to(interner, kind, workload->key, workload->namespace_name);
     stw_state_put(server->state, stw_controller_kind(kind), &controller);
     return controller.key;
 }
@@ -56,7 +56,7 @@ static void add_daemon_pods(stw_replicator *replicator)
     stw_shape pinned = *wanted.shape;
 
     pinned.node_affinity = NULL;
-    replicator->model.shape = stw_intern(state->pool, &pinned, sizeof pinned);
+    replicator->model.shape = stw_intern(state->interner, &pinned, sizeof pinned);
     for (size_t index = 0; index < stw_state_count(state, STW_NODES); index++) {
         const stw_node *node = nodes[index];
 
@@ -109,12 +109,12 @@ static void add_object(const stw_api_server *server, stw_kind kind, const void *
         stw_pod pod = stw_admit_pod(server, *(const stw_pod *)row);
 
         stw_state_put(server->state, STW_PODS, &pod);
-    } else if (kind == STW_CLAIMS) {
-        const stw_claim *claim = row;
+    } else if (kind == STW_PVCS) {
+        const stw_pvc *claim = row;
 
         /* Applying a claim again does not unbind it. */
-        if (claim->volume || !stw_state_find(server->state, STW_CLAIMS, claim->key))
-            stw_admit_claim(server, *claim);
+        if (claim->volume || !stw_state_find(server->state, STW_PVCS, claim->key))
+            stw_admit_pvc(server, *claim);
     } else {
         stw_state_put(server->state, kind, row);
     }
@@ -131,9 +131,9 @@ static void add_kind(const stw_api_server *server, const stw_state *manifests, s
 void stw_apply_other_objects(const stw_api_server *server, const stw_state *manifests)
 {
     for (stw_kind kind = 0; kind < STW_FIRST_WORKLOAD; kind++)
-        if (kind != STW_PODS && kind != STW_CLAIMS)
+        if (kind != STW_PODS && kind != STW_PVCS)
             add_kind(server, manifests, kind);
-    add_kind(server, manifests, STW_CLAIMS); /* after the classes, which admission reads */
+    add_kind(server, manifests, STW_PVCS); /* after the classes, which admission reads */
 }
 
 void stw_apply_manifests(const stw_api_server *server, const stw_state *manifests)
@@ -235,17 +235,18 @@ static void scale(const stw_api_server *server, stw_kind kind, const stw_workloa
 
 void stw_scale_workload(const stw_api_server *server, const char *text)
 {
-    stw_pool *pool = server->state->pool;
+    stw_interner *interner = server->state->interner;
     const char *slash = strchr(text, '/'), *equals = strrchr(text, '=');
     int64_t replicas;
 
     if (!slash || !equals || equals < slash || !memchr(slash + 1, '/', (size_t)(equals - slash - 1)))
         stw_fail("--scale %s: expected KIND/NAMESPACE/NAME=N", text);
-    if (!stw_parse_integer(stw_intern_text(pool, equals + 1), &replicas) || replicas < 0 || replicas > MOST_REPLICAS)
+    if (!stw_parse_integer(stw_intern_text(interner, equals + 1), &replicas) || replicas < 0 ||
+        replicas > MOST_REPLICAS)
         stw_fail("--scale %s: N must be a whole number from 0 to %d", text, MOST_REPLICAS);
 
     stw_kind kind = scalable_kind(text);
-    stw_str key = stw_intern(pool, slash + 1, (size_t)(equals - slash - 1));
+    stw_str key = stw_intern(interner, slash + 1, (size_t)(equals - slash - 1));
     const stw_workload *found = stw_state_find(server->state, kind, key);
 
     if (!found)

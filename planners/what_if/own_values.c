@@ -4,7 +4,7 @@
 #include "kernel/state/matching.h"
 
 typedef struct {
-    stw_pool *pool;
+    stw_interner *interner;
     stw_arena *scratch;
     const stw_label *labels;
 } owner;
@@ -20,10 +20,10 @@ static const stw_requirement *resolve(const owner *pod, const stw_requirement *s
             STW_PUSH(pod->scratch, resolved, *requirement);
         else if (value)
             STW_PUSH(pod->scratch, resolved,
-                     (stw_requirement){requirement->key, STW_INTERN_LIST(pod->pool, &value, 1),
+                     (stw_requirement){requirement->key, STW_INTERN_LIST(pod->interner, &value, 1),
                                        requirement->operation == STW_IN_OWN ? STW_IN : STW_NOT_IN});
     }
-    return selector ? stw_intern(pod->pool, resolved.items, resolved.count * sizeof *resolved.items) : NULL;
+    return selector ? stw_intern(pod->interner, resolved.items, resolved.count * sizeof *resolved.items) : NULL;
 }
 
 static const stw_affinity_term *resolve_terms(const owner *pod, const stw_affinity_term *terms)
@@ -32,23 +32,23 @@ static const stw_affinity_term *resolve_terms(const owner *pod, const stw_affini
 
     for (size_t index = 0; index < STW_LENGTH(terms); index++)
         resolved[index].selector = resolve(pod, terms[index].selector);
-    return STW_INTERN_LIST(pod->pool, resolved, STW_LENGTH(terms));
+    return STW_INTERN_LIST(pod->interner, resolved, STW_LENGTH(terms));
 }
 
-const stw_shape *stw_with_own_values(stw_pool *pool, stw_arena *scratch, const stw_pod *pod)
+const stw_shape *stw_with_own_values(stw_interner *interner, stw_arena *scratch, const stw_pod *pod)
 {
     stw_shape shape = *pod->shape;
 
     if (!shape.spreads && !shape.affinity && !shape.anti_affinity)
         return pod->shape;
 
-    owner own = {pool, scratch, stw_pod_labels(pool, scratch, pod)};
+    owner own = {interner, scratch, stw_pod_labels(interner, scratch, pod)};
     stw_spread *spreads = STW_COPY(scratch, shape.spreads, STW_LENGTH(shape.spreads));
 
     for (size_t index = 0; index < STW_LENGTH(shape.spreads); index++)
         spreads[index].selector = resolve(&own, spreads[index].selector);
-    shape.spreads = STW_INTERN_LIST(pool, spreads, STW_LENGTH(shape.spreads));
+    shape.spreads = STW_INTERN_LIST(interner, spreads, STW_LENGTH(shape.spreads));
     shape.affinity = resolve_terms(&own, shape.affinity);
     shape.anti_affinity = resolve_terms(&own, shape.anti_affinity);
-    return stw_intern(pool, &shape, sizeof shape);
+    return stw_intern(interner, &shape, sizeof shape);
 }

@@ -39,9 +39,10 @@ static void taint_node(const stw_api_server *server, const char *text)
     if (!effect || !key || !*key)
         stw_fail("--taint %s: expected NODE:KEY[=VALUE]:EFFECT", text);
 
-    stw_taint added = {stw_intern_text(state->pool, key), value && *value ? stw_intern_text(state->pool, value) : NULL,
-                       server->now, effect_named(effect, text)};
-    const stw_node *found = stw_state_find(state, STW_NODES, stw_intern_text(state->pool, name));
+    stw_taint added = {stw_intern_text(state->interner, key),
+                       value && *value ? stw_intern_text(state->interner, value) : NULL, server->now,
+                       effect_named(effect, text)};
+    const stw_node *found = stw_state_find(state, STW_NODES, stw_intern_text(state->interner, name));
 
     if (!found)
         stw_fail_not_found(server->scratch, "--taint", state, STW_NODES, name);
@@ -53,7 +54,7 @@ static void taint_node(const stw_api_server *server, const char *text)
         if (taint->key != added.key || taint->effect != added.effect)
             STW_PUSH(server->scratch, taints, *taint);
     STW_PUSH(server->scratch, taints, added);
-    node.taints = STW_INTERN_LIST(state->pool, taints.items, taints.count);
+    node.taints = STW_INTERN_LIST(state->interner, taints.items, taints.count);
     stw_state_put(state, STW_NODES, &node);
 }
 
@@ -64,7 +65,7 @@ static stw_map select_lost_nodes(stw_arena *arena, const stw_state *state, const
     stw_map lost = {0};
 
     STW_EACH (text, *selectors) {
-        const stw_requirement *selector = stw_parse_selector(state->pool, arena, *text);
+        const stw_requirement *selector = stw_parse_selector(state->interner, arena, *text);
         bool matched = false;
 
         STW_EACH_ROW (stw_node, node, state, STW_NODES) {
@@ -98,7 +99,7 @@ static void lose_pods(stw_arena *arena, stw_state *state, const stw_map *lost, s
             stw_pod_details details = *pod->details;
 
             details.nominated_node = NULL;
-            pod->details = stw_intern(state->pool, &details, sizeof details);
+            pod->details = stw_intern(state->interner, &details, sizeof details);
             pod->node = NULL;
             stw_state_put(state, STW_PODS, pod);
             continue;

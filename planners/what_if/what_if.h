@@ -6,7 +6,7 @@
 #include "planners/policy.h"
 
 typedef struct {
-    const stw_state *added; /* the objects of --add, in the state's pool; or null */
+    const stw_state *added; /* the objects of --add, in the state's interner; or null */
     stw_texts scales;       /* KIND/NAMESPACE/NAME=N */
     stw_texts taints;       /* NODE:KEY[=VALUE]:EFFECT */
     stw_texts losses;       /* selectors of nodes */

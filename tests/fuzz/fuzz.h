@@ -17,7 +17,7 @@ typedef struct {
     stw_state state, unpacked;
     stw_reader reader;
     stw_stream *stream;
-    stw_pool *fresh;
+    stw_interner *fresh;
     stw_bytes packed;
 } trial;
 
@@ -59,8 +59,9 @@ static inline void pack_twice(void *context)
 
 static inline void check_round_trip(stw_text input)
 {
-    stw_pool *pool = stw_pool_create();
-    trial each = {.input = input, .state.pool = pool, .unpacked.pool = pool, .fresh = stw_pool_create()};
+    stw_interner *interner = stw_interner_create();
+    trial each = {
+        .input = input, .state.interner = interner, .unpacked.interner = interner, .fresh = stw_interner_create()};
     stw_failure failure;
 
     if (stw_try(&failure, read_in_bits, &each) && !stw_try(&failure, pack_twice, &each)) {
@@ -71,8 +72,8 @@ static inline void check_round_trip(stw_text input)
     stw_state_release(&each.state);
     stw_state_release(&each.unpacked);
     stw_arena_release(&each.arena);
-    stw_pool_destroy(each.fresh);
-    stw_pool_destroy(pool);
+    stw_interner_destroy(each.fresh);
+    stw_interner_destroy(interner);
 }
 
 static inline void plan_from(stw_text input)

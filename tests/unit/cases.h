@@ -36,9 +36,9 @@ static const stw_policy policy = {
     .max_moves = -1,
 };
 
-static stw_state read_state(const trial *it, stw_pool *pool)
+static stw_state read_state(const trial *it, stw_interner *interner)
 {
-    stw_state state = {.pool = pool};
+    stw_state state = {.interner = interner};
 
     stw_read_bytes(&(stw_reader){.state = &state, .threads = 1}, it->objects, it->length, "case");
     return state;

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct {
-    stw_pool *pool;
+    stw_interner *interner;
     char names[NAMES][8];
     const void *interned[3][NAMES];
 } race;
@@ -29,10 +29,10 @@ static void intern_all_names(void *context, size_t runner, int worker)
         stw_internable name = {each->names[index], strlen(each->names[index])};
 
         if (runner == 0 && index == NAMES / 2)
-            stw_pool_reserve(each->pool, NAMES);
+            stw_interner_reserve(each->interner, NAMES);
         if (runner == 0)
-            stw_intern_each(each->pool, &name, 1);
-        each->interned[runner][index] = runner == 0 ? name.bytes : stw_intern(each->pool, name.bytes, name.size);
+            stw_intern_each(each->interner, &name, 1);
+        each->interned[runner][index] = runner == 0 ? name.bytes : stw_intern(each->interner, name.bytes, name.size);
     }
 }
 
@@ -44,43 +44,43 @@ static void equal_bytes_have_one_address_on_any_thread(void **unused)
     for (size_t index = 0; index < NAMES; index++)
         snprintf(each.names[index], sizeof each.names[index], "n%zu", index);
     for (int collides = 0; collides < 2; collides++) {
-        each.pool = stw_pool_create();
+        each.interner = stw_interner_create();
         if (collides)
-            stw_pool_force_collisions(each.pool);
+            stw_interner_force_collisions(each.interner);
         stw_parallel_for(3, 3, intern_all_names, &each);
         for (size_t index = 0; index < NAMES; index++) {
             assert_string_equal(each.interned[0][index], each.names[index]);
             assert_ptr_equal(each.interned[0][index], each.interned[1][index]);
             assert_ptr_equal(each.interned[0][index], each.interned[2][index]);
         }
-        stw_pool_destroy(each.pool);
+        stw_interner_destroy(each.interner);
     }
 }
 
 /* Each step is a key, put with the step's place as its time, or a '-' and a key to delete. */
 static void check_steps(const char *steps, const char *keys, const stw_time *times)
 {
-    stw_state state = {.pool = stw_pool_create()};
+    stw_state state = {.interner = stw_interner_create()};
 
     for (const char *step = steps; *step; step++) {
         if (*step == '-')
-            stw_state_delete(&state, STW_PODS, stw_intern(state.pool, ++step, 1));
+            stw_state_delete(&state, STW_PODS, stw_intern(state.interner, ++step, 1));
         else
             stw_state_put(&state, STW_PODS,
-                          &(stw_pod){.key = stw_intern(state.pool, step, 1), .created = step - steps});
+                          &(stw_pod){.key = stw_intern(state.interner, step, 1), .created = step - steps});
     }
 
     const void **sorted = stw_state_sorted(&state.arena, &state, STW_PODS);
 
     assert_int_equal(stw_state_count(&state, STW_PODS), strlen(keys));
     for (size_t index = 0; keys[index]; index++) {
-        assert_ptr_equal(stw_state_find(&state, STW_PODS, stw_intern(state.pool, keys + index, 1)), sorted[index]);
+        assert_ptr_equal(stw_state_find(&state, STW_PODS, stw_intern(state.interner, keys + index, 1)), sorted[index]);
         assert_int_equal(((const stw_pod *)sorted[index])->created, times[index]);
     }
-    assert_null(stw_state_find(&state, STW_PODS, stw_intern_text(state.pool, "z")));
+    assert_null(stw_state_find(&state, STW_PODS, stw_intern_text(state.interner, "z")));
     assert_null(stw_state_find(&state, STW_PODS, NULL));
     stw_state_release(&state);
-    stw_pool_destroy(state.pool);
+    stw_interner_destroy(state.interner);
 }
 
 static void pods_are_found_whether_or_not_they_came_in_order(void **unused)

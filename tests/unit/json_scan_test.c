@@ -8,9 +8,9 @@
 #include "io/syntax/json_parser.h"
 #include "io/syntax/json_scan.h"
 
-static stw_extent scan_byte_by_byte(stw_text text)
+static stw_json_extent scan_byte_by_byte(stw_text text)
 {
-    stw_extent extent = {0};
+    stw_json_extent extent = {0};
     bool in_string = false;
 
     for (int depth = 0; extent.size < text.size;) {
@@ -23,7 +23,7 @@ static stw_extent scan_byte_by_byte(stw_text text)
         if (!depth)
             return extent;
     }
-    return (stw_extent){0};
+    return (stw_json_extent){0};
 }
 
 static uint32_t next_random(uint64_t *seed)
@@ -54,11 +54,11 @@ static void each_variant_finds_the_end_that_a_plain_loop_does(void **unused)
         fill_with_tokens(bytes, sizeof bytes, &seed);
 
         stw_text text = {bytes, next_random(&seed) % 600};
-        stw_extent expected = scan_byte_by_byte(text);
+        stw_json_extent expected = scan_byte_by_byte(text);
 
         long_values += expected.size > 128;
         for (int variant = 0; variant < 2; variant++) {
-            stw_extent found = variants[variant](text, 0);
+            stw_json_extent found = variants[variant](text, 0);
 
             assert_int_equal(found.size, expected.size);
             assert_int_equal(found.size ? found.lines : 0, expected.lines);

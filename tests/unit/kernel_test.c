@@ -38,7 +38,7 @@ static void assert_same(const stw_simulation *sim, const stw_simulation *other)
     for (stw_node_id node = 0; node < sim->node_count; node++)
         STW_EACH_POD_ON (pod, sim, node)
             assert_int_equal(sim->next_resident[pod], other->next_resident[pod]);
-    for (size_t claim = 0; claim < snapshot->storage.waiting_claims; claim++) {
+    for (size_t claim = 0; claim < snapshot->storage.waiting_pvcs; claim++) {
         assert_ptr_equal(sim->bindings[claim].volume, other->bindings[claim].volume);
         assert_int_equal(sim->bindings[claim].provisioned_on, other->bindings[claim].provisioned_on);
     }
@@ -56,7 +56,8 @@ static stw_node_id checked_fit(const stw_simulation *sim, const stw_class *class
     stw_survey_nodes(sim, class, &survey);
     stw_search_start(&search, sim, class, stw_all_nodes(sim));
     for (stw_node_id node = 0; node < sim->node_count; node++) {
-        bool fits = stw_is_present(sim, node) && !class->ties->outright && !stw_first_refusal(sim, class, node);
+        bool fits =
+            stw_is_present(sim, node) && !class->constraints->prefilter_refusal && !stw_first_refusal(sim, class, node);
 
         assert_int_equal(stw_fits(sim, class, node), fits);
         assert_int_equal(stw_has_bit(survey.fits, node), fits);
@@ -91,7 +92,7 @@ static void take_random_step(stw_course *course, uint64_t seed)
 
 static void wander_and_undo(trial *it)
 {
-    stw_state state = read_state(it, stw_pool_create());
+    stw_state state = read_state(it, stw_interner_create());
     stw_course *course = stw_course_start(&it->arena, stw_set_scene(&it->arena, &state, &policy, STW_AS_AUTOSCALER));
     const stw_simulation *before[2];
     stw_mark marks[2];
@@ -108,7 +109,7 @@ static void wander_and_undo(trial *it)
         assert_same(course->sim, before[depth]);
     }
     stw_state_release(&state);
-    stw_pool_destroy(state.pool);
+    stw_interner_destroy(state.interner);
 }
 
 static void undo_restores_the_simulation_and_searches_agree_on_the_way(void **unused)
@@ -119,23 +120,23 @@ static void undo_restores_the_simulation_and_searches_agree_on_the_way(void **un
     assert_true(for_cases("tests/conformance/scale.jsonl.gz", 1, wander_and_undo) > 1000);
 }
 
-static bytes plan_with(trial *it, stw_pool *pool)
+static bytes plan_with(trial *it, stw_interner *interner)
 {
-    stw_state state = read_state(it, pool);
+    stw_state state = read_state(it, interner);
     bytes plan = written_plan(it, &state, 1);
 
     stw_state_release(&state);
-    stw_pool_destroy(pool);
+    stw_interner_destroy(interner);
     return plan;
 }
 
 static void plan_both_ways(trial *it)
 {
-    stw_pool *colliding = stw_pool_create();
+    stw_interner *colliding = stw_interner_create();
 
-    stw_pool_force_collisions(colliding);
+    stw_interner_force_collisions(colliding);
 
-    bytes usual = plan_with(it, stw_pool_create()), collided = plan_with(it, colliding);
+    bytes usual = plan_with(it, stw_interner_create()), collided = plan_with(it, colliding);
 
     assert_int_equal(collided.count, usual.count);
     assert_memory_equal(collided.items, usual.items, usual.count);

@@ -10,7 +10,7 @@
 
 typedef struct {
     const char *text;
-    stw_pool *pool;
+    stw_interner *interner;
     stw_arena arena;
     bool selects;
 } trial;
@@ -22,22 +22,22 @@ static void select_the_node(void *context)
     stw_label labels[STW_COUNT_OF(pairs)];
 
     for (size_t index = 0; index < STW_COUNT_OF(pairs); index++)
-        labels[index] =
-            (stw_label){stw_intern_text(each->pool, pairs[index][0]), stw_intern_text(each->pool, pairs[index][1])};
-    each->selects = stw_selects(stw_parse_selector(each->pool, &each->arena, each->text),
-                                stw_intern(each->pool, labels, sizeof labels));
+        labels[index] = (stw_label){stw_intern_text(each->interner, pairs[index][0]),
+                                    stw_intern_text(each->interner, pairs[index][1])};
+    each->selects = stw_selects(stw_parse_selector(each->interner, &each->arena, each->text),
+                                stw_intern(each->interner, labels, sizeof labels));
 }
 
 /* "yes", "no", or the failure's message. */
 static void expect(const char *text, const char *outcome)
 {
-    trial each = {.text = text, .pool = stw_pool_create()};
+    trial each = {.text = text, .interner = stw_interner_create()};
     stw_failure failure;
     bool parsed = stw_try(&failure, select_the_node, &each);
     const char *verdict = each.selects ? "yes" : "no";
 
     stw_arena_release(&each.arena);
-    stw_pool_destroy(each.pool);
+    stw_interner_destroy(each.interner);
     if (!strstr(parsed ? verdict : failure.message, outcome))
         fail_msg("%s: %s, not %s", text, parsed ? verdict : failure.message, outcome);
 }

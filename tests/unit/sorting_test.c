@@ -75,7 +75,7 @@ static void keys_are_numbered_in_order_of_first_appearance(void **state)
 /* Long shared prefixes, zero bytes, and keys that begin other keys. */
 static void rows_sort_in_byte_order(void **unused)
 {
-    stw_state state = {.pool = stw_pool_create()};
+    stw_state state = {.interner = stw_interner_create()};
     char name[400];
 
     (void)unused;
@@ -84,7 +84,7 @@ static void rows_sort_in_byte_order(void **unused)
 
         for (size_t index = 0; index < length; index++)
             name[index] = "a\0\xff"[index < shared ? 0 : stw_scramble(seed, index + 1) % 3];
-        stw_state_put(&state, STW_NAMESPACES, &(stw_namespace){.key = stw_intern(state.pool, name, length)});
+        stw_state_put(&state, STW_NAMESPACES, &(stw_namespace){.key = stw_intern(state.interner, name, length)});
     }
 
     const void **rows = stw_state_sorted(&state.arena, &state, STW_NAMESPACES);
@@ -93,7 +93,7 @@ static void rows_sort_in_byte_order(void **unused)
     for (size_t index = 1; index < stw_state_count(&state, STW_NAMESPACES); index++)
         assert_true(stw_by_name(rows[index - 1], rows[index]) < 0);
     stw_state_release(&state);
-    stw_pool_destroy(state.pool);
+    stw_interner_destroy(state.interner);
 }
 
 int main(void)

@@ -58,12 +58,12 @@ static void read_and_pack(void *context)
     } else {
         way->stream = stw_stream_create(&reader, "input");
         for (size_t at = 0; at < way->input.size; at += way->feed_size) {
-            stw_pool *old = way->state.pool;
+            stw_interner *old = way->state.interner;
 
             stw_stream_feed(way->stream, way->input.bytes + at, STW_MIN(way->feed_size, way->input.size - at));
             if (way->rebuilds && !stw_stream_is_midway(way->stream)) {
-                stw_state_rebuild(&way->state, stw_pool_create());
-                stw_pool_destroy(old);
+                stw_state_rebuild(&way->state, stw_interner_create());
+                stw_interner_destroy(old);
             }
         }
         stw_stream_end(way->stream);
@@ -75,12 +75,12 @@ static stw_text outcome_of(reading way)
 {
     stw_failure failure;
 
-    way.state.pool = stw_pool_create();
+    way.state.interner = stw_interner_create();
     if (!stw_try(&failure, read_and_pack, &way))
         collect(&way, failure.message, strlen(failure.message));
     stw_stream_destroy(way.stream);
     stw_state_release(&way.state);
-    stw_pool_destroy(way.state.pool);
+    stw_interner_destroy(way.state.interner);
     return (stw_text){way.outcome.items, way.outcome.count};
 }
 

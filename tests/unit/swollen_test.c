@@ -8,9 +8,9 @@
 #define NODES 300
 #define PODS 4100
 
-static stw_str name_of_copy(trial *it, stw_pool *pool, stw_str name, size_t copy)
+static stw_str name_of_copy(trial *it, stw_interner *interner, stw_str name, size_t copy)
 {
-    return name && copy ? stw_intern_text(pool, stw_format(&it->arena, "%s-%zu", name, copy)) : name;
+    return name && copy ? stw_intern_text(interner, stw_format(&it->arena, "%s-%zu", name, copy)) : name;
 }
 
 /* Whether a few of it on one node would overflow a sum, which is refused. */
@@ -25,7 +25,7 @@ static bool is_vast(const stw_pod *pod)
 /* Each node's copies keep its labels, and so share its hostname. A pod's copies are strewn over them. */
 static stw_state swollen_state(trial *it, size_t nodes, size_t pods)
 {
-    stw_state small = read_state(it, stw_pool_create()), large = {.pool = small.pool};
+    stw_state small = read_state(it, stw_interner_create()), large = {.interner = small.interner};
     size_t node_copies = nodes / (stw_state_count(&small, STW_NODES) + 1) + 1;
     size_t pod_copies = pods / STW_MAX(stw_state_count(&small, STW_PODS), 1) + 1;
 
@@ -34,7 +34,7 @@ static stw_state swollen_state(trial *it, size_t nodes, size_t pods)
         for (size_t copy = 1; copy < node_copies; copy++) {
             stw_node row = *node;
 
-            row.key = name_of_copy(it, small.pool, node->key, copy);
+            row.key = name_of_copy(it, small.interner, node->key, copy);
             stw_state_put(&large, STW_NODES, &row);
         }
     }
@@ -44,8 +44,8 @@ static stw_state swollen_state(trial *it, size_t nodes, size_t pods)
         for (size_t copy = 1; !is_vast(pod) && copy < pod_copies; copy++) {
             stw_pod row = *pod;
 
-            row.key = name_of_copy(it, small.pool, pod->key, copy);
-            row.node = name_of_copy(it, small.pool, pod->node, stw_scramble(it->number, copy) % node_copies);
+            row.key = name_of_copy(it, small.interner, pod->key, copy);
+            row.node = name_of_copy(it, small.interner, pod->node, stw_scramble(it->number, copy) % node_copies);
             stw_state_put(&large, STW_PODS, &row);
         }
     }
@@ -56,7 +56,7 @@ static stw_state swollen_state(trial *it, size_t nodes, size_t pods)
 static void release(stw_state *state)
 {
     stw_state_release(state);
-    stw_pool_destroy(state->pool);
+    stw_interner_destroy(state->interner);
 }
 
 static stw_area random_area(trial *it, const stw_simulation *sim, uint64_t seed)
@@ -120,11 +120,11 @@ static int32_t *counted_plainly(trial *it, const stw_simulation *sim, stw_counte
     for (stw_pod_id pod = 0; pod < sim->snapshot->census->pod_count; pod++) {
         stw_node_id node = sim->nodes[pod];
 
-        if (node == STW_NONE || stw_domain_of(sim, counter->column, node) == STW_NONE ||
+        if (node == STW_NONE || stw_domain_of(sim, counter->topology, node) == STW_NONE ||
             (counter->scope && !stw_set_has(counter->scope, node)))
             continue;
         STW_EACH (each, stw_class_of(sim->snapshot, pod)->counted_in)
-            counts[stw_domain_of(sim, counter->column, node)] += *each == id;
+            counts[stw_domain_of(sim, counter->topology, node)] += *each == id;
     }
     return counts;
 }
@@ -136,7 +136,8 @@ static void check_counter(trial *it, const stw_simulation *sim, stw_counter_id i
     int32_t lowest = INT32_MAX;
     uint32_t occupied = 0;
 
-    for (uint32_t domain = 0; domain < (counter->column ? counter->column->domain_count : sim->node_count); domain++) {
+    for (uint32_t domain = 0; domain < (counter->topology ? counter->topology->domain_count : sim->node_count);
+         domain++) {
         assert_int_equal(stw_count_in_domain(&sim->counts, sim->snapshot, id, domain), counts[domain]);
         occupied += counts[domain] > 0;
         lowest = counts[domain] ? STW_MIN(lowest, counts[domain]) : lowest;

@@ -9,12 +9,12 @@ enum {
     ANY_LENGTH = 0
 };
 
-/* After the fates of a drain comes that of a pod which a taint has evicted. */
+/* After the drainabilities of a drain comes that of a pod which a taint has evicted. */
 enum {
-    EVICTED = STW_FATE_COUNT
+    EVICTED = STW_DRAINABILITY_COUNT
 };
 
-static void emit_fate(stw_emitter *emitter, const char *words, bool blocks)
+static void emit_drainability(stw_emitter *emitter, const char *words, bool blocks)
 {
     stw_open_map(emitter, ANY_LENGTH);
     stw_emit_text(stw_key(emitter, "words"), words);
@@ -29,9 +29,9 @@ static void emit_vocabulary(stw_emitter *emitter)
         stw_emit_text(stw_key(emitter, stw_node_reason_name(reason)), stw_reason_words(reason));
     stw_close_map(emitter);
     stw_open_array(stw_key(emitter, "fates"), ANY_LENGTH);
-    for (stw_fate fate = 0; fate < STW_FATE_COUNT; fate++)
-        emit_fate(emitter, stw_fate_words(fate), fate >= STW_WAITS);
-    emit_fate(emitter, "is evicted by a taint", false);
+    for (stw_drainability drainability = 0; drainability < STW_DRAINABILITY_COUNT; drainability++)
+        emit_drainability(emitter, stw_drainability_words(drainability), drainability >= STW_WAITS);
+    emit_drainability(emitter, "is evicted by a taint", false);
     stw_close_array(emitter);
 }
 
@@ -46,14 +46,14 @@ static void emit_group(stw_emitter *emitter, const stw_group_view *group)
     stw_close_map(emitter);
 }
 
-/* Pods are most of the page, so each is a short array: its name, its fate, and where it goes if it does. */
+/* Pods are most of the page, so each is a short array: its name, its drainability, and where it goes if it does. */
 static void emit_pods(stw_emitter *emitter, const stw_node_view *node)
 {
     stw_open_array(stw_key(emitter, "pods"), ANY_LENGTH);
     STW_EACH (pod, node->pods) {
         stw_open_array(emitter, ANY_LENGTH);
         stw_emit_name(emitter, pod->name);
-        stw_emit_integer(emitter, pod->evicted ? EVICTED : (int)pod->fate);
+        stw_emit_integer(emitter, pod->evicted ? EVICTED : (int)pod->drainability);
         if (pod->to)
             stw_emit_name(emitter, pod->to);
         stw_close_array(emitter);

@@ -16,7 +16,7 @@ void stw_show_capacity(stw_page *page, const stw_capacity *capacity)
 
     stw_heading(page, capacity->copies ? STW_GOOD : STW_BAD, "Room for %s of %s %s",
                 stw_counted(page->arena, capacity->copies, "more pod"), capacity->of.kind, capacity->of.key);
-    stw_show_objections(page, "What stops the next", capacity->next);
+    stw_show_refusal_details(page, "What stops the next", capacity->next);
     if (!count)
         return;
     stw_sort(nodes, count, sizeof *nodes, most_copies_first);

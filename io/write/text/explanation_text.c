@@ -5,38 +5,38 @@
 
 static int nearest_first(const void *one, const void *other)
 {
-    const stw_group_objection *first = one, *second = other;
+    const stw_group_refusal_detail *first = one, *second = other;
     int order = STW_ORDER(stw_nearness(second->reason), stw_nearness(first->reason));
 
     return order ? order : stw_compare_text(first->group, second->group);
 }
 
-static void show_groups(stw_page *page, const stw_objections *objections)
+static void show_groups(stw_page *page, const stw_refusal_details *refusal_details)
 {
-    size_t count = objections->groups.count;
-    stw_group_objection *groups = STW_COPY(page->arena, objections->groups.items, count);
+    size_t count = refusal_details->groups.count;
+    stw_group_refusal_detail *groups = STW_COPY(page->arena, refusal_details->groups.items, count);
 
     stw_sort(groups, count, sizeof *groups, nearest_first);
     stw_heading(page, STW_BAD, "Why no new node helps");
-    for (const stw_group_objection *each = groups; each < groups + count; each++) {
+    for (const stw_group_refusal_detail *each = groups; each < groups + count; each++) {
         stw_row(page, STW_PLAIN, "%s", each->group);
         stw_cell(page, STW_PLAIN, "%s", *each->detail ? each->detail : each->reason);
     }
 }
 
-void stw_show_objections(stw_page *page, const char *heading, const stw_objections *objections)
+void stw_show_refusal_details(stw_page *page, const char *heading, const stw_refusal_details *refusal_details)
 {
     stw_heading(page, STW_BAD, "%s", heading);
-    stw_columns(page, objections->nodes.count ? ">" : "");
-    if (!objections->nodes.count)
-        stw_row(page, STW_PLAIN, "%s", objections->message);
-    STW_EACH (each, objections->nodes) {
+    stw_columns(page, refusal_details->nodes.count ? ">" : "");
+    if (!refusal_details->nodes.count)
+        stw_row(page, STW_PLAIN, "%s", refusal_details->message);
+    STW_EACH (each, refusal_details->nodes) {
         stw_row(page, STW_PLAIN, "%s", stw_digits(page->arena, each->nodes));
         stw_cell(page, STW_STRONG, "%s", each->reason);
         stw_detail(page, STW_PLAIN, "%s", each->detail);
     }
-    if (objections->groups.count)
-        show_groups(page, objections);
+    if (refusal_details->groups.count)
+        show_groups(page, refusal_details);
 }
 
 /* To a tenth, so that a node just above its threshold does not seem to be on it. */
@@ -73,8 +73,10 @@ static void show_facts(stw_page *page, const stw_explanation *explanation)
 
 static void show_obstacle(stw_page *page, const stw_obstacle *obstacle)
 {
-    stw_blocker blocker = {
-        .reason = obstacle->reason, .fate = obstacle->fate, .subject = obstacle->workload, .budget = obstacle->budget};
+    stw_blocker blocker = {.reason = obstacle->reason,
+                           .drainability = obstacle->drainability,
+                           .subject = obstacle->workload,
+                           .budget = obstacle->budget};
     const char *remedy = stw_blocker_remedy(page->arena, &blocker, false);
 
     stw_row(page, STW_STRONG, "%s", stw_node_reason_name(obstacle->reason));
@@ -104,7 +106,7 @@ static void show_removal(stw_page *page, const stw_removal *removal)
 
 void stw_show_explanation(stw_page *page, const stw_explanation *explanation)
 {
-    const stw_objections *no_place = explanation->no_place;
+    const stw_refusal_details *no_place = explanation->no_place;
 
     stw_heading(page, STW_STRONG, "%s", explanation->message);
     show_facts(page, explanation);
@@ -113,7 +115,7 @@ void stw_show_explanation(stw_page *page, const stw_explanation *explanation)
     STW_EACH (obstacle, explanation->obstacles)
         show_obstacle(page, obstacle);
     if (no_place)
-        stw_show_objections(page, stw_format(page->arena, "Why no node takes %s", no_place->pod), no_place);
+        stw_show_refusal_details(page, stw_format(page->arena, "Why no node takes %s", no_place->pod), no_place);
     if (explanation->removal)
         show_removal(page, explanation->removal);
     if (explanation->arrivals.count)

@@ -153,7 +153,7 @@ static void show_kept_for(stw_page *page, const stw_plan *plan, stw_node_reason 
             stw_detail(page, STW_PLAIN, "%s: no place for %s", kept->node, kept->pod);
         else if (page->style.verbose && kept->pod)
             stw_detail(page, STW_PLAIN, "%s: %s %s", kept->node, kept->pod,
-                       stw_fate_words(reason == STW_BLOCKED_BY_POD ? kept->pod_reason : STW_WAITS));
+                       stw_drainability_words(reason == STW_BLOCKED_BY_POD ? kept->pod_reason : STW_WAITS));
         else if (page->style.verbose)
             stw_detail(page, STW_PLAIN, "%s", kept->node);
         if (!page->style.verbose)

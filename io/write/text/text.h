@@ -16,7 +16,7 @@ void stw_show_capacity(stw_page *page, const stw_capacity *capacity);
 void stw_show_verdict(stw_page *page, const stw_verdict *verdict);
 
 /* The sections that say why a pod has no place. */
-void stw_show_objections(stw_page *page, const char *heading, const stw_objections *objections);
+void stw_show_refusal_details(stw_page *page, const char *heading, const stw_refusal_details *refusal_details);
 
 /* The warnings, and the timings unless `stats` is null. */
 void stw_show_footer(stw_page *page, const stw_warnings *warnings, const stw_stats *stats);

@@ -78,7 +78,7 @@ const char *stw_reason_words(stw_node_reason reason)
 
 static const struct {
     const char *words, *remedy;
-} fates[STW_FATE_COUNT] = {
+} drainabilities[STW_DRAINABILITY_COUNT] = {
     [STW_VANISHES] = {"needs no other node", ""},
     [STW_MOVES] = {"can move", ""},
     [STW_WAITS] = {"must finish first",
@@ -97,9 +97,9 @@ static const struct {
     [STW_MULTIPLE_PDBS] = {"is under two budgets", "leave it under just one budget; the first is"},
 };
 
-const char *stw_fate_words(stw_fate fate)
+const char *stw_drainability_words(stw_drainability drainability)
 {
-    return fates[fate].words;
+    return drainabilities[drainability].words;
 }
 
 const char *stw_blocker_cause(stw_arena *arena, const stw_blocker *blocker)
@@ -108,9 +108,10 @@ const char *stw_blocker_cause(stw_arena *arena, const stw_blocker *blocker)
         return "is at its minimum size";
     if (blocker->reason == STW_DISABLED_BY_ANNOTATION)
         return "forbids scale-down";
-    if (blocker->fate == STW_WAITS)
-        return stw_fate_words(STW_WAITS);
-    return stw_format(arena, "%s (%s)", stw_fate_words(blocker->fate), stw_fate_name(blocker->fate));
+    if (blocker->drainability == STW_WAITS)
+        return stw_drainability_words(STW_WAITS);
+    return stw_format(arena, "%s (%s)", stw_drainability_words(blocker->drainability),
+                      stw_drainability_name(blocker->drainability));
 }
 
 const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, bool kubectl_rules)
@@ -119,13 +120,13 @@ const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, boo
         return "lower its minSize";
     if (blocker->reason == STW_DISABLED_BY_ANNOTATION)
         return "remove cluster-autoscaler.kubernetes.io/scale-down-disabled or karpenter.sh/do-not-disrupt";
-    if (blocker->fate == STW_NOT_REPLICATED && kubectl_rules)
+    if (blocker->drainability == STW_NOT_REPLICATED && kubectl_rules)
         return "delete the pod, or drain with --force; nothing will replace it";
-    if (blocker->fate == STW_NOT_REPLICATED && stw_is(blocker->subject.kind, "Pod"))
+    if (blocker->drainability == STW_NOT_REPLICATED && stw_is(blocker->subject.kind, "Pod"))
         return "delete it, or annotate it with cluster-autoscaler.kubernetes.io/safe-to-evict=true";
     if (blocker->budget)
-        return stw_format(arena, "%s %s", fates[blocker->fate].remedy, blocker->budget);
-    return fates[blocker->fate].remedy;
+        return stw_format(arena, "%s %s", drainabilities[blocker->drainability].remedy, blocker->budget);
+    return drainabilities[blocker->drainability].remedy;
 }
 
 const char *stw_blockers_headline(stw_arena *arena, const stw_overview *overview)

@@ -19,7 +19,7 @@ const char *stw_some_names(stw_arena *arena, const stw_names *names, size_t most
 const char *stw_reason_words(stw_node_reason reason);
 
 /* What a drain makes of a pod, such as "has no controller". */
-const char *stw_fate_words(stw_fate fate);
+const char *stw_drainability_words(stw_drainability drainability);
 
 const char *stw_blocker_cause(stw_arena *arena, const stw_blocker *blocker);
 

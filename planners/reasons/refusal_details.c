@@ -1,4 +1,4 @@
-#include "planners/reasons/objections.h"
+#include "planners/reasons/refusal_details.h"
 
 #include "kernel/filters/filter.h"
 #include "kernel/search/search.h"
@@ -99,8 +99,8 @@ static const char *spread_rule(const inquiry *about, stw_node_id node)
     const stw_simulation *sim = about->sim;
     const stw_spread *spread = about->class->shape->spreads;
 
-    STW_EACH (rule, about->class->ties->spreads) {
-        uint32_t domain = stw_domain_of(sim, sim->snapshot->counters.items[rule->pods].column, node);
+    STW_EACH (rule, about->class->constraints->spreads) {
+        uint32_t domain = stw_domain_of(sim, sim->snapshot->counters.items[rule->pods].topology, node);
         stw_str key = spread->topology_key;
         const char *place =
             stw_is(key, STW_HOSTNAME_LABEL) ? "the node" : stw_label_value(model_of(about, node)->labels, key);
@@ -130,8 +130,8 @@ static const char *distant_volume(const inquiry *about, stw_node_id node)
 {
     const stw_state *state = about->sim->snapshot->census->state;
 
-    STW_EACH_OF (use, about->class->details->claims) {
-        const stw_claim *claim = stw_state_find(state, STW_CLAIMS, use->claim);
+    STW_EACH_OF (use, about->class->details->pvcs) {
+        const stw_pvc *claim = stw_state_find(state, STW_PVCS, use->claim);
         const stw_volume *volume = claim ? stw_state_find(state, STW_VOLUMES, claim->volume) : NULL;
         bool reaches = !volume || !volume->node_affinity;
 
@@ -144,11 +144,11 @@ static const char *distant_volume(const inquiry *about, stw_node_id node)
     return "";
 }
 
-static const char *claims(const inquiry *about, stw_refusal refusal)
+static const char *pvcs(const inquiry *about, stw_refusal refusal)
 {
     const char *text = "";
 
-    STW_EACH_OF (use, about->class->details->claims)
+    STW_EACH_OF (use, about->class->details->pvcs)
         text = joined(about, text, ", ", use->claim);
     return *text ? stw_format(about->arena, "%s, for claim %s", stw_refusal_text(refusal), text) : "";
 }
@@ -168,29 +168,31 @@ static const char *particulars(const inquiry *about, stw_refusal refusal, stw_no
         return shortfalls(about, node);
     case STW_VOLUME_ELSEWHERE:
         return distant_volume(about, node);
-    case STW_CLAIM_IN_USE:
+    case STW_PVC_IN_USE:
     case STW_NO_VOLUME_TO_BIND:
     case STW_NO_FREE_STORAGE:
     case STW_VOLUME_MISSING:
     case STW_OUTSIDE_VOLUME_ZONE:
-        return claims(about, refusal);
+        return pvcs(about, refusal);
     case STW_TOO_SKEWED:
     case STW_NO_SPREAD_LABEL:
         return spread_rule(about, node);
-    case STW_NO_COMPANION:
+    case STW_AFFINITY_UNMET:
         return affinity_terms(about, "needs", about->class->shape->affinity);
-    case STW_SHUNS_NEIGHBOUR:
+    case STW_ANTI_AFFINITY_UNMET:
         return affinity_terms(about, "avoids", about->class->shape->anti_affinity);
     default:
         return "";
     }
 }
 
-const char *stw_objection_of(stw_arena *arena, const stw_simulation *sim, stw_pod_id pod, stw_node_id node)
+const char *stw_refusal_detail_of(stw_arena *arena, const stw_simulation *sim, stw_pod_id pod, stw_node_id node)
 {
     inquiry about = {arena, sim, stw_class_of(sim->snapshot, pod)};
 
-    return about.class->ties->outright ? "" : particulars(&about, stw_first_refusal(sim, about.class, node), node);
+    return about.class->constraints->prefilter_refusal
+               ? ""
+               : particulars(&about, stw_first_refusal(sim, about.class, node), node);
 }
 
 static const char *name_of(const inquiry *about, stw_node_id node)
@@ -199,24 +201,24 @@ static const char *name_of(const inquiry *about, stw_node_id node)
 }
 
 /* Each resource is its own reason, and the nodes that lack it are told by the one that comes nearest. */
-static void add_shortfalls(const inquiry *about, const stw_node_ids *nodes, stw_objections *objections)
+static void add_shortfalls(const inquiry *about, const stw_node_ids *nodes, stw_refusal_details *refusal_details)
 {
     STW_EACH (need, about->class->asks->needs) {
         const int64_t *room = about->sim->free[need->resource];
         stw_str resource = about->sim->snapshot->resources.items[need->resource];
-        stw_node_objection objection = {0};
+        stw_node_refusal_detail refusal_detail = {0};
         stw_node_id nearest = STW_NONE;
 
         STW_EACH (node, *nodes)
-            if (need->amount > room[*node] && (!objection.nodes++ || room[*node] > room[nearest]))
+            if (need->amount > room[*node] && (!refusal_detail.nodes++ || room[*node] > room[nearest]))
                 nearest = *node;
-        if (!objection.nodes)
+        if (!refusal_detail.nodes)
             continue;
-        objection.reason =
+        refusal_detail.reason =
             need->resource == STW_POD_SLOTS ? "Too many pods" : stw_format(about->arena, "Insufficient %s", resource);
-        objection.detail = stw_format(about->arena, "%s, on %s", shortfall(about, need, nearest, "the most free is"),
-                                      name_of(about, nearest));
-        STW_PUSH(about->arena, objections->nodes, objection);
+        refusal_detail.detail = stw_format(
+            about->arena, "%s, on %s", shortfall(about, need, nearest, "the most free is"), name_of(about, nearest));
+        STW_PUSH(about->arena, refusal_details->nodes, refusal_detail);
     }
 }
 
@@ -256,20 +258,20 @@ static const char *summary_of(const inquiry *about, stw_refusal refusal, const s
 
 static int commonest_first(const void *one, const void *other)
 {
-    const stw_node_objection *first = one, *second = other;
+    const stw_node_refusal_detail *first = one, *second = other;
 
     return first->nodes != second->nodes ? STW_ORDER(second->nodes, first->nodes)
                                          : strcmp(first->reason, second->reason);
 }
 
-stw_objections *stw_gather_objections(stw_arena *arena, const stw_simulation *sim, stw_pod_id pod)
+stw_refusal_details *stw_gather_refusal_details(stw_arena *arena, const stw_simulation *sim, stw_pod_id pod)
 {
     inquiry about = {arena, sim, stw_class_of(sim->snapshot, pod)};
-    stw_objections *objections = STW_NEW(arena, stw_objections, 1);
+    stw_refusal_details *refusal_details = STW_NEW(arena, stw_refusal_details, 1);
     stw_node_ids refusing[STW_REFUSAL_COUNT] = {0};
 
-    objections->pod = sim->snapshot->census->pods[pod]->key;
-    for (stw_node_id node = 0; node < sim->node_count && !about.class->ties->outright; node++) {
+    refusal_details->pod = sim->snapshot->census->pods[pod]->key;
+    for (stw_node_id node = 0; node < sim->node_count && !about.class->constraints->prefilter_refusal; node++) {
         stw_refusal refusal = stw_is_present(sim, node) ? stw_first_refusal(sim, about.class, node) : STW_FITS;
 
         STW_PUSH(arena, refusing[refusal], node);
@@ -278,11 +280,12 @@ stw_objections *stw_gather_objections(stw_arena *arena, const stw_simulation *si
         const stw_node_ids *nodes = &refusing[refusal];
 
         if (refusal == STW_INSUFFICIENT)
-            add_shortfalls(&about, nodes, objections);
+            add_shortfalls(&about, nodes, refusal_details);
         else if (nodes->count)
-            STW_PUSH(arena, objections->nodes,
-                     (stw_node_objection){stw_refusal_text(refusal), nodes->count, summary_of(&about, refusal, nodes)});
+            STW_PUSH(
+                arena, refusal_details->nodes,
+                (stw_node_refusal_detail){stw_refusal_text(refusal), nodes->count, summary_of(&about, refusal, nodes)});
     }
-    STW_SORT(objections->nodes, commonest_first);
-    return objections;
+    STW_SORT(refusal_details->nodes, commonest_first);
+    return refusal_details;
 }

@@ -13,35 +13,35 @@
 /* An interned string, which ends in a zero byte. Null stands for an absent one. */
 typedef const char *stw_str;
 
-/* Any number of threads may use a pool at once. */
-typedef struct stw_pool stw_pool;
+/* Any number of threads may use an interner at once. */
+typedef struct stw_interner stw_interner;
 
-stw_pool *stw_pool_create(void);
-void stw_pool_destroy(stw_pool *pool);
+stw_interner *stw_interner_create(void);
+void stw_interner_destroy(stw_interner *interner);
 
-/* For tests: gives every value the same hash. Call it on an empty pool. */
-void stw_pool_force_collisions(stw_pool *pool);
+/* For tests: gives every value the same hash. Call it on an empty interner. */
+void stw_interner_force_collisions(stw_interner *interner);
 
-/* The bytes that the pool holds. */
-size_t stw_pool_size(const stw_pool *pool);
+/* The bytes that the interner holds. */
+size_t stw_interner_size(const stw_interner *interner);
 
-/* The pool's copy of these bytes, aligned to 8. A record must have no padding. */
-const void *stw_intern(stw_pool *pool, const void *bytes, size_t size) __attribute__((returns_nonnull));
+/* The interner's copy of these bytes, aligned to 8. A record must have no padding. */
+const void *stw_intern(stw_interner *interner, const void *bytes, size_t size) __attribute__((returns_nonnull));
 
 /* Makes room for this many more values. */
-void stw_pool_reserve(stw_pool *pool, size_t more);
+void stw_interner_reserve(stw_interner *interner, size_t more);
 
 typedef struct {
     const void *bytes; /* never null */
     size_t size;
 } stw_internable;
 
-/* Puts the pool's copy in place of each `bytes`. For many new values it is several times as fast as stw_intern. */
-void stw_intern_each(stw_pool *pool, stw_internable *values, size_t count);
+/* Puts the interner's copy in place of each `bytes`. For many new values it is several times as fast as stw_intern. */
+void stw_intern_each(stw_interner *interner, stw_internable *values, size_t count);
 
-static inline stw_str stw_intern_text(stw_pool *pool, const char *text)
+static inline stw_str stw_intern_text(stw_interner *interner, const char *text)
 {
-    return stw_intern(pool, text, strlen(text));
+    return stw_intern(interner, text, strlen(text));
 }
 
 /* The size in bytes of an interned value: a string's length. 0 for null. */
@@ -51,8 +51,8 @@ static inline size_t stw_size(const void *interned)
 }
 
 /* An interned list; null when it is empty. */
-#define STW_INTERN_LIST(pool, items, count) \
-    ((count) ? stw_intern(pool, items, (count) * sizeof(__typeof__(*(items)))) : NULL)
+#define STW_INTERN_LIST(interner, items, count) \
+    ((count) ? stw_intern(interner, items, (count) * sizeof(__typeof__(*(items)))) : NULL)
 
 /* The number of items in an interned list. */
 #define STW_LENGTH(list) (stw_size(list) / sizeof(__typeof__(*(list))))

@@ -1,6 +1,6 @@
 /* Chooses the nodes to remove by sums alone. For each set of nodes that pods are confined to, the hosts that stay in it
  * must have as much free room as its moving pods want. */
-#include "kernel/simulation/warming.h"
+#include "kernel/simulation/prefetch.h"
 #include "planners/course/batches.h"
 #include "planners/down/candidates.h"
 #include "planners/down/evacuate.h"
@@ -30,7 +30,7 @@ static void find_regions(ledger *book, const stw_candidates *candidates)
 
     for (size_t index = 0; index < candidates->list.count; index += 1 + candidates->list.count / SAMPLE) {
         STW_EACH_POD_ON (pod, book->sim, candidates->list.items[index].node) {
-            if (stw_fate_of(course->scene, pod) != STW_MOVES)
+            if (stw_drainability_of(course->scene, pod) != STW_MOVES)
                 continue;
 
             stw_map_value *position =
@@ -89,14 +89,14 @@ static bool afford(ledger *book, stw_node_id node)
 {
     size_t count = book->regions.count * book->resources;
 
-    stw_warm_residents(book->sim->snapshot, node);
+    stw_prefetch_residents(book->sim->snapshot, node);
     memset(book->wanted, 0, count * sizeof *book->wanted);
     if (stw_has_bit(book->mover->hosts, node))
         add_room(book, node, book->wanted);
     STW_EACH_POD_ON (pod, book->sim, node) {
         const stw_class *class = stw_class_of(book->sim->snapshot, pod);
 
-        if (stw_fate_of(book->mover->course->scene, pod) == STW_MOVES)
+        if (stw_drainability_of(book->mover->course->scene, pod) == STW_MOVES)
             STW_EACH_BIT (region, regions_around(book, class->reach), 0)
                 STW_EACH (need, class->holds->needs)
                     book->wanted[region * book->resources + need->resource] += (double)need->amount;
@@ -109,12 +109,12 @@ static bool afford(ledger *book, stw_node_id node)
     return true;
 }
 
-stw_node_ids stw_choose_leavers(const stw_mover *mover, const stw_candidates *ranked, double margin)
+stw_node_ids stw_choose_removals(const stw_mover *mover, const stw_candidates *ranked, double margin)
 {
     const stw_course *course = mover->course;
     ledger book = {mover, course->sim, course->scene->snapshot->resources.count, .margin = margin};
-    stw_quota quota = stw_quota_copy(course->arena, &course->quota);
-    stw_node_ids hosts = stw_list_hosts(mover), leavers = {0};
+    stw_limit_usage usage = stw_usage_copy(course->arena, &course->usage);
+    stw_node_ids hosts = stw_list_hosts(mover), removals = {0};
     size_t moves = course->moves.count;
 
     find_regions(&book, ranked);
@@ -123,12 +123,12 @@ stw_node_ids stw_choose_leavers(const stw_mover *mover, const stw_candidates *ra
     STW_EACH (host, hosts)
         add_room(&book, *host, book.spare);
     STW_EACH (candidate, ranked->list) {
-        if (moves + candidate->moves > ranked->max_moves || stw_why_not_remove(&quota, candidate->node) ||
+        if (moves + candidate->moves > ranked->max_moves || stw_why_not_remove(&usage, candidate->node) ||
             !afford(&book, candidate->node))
             continue;
         moves += candidate->moves;
-        stw_quota_remove(&quota, candidate->node, 1);
-        STW_PUSH(course->arena, leavers, candidate->node);
+        stw_usage_remove(&usage, candidate->node, 1);
+        STW_PUSH(course->arena, removals, candidate->node);
     }
-    return leavers;
+    return removals;
 }

@@ -1,4 +1,4 @@
-#include "kernel/base/pool.h"
+#include "kernel/base/interner.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -40,46 +40,46 @@ typedef struct {
     stw_arena arena;
 } shard;
 
-struct stw_pool {
+struct stw_interner {
     shard shards[1 << SHARD_BITS];
     uint64_t hash_mask;
     stw_arena bulk; /* used with every lock held: what comes in order then lies in order */
 };
 
-stw_pool *stw_pool_create(void)
+stw_interner *stw_interner_create(void)
 {
-    stw_pool *pool = aligned_alloc(_Alignof(stw_pool), sizeof *pool);
+    stw_interner *interner = aligned_alloc(_Alignof(stw_interner), sizeof *interner);
 
-    if (!pool)
+    if (!interner)
         stw_fail_out_of_memory();
-    *pool = (stw_pool){.hash_mask = UINT64_MAX, .bulk.is_large = true};
-    for (size_t index = 0; index < STW_COUNT_OF(pool->shards); index++)
-        pthread_mutex_init(&pool->shards[index].lock, NULL);
-    return pool;
+    *interner = (stw_interner){.hash_mask = UINT64_MAX, .bulk.is_large = true};
+    for (size_t index = 0; index < STW_COUNT_OF(interner->shards); index++)
+        pthread_mutex_init(&interner->shards[index].lock, NULL);
+    return interner;
 }
 
-void stw_pool_destroy(stw_pool *pool)
+void stw_interner_destroy(stw_interner *interner)
 {
-    for (size_t index = 0; pool && index < STW_COUNT_OF(pool->shards); index++) {
-        pthread_mutex_destroy(&pool->shards[index].lock);
-        stw_arena_release(&pool->shards[index].arena);
+    for (size_t index = 0; interner && index < STW_COUNT_OF(interner->shards); index++) {
+        pthread_mutex_destroy(&interner->shards[index].lock);
+        stw_arena_release(&interner->shards[index].arena);
     }
-    if (pool)
-        stw_arena_release(&pool->bulk);
-    free(pool);
+    if (interner)
+        stw_arena_release(&interner->bulk);
+    free(interner);
 }
 
-void stw_pool_force_collisions(stw_pool *pool)
+void stw_interner_force_collisions(stw_interner *interner)
 {
-    pool->hash_mask = 0;
+    interner->hash_mask = 0;
 }
 
-size_t stw_pool_size(const stw_pool *pool)
+size_t stw_interner_size(const stw_interner *interner)
 {
-    size_t size = pool->bulk.size;
+    size_t size = interner->bulk.size;
 
-    for (size_t index = 0; index < STW_COUNT_OF(pool->shards); index++)
-        size += pool->shards[index].arena.size;
+    for (size_t index = 0; index < STW_COUNT_OF(interner->shards); index++)
+        size += interner->shards[index].arena.size;
     return size;
 }
 
@@ -166,18 +166,18 @@ static const entry *find_or_add(shard *in, stw_arena *arena, uint32_t hash, cons
     return added;
 }
 
-static shard *shard_of(stw_pool *pool, uint64_t hash)
+static shard *shard_of(stw_interner *interner, uint64_t hash)
 {
-    return &pool->shards[hash >> (64 - SHARD_BITS)];
+    return &interner->shards[hash >> (64 - SHARD_BITS)];
 }
 
-const void *stw_intern(stw_pool *pool, const void *bytes, size_t size)
+const void *stw_intern(stw_interner *interner, const void *bytes, size_t size)
 {
     if (!size)
         bytes = "";
 
-    uint64_t hash = XXH3_64bits(bytes, size) & pool->hash_mask;
-    shard *in = shard_of(pool, hash);
+    uint64_t hash = XXH3_64bits(bytes, size) & interner->hash_mask;
+    shard *in = shard_of(interner, hash);
     const entry *found = find(in->table, (uint32_t)hash, bytes, size);
 
     if (found)
@@ -190,63 +190,63 @@ const void *stw_intern(stw_pool *pool, const void *bytes, size_t size)
     return found->bytes;
 }
 
-static void lock_all(stw_pool *pool)
+static void lock_all(stw_interner *interner)
 {
-    for (size_t index = 0; index < STW_COUNT_OF(pool->shards); index++)
-        pthread_mutex_lock(&pool->shards[index].lock);
+    for (size_t index = 0; index < STW_COUNT_OF(interner->shards); index++)
+        pthread_mutex_lock(&interner->shards[index].lock);
 }
 
-static void unlock_all(stw_pool *pool, bool had_memory)
+static void unlock_all(stw_interner *interner, bool had_memory)
 {
-    for (size_t index = 0; index < STW_COUNT_OF(pool->shards); index++)
-        pthread_mutex_unlock(&pool->shards[index].lock);
+    for (size_t index = 0; index < STW_COUNT_OF(interner->shards); index++)
+        pthread_mutex_unlock(&interner->shards[index].lock);
     if (!had_memory)
         stw_fail_out_of_memory();
 }
 
-void stw_pool_reserve(stw_pool *pool, size_t more)
+void stw_interner_reserve(stw_interner *interner, size_t more)
 {
-    size_t share = more / STW_COUNT_OF(pool->shards);
+    size_t share = more / STW_COUNT_OF(interner->shards);
     bool has_memory = true;
 
-    lock_all(pool);
-    for (size_t index = 0; has_memory && index < STW_COUNT_OF(pool->shards); index++)
-        has_memory = make_room(&pool->shards[index], &pool->bulk, share + share / 8);
-    unlock_all(pool, has_memory);
+    lock_all(interner);
+    for (size_t index = 0; has_memory && index < STW_COUNT_OF(interner->shards); index++)
+        has_memory = make_room(&interner->shards[index], &interner->bulk, share + share / 8);
+    unlock_all(interner, has_memory);
 }
 
 /* Starts to fetch the value's bucket. */
-static uint64_t hash_early(stw_pool *pool, stw_internable value)
+static uint64_t hash_early(stw_interner *interner, stw_internable value)
 {
-    uint64_t hash = XXH3_64bits(value.bytes, value.size) & pool->hash_mask;
-    const table *in = shard_of(pool, hash)->table;
+    uint64_t hash = XXH3_64bits(value.bytes, value.size) & interner->hash_mask;
+    const table *in = shard_of(interner, hash)->table;
 
     if (in)
         __builtin_prefetch(&in->buckets[home_of(in, (uint32_t)hash)]);
     return hash;
 }
 
-void stw_intern_each(stw_pool *pool, stw_internable *values, size_t count)
+void stw_intern_each(stw_interner *interner, stw_internable *values, size_t count)
 {
     uint64_t hashes[LOOKAHEAD];
     bool has_memory = true;
 
-    lock_all(pool);
+    lock_all(interner);
     for (size_t index = 0; index < STW_MIN(count, LOOKAHEAD); index++)
-        hashes[index] = hash_early(pool, values[index]);
+        hashes[index] = hash_early(interner, values[index]);
     for (size_t index = 0; has_memory && index < count; index++) {
         uint64_t hash = hashes[index % LOOKAHEAD];
 
         if (index + LOOKAHEAD < count)
-            hashes[index % LOOKAHEAD] = hash_early(pool, values[index + LOOKAHEAD]);
+            hashes[index % LOOKAHEAD] = hash_early(interner, values[index + LOOKAHEAD]);
 
-        const entry *found =
-            find_or_add(shard_of(pool, hash), &pool->bulk, (uint32_t)hash, values[index].bytes, values[index].size);
+        const entry *found = find_or_add(shard_of(interner, hash), &interner->bulk, (uint32_t)hash, values[index].bytes,
+                                         values[index].size);
 
         has_memory = found != NULL;
         values[index].bytes = found ? found->bytes : NULL;
     }
-    unlock_all(pool, has_memory);
+    unlock_all(interner, has_memory);
 }
 
 int stw_by_name(const void *one, const void *other)

@@ -1,14 +1,14 @@
-/* A node's pods lead to their classes, and those to their requests, ties and counters, all over memory. A walk would
- * wait for each in turn. These fetch them into the cache side by side, a level at a time, and change nothing. */
+/* A node's pods lead to their classes, and those to their requests, constraints and counters, all over memory. A walk
+ * would wait for each in turn. These fetch them into the cache side by side, a level at a time, and change nothing. */
 #pragma once
 
 #include "kernel/simulation/simulation.h"
 
 /* The classes and requests of the pods that the census has on the node. */
-void stw_warm_residents(const stw_snapshot *snapshot, stw_node_id node);
+void stw_prefetch_residents(const stw_snapshot *snapshot, stw_node_id node);
 
 /* What landing a pod on the node would change of it. */
-static inline void stw_warm_host(const stw_simulation *sim, stw_node_id node)
+static inline void stw_prefetch_host(const stw_simulation *sim, stw_node_id node)
 {
     __builtin_prefetch(&sim->first_resident[node]);
     __builtin_prefetch(&sim->models[node]);
@@ -17,4 +17,4 @@ static inline void stw_warm_host(const stw_simulation *sim, stw_node_id node)
 }
 
 /* All that moving the pods that are now on the node would read. */
-void stw_warm_for_drain(const stw_simulation *sim, stw_node_id node);
+void stw_prefetch_for_drain(const stw_simulation *sim, stw_node_id node);

@@ -1,23 +1,23 @@
-#include "planners/down/chances.h"
+#include "planners/down/precheck.h"
 
-#include "kernel/simulation/warming.h"
+#include "kernel/simulation/prefetch.h"
 #include "planners/binpack/lots.h"
 #include "planners/scene/drain_rules.h"
 
 /* Whether the class's filters can only get stricter as other nodes are drained. */
 static bool is_steady(const stw_snapshot *snapshot, const stw_class *class)
 {
-    STW_EACH (taboo, class->ties->taboos)
-        if (!stw_is_by_node(snapshot, taboo->counter))
+    STW_EACH (conflict, class->constraints->conflicts)
+        if (!stw_is_by_node(snapshot, conflict->counter))
             return false;
-    return class->ties->taboos.count && !stw_depends_on_order(class);
+    return class->constraints->conflicts.count && !stw_depends_on_order(class);
 }
 
-/* Whether its taboos could keep the class off more than a few nodes. */
+/* Whether its conflicts could keep the class off more than a few nodes. */
 static bool is_widely_barred(const stw_snapshot *snapshot, const stw_class *class)
 {
-    STW_EACH (taboo, class->ties->taboos)
-        if (snapshot->counters.items[taboo->counter].counting != STW_COUNTED_BY_ROLL)
+    STW_EACH (conflict, class->constraints->conflicts)
+        if (snapshot->counters.items[conflict->counter].counting != STW_COUNTED_BY_ROLL)
             return true;
     return false;
 }
@@ -47,7 +47,7 @@ static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
 {
     const stw_simulation *sim = mover->course->sim;
     const stw_class *class = stw_class_of(sim->snapshot, pod);
-    stw_class bare = stw_without_ties(class);
+    stw_class bare = stw_without_constraints(class);
     bool is_its_own;
     stw_map_value *cursor = cursor_of(mover, class, &is_its_own);
     stw_area hosts = {(stw_node_id)cursor->number, (stw_node_id)sim->snapshot->node_count, mover->hosts,
@@ -66,14 +66,15 @@ static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
     return node != STW_NONE || stw_first_fit(sim, class, stw_added_nodes(sim)) != STW_NONE;
 }
 
-bool stw_has_a_chance(stw_mover *mover, stw_node_id node)
+bool stw_passes_precheck(stw_mover *mover, stw_node_id node)
 {
     const stw_course *course = mover->course;
 
     mover->stuck = STW_NONE;
-    stw_warm_for_drain(course->sim, node);
+    stw_prefetch_for_drain(course->sim, node);
     STW_EACH_POD_ON (pod, course->sim, node)
-        if (pod < mover->stuck && stw_fate_of(course->scene, pod) == STW_MOVES && !has_room_elsewhere(mover, pod))
+        if (pod < mover->stuck && stw_drainability_of(course->scene, pod) == STW_MOVES &&
+            !has_room_elsewhere(mover, pod))
             mover->stuck = pod;
     return mover->stuck == STW_NONE;
 }

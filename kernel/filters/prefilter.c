@@ -1,14 +1,14 @@
 /* The refusals that count all nodes, in kube-scheduler's order. Each returns its message, or null. */
 #include "kernel/filters/filter.h"
 
-static const char *claim_name(const stw_class *class, const stw_claim_use *use)
+static const char *claim_name(const stw_class *class, const stw_pvc_use *use)
 {
     return stw_short_name(use->claim, class->shape->namespace_name);
 }
 
-static const stw_claim_record *record_of(const stw_class *class, const stw_claim_use *use)
+static const stw_pvc_record *record_of(const stw_class *class, const stw_pvc_use *use)
 {
-    return class->ties->claims.items[use - class->details->claims];
+    return class->constraints->pvcs.items[use - class->details->pvcs];
 }
 
 static const char *conflicting_names(stw_builder *builder, const stw_class *class)
@@ -19,24 +19,24 @@ static const char *conflicting_names(stw_builder *builder, const stw_class *clas
 
 static const char *missing_claim(stw_builder *builder, const stw_class *class)
 {
-    STW_EACH_OF (use, class->details->claims)
+    STW_EACH_OF (use, class->details->pvcs)
         if (!use->owner_uid && !record_of(class, use))
             return stw_format(builder->arena, "persistentvolumeclaim \"%s\" not found", claim_name(class, use));
     return NULL;
 }
 
-static const char *fault_of_claim(stw_builder *builder, const stw_class *class, const stw_claim_use *use)
+static const char *fault_of_claim(stw_builder *builder, const stw_class *class, const stw_pvc_use *use)
 {
-    const stw_claim *claim = record_of(class, use) ? record_of(class, use)->claim : NULL;
+    const stw_pvc *claim = record_of(class, use) ? record_of(class, use)->claim : NULL;
     const char *name = claim_name(class, use);
 
     if (!claim)
         return stw_format(builder->arena,
                           "waiting for ephemeral volume controller to create the persistentvolumeclaim \"%s\"", name);
-    if (claim->flags & STW_CLAIM_LOST)
+    if (claim->flags & STW_PVC_LOST)
         return stw_format(builder->arena, "persistentvolumeclaim \"%s\" bound to non-existent persistentvolume \"%s\"",
                           name, claim->volume ? claim->volume : "");
-    if (claim->flags & STW_CLAIM_TERMINATING)
+    if (claim->flags & STW_PVC_TERMINATING)
         return stw_format(builder->arena, "persistentvolumeclaim \"%s\" is being deleted", name);
     if (use->owner_uid && use->owner_uid != claim->owner_uid)
         return stw_format(builder->arena, "PVC %s was not created for pod %s (pod is not owner)", claim->key,
@@ -46,13 +46,13 @@ static const char *fault_of_claim(stw_builder *builder, const stw_class *class, 
 
 static const char *unusable_claim(stw_builder *builder, const stw_class *class)
 {
-    STW_EACH_OF (use, class->details->claims) {
+    STW_EACH_OF (use, class->details->pvcs) {
         const char *fault = fault_of_claim(builder, class, use);
 
         if (fault)
             return fault;
     }
-    STW_EACH_OF (use, class->details->claims)
+    STW_EACH_OF (use, class->details->pvcs)
         if (!record_of(class, use)->is_bound && !record_of(class, use)->is_waiting)
             return "pod has unbound immediate PersistentVolumeClaims";
     return NULL;
@@ -60,8 +60,8 @@ static const char *unusable_claim(stw_builder *builder, const stw_class *class)
 
 static const char *missing_volume(stw_builder *builder, const stw_class *class)
 {
-    STW_EACH_OF (use, class->details->claims) {
-        const stw_claim_record *record = record_of(class, use);
+    STW_EACH_OF (use, class->details->pvcs) {
+        const stw_pvc_record *record = record_of(class, use);
 
         if (!use->owner_uid && record->is_bound && !record->volume)
             return stw_format(builder->arena, "persistentvolume \"%s\" not found", record->claim->volume);
@@ -75,7 +75,7 @@ static const char *resource_claims(stw_builder *builder, const stw_class *class)
     return class->shape->has_resource_claims ? "pod uses resource claims, which are not simulated" : NULL;
 }
 
-void stw_refuse_outright(stw_builder *builder, stw_class *class)
+void stw_prefilter(stw_builder *builder, stw_class *class)
 {
     static const struct {
         const char *plugin;
@@ -89,8 +89,8 @@ void stw_refuse_outright(stw_builder *builder, stw_class *class)
         const char *message = checks[index].check(builder, class);
 
         if (message) {
-            stw_ties_of(builder, class)->outright = message;
-            stw_ties_of(builder, class)->outright_plugin = checks[index].plugin;
+            stw_constraints_of(builder, class)->prefilter_refusal = message;
+            stw_constraints_of(builder, class)->prefilter_plugin = checks[index].plugin;
             class->reach = builder->index.sets.none;
             return;
         }

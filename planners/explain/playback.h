@@ -9,17 +9,17 @@ typedef struct {
     const stw_scene *scene;
     stw_simulation *sim;
     stw_map new_node_ids; /* by name, plus one */
-} stw_rehearsal;
+} stw_playback;
 
 /* Starts with the cluster as the input has it. */
-stw_rehearsal stw_start_rehearsal(stw_arena *arena, const stw_plan *plan);
+stw_playback stw_start_playback(stw_arena *arena, const stw_plan *plan);
 
 /* The stages, in order. The first has the evictions that are due, and the second brings any new node left. */
-void stw_rehearse_placements(stw_rehearsal *rehearsal);
-void stw_rehearse_removals(stw_rehearsal *rehearsal);
+void stw_play_placements(stw_playback *playback);
+void stw_play_removals(stw_playback *playback);
 
 /* The node of this name, old or new; STW_NONE if it has not come yet. */
-stw_node_id stw_rehearsed_node(const stw_rehearsal *rehearsal, stw_str name);
+stw_node_id stw_playback_node_named(const stw_playback *playback, stw_str name);
 
 /* The first budget by name that makes this pod block a drain, or null. */
-stw_str stw_blocking_budget(const stw_scene *scene, stw_pod_id pod);
+stw_str stw_blocking_pdb(const stw_scene *scene, stw_pod_id pod);
