@@ -6,30 +6,36 @@ enum {
     LONGEST_NAME = 4096
 };
 
+typedef enum {
+    CLUSTER_WIDE,
+    NAMESPACED
+} scope;
+
 static const struct {
     const char *api_group;
-    bool namespaced;
+    scope scope;
+    stw_kind_decoder *decode;
 } kinds[STW_KIND_COUNT] = {
-    [STW_NODES] = {"", false},
-    [STW_PODS] = {"", true},
-    [STW_NAMESPACES] = {"", false},
-    [STW_NODE_GROUPS] = {"stowage", false},
-    [STW_PDBS] = {"policy", true},
-    [STW_PRIORITY_CLASSES] = {"scheduling.k8s.io", false},
-    [STW_PVCS] = {"", true},
-    [STW_VOLUMES] = {"", false},
-    [STW_STORAGE_CLASSES] = {"storage.k8s.io", false},
-    [STW_CSI_NODES] = {"storage.k8s.io", false},
-    [STW_CSI_DRIVERS] = {"storage.k8s.io", false},
-    [STW_STORAGE_CAPACITIES] = {"storage.k8s.io", true},
-    [STW_VOLUME_ATTACHMENTS] = {"storage.k8s.io", false},
-    [STW_DEPLOYMENTS] = {"apps", true},
-    [STW_REPLICA_SETS] = {"apps", true},
-    [STW_REPLICATION_CONTROLLERS] = {"", true},
-    [STW_STATEFUL_SETS] = {"apps", true},
-    [STW_DAEMON_SETS] = {"apps", true},
-    [STW_JOBS] = {"batch", true},
-    [STW_CRON_JOBS] = {"batch", true},
+    [STW_NODES] = {"", CLUSTER_WIDE, stw_decode_node},
+    [STW_PODS] = {"", NAMESPACED, stw_decode_pod},
+    [STW_NAMESPACES] = {"", CLUSTER_WIDE, stw_decode_namespace},
+    [STW_NODE_GROUPS] = {"stowage", CLUSTER_WIDE, stw_decode_node_group},
+    [STW_PDBS] = {"policy", NAMESPACED, stw_decode_pdb},
+    [STW_PRIORITY_CLASSES] = {"scheduling.k8s.io", CLUSTER_WIDE, stw_decode_priority_class},
+    [STW_PVCS] = {"", NAMESPACED, stw_decode_pvc},
+    [STW_VOLUMES] = {"", CLUSTER_WIDE, stw_decode_volume},
+    [STW_STORAGE_CLASSES] = {"storage.k8s.io", CLUSTER_WIDE, stw_decode_storage_class},
+    [STW_CSI_NODES] = {"storage.k8s.io", CLUSTER_WIDE, stw_decode_csi_node},
+    [STW_CSI_DRIVERS] = {"storage.k8s.io", CLUSTER_WIDE, stw_decode_csi_driver},
+    [STW_STORAGE_CAPACITIES] = {"storage.k8s.io", NAMESPACED, stw_decode_storage_capacity},
+    [STW_VOLUME_ATTACHMENTS] = {"storage.k8s.io", CLUSTER_WIDE, stw_decode_volume_attachment},
+    [STW_DEPLOYMENTS] = {"apps", NAMESPACED, stw_decode_workload},
+    [STW_REPLICA_SETS] = {"apps", NAMESPACED, stw_decode_workload},
+    [STW_REPLICATION_CONTROLLERS] = {"", NAMESPACED, stw_decode_workload},
+    [STW_STATEFUL_SETS] = {"apps", NAMESPACED, stw_decode_workload},
+    [STW_DAEMON_SETS] = {"apps", NAMESPACED, stw_decode_workload},
+    [STW_JOBS] = {"batch", NAMESPACED, stw_decode_workload},
+    [STW_CRON_JOBS] = {"batch", NAMESPACED, stw_decode_workload},
 };
 
 stw_kind stw_kind_in_api(stw_text api_version, stw_text name)
@@ -45,7 +51,7 @@ stw_kind stw_kind_in_api(stw_text api_version, stw_text name)
 
 bool stw_is_namespaced(stw_kind kind)
 {
-    return kinds[kind].namespaced;
+    return kinds[kind].scope == NAMESPACED;
 }
 
 static stw_text name_text(stw_value name)
@@ -68,7 +74,7 @@ stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_object *object)
         name = name_text(stw_field(&object->metadata, "generateName"));
     if (!name.size)
         stw_reject(object->whole.map, "\"metadata.name\" is missing");
-    if (!kinds[kind].namespaced)
+    if (!stw_is_namespaced(kind))
         return stw_intern(decoder->interner, name.bytes, name.size);
 
     stw_text namespace_name = name_text(stw_field(&object->metadata, "namespace"));
@@ -81,50 +87,8 @@ stw_str stw_decode_key(stw_decoder *decoder, stw_kind kind, stw_object *object)
 
 void stw_decode_row(stw_decoder *decoder, stw_kind kind, stw_object *object, stw_row *row)
 {
-    void *fields = memset(row, 0, stw_row_size(kind));
-
+    memset(row, 0, stw_row_size(kind));
     row->key = object->key = stw_decode_key(decoder, kind, object);
-    switch (kind) {
-    case STW_NODES:
-        stw_decode_node(decoder, object, fields);
-        break;
-    case STW_PODS:
-        stw_decode_pod(decoder, object, fields);
-        break;
-    case STW_NAMESPACES:
-        stw_decode_namespace(decoder, object, fields);
-        break;
-    case STW_NODE_GROUPS:
-        stw_decode_node_group(decoder, object, fields);
-        break;
-    case STW_PDBS:
-        stw_decode_pdb(decoder, object, fields);
-        break;
-    case STW_PRIORITY_CLASSES:
-        stw_decode_priority_class(object, fields);
-        break;
-    case STW_PVCS:
-        stw_decode_pvc(decoder, object, fields);
-        break;
-    case STW_VOLUMES:
-        stw_decode_volume(decoder, object, fields);
-        break;
-    case STW_STORAGE_CLASSES:
-        stw_decode_storage_class(decoder, object, fields);
-        break;
-    case STW_CSI_NODES:
-        stw_decode_csi_node(decoder, object, fields);
-        break;
-    case STW_CSI_DRIVERS:
-        stw_decode_csi_driver(object, fields);
-        break;
-    case STW_STORAGE_CAPACITIES:
-        stw_decode_storage_capacity(decoder, object, fields);
-        break;
-    case STW_VOLUME_ATTACHMENTS:
-        stw_decode_volume_attachment(decoder, object, fields);
-        break;
-    default:
-        stw_decode_workload(decoder, object, kind, fields);
-    }
+    object->kind = kind;
+    kinds[kind].decode(decoder, object, row);
 }

@@ -3,7 +3,7 @@
 
 #include "io/syntax/fields.h"
 #include "kernel/base/list.h"
-#include "kernel/state/objects.h"
+#include "kernel/state/state.h"
 
 /* Lists that decoding searches once for each item of another are no longer than this. */
 #define STW_LONGEST_SEARCHED_LIST 1024
@@ -45,6 +45,7 @@ void *stw_scratch_grow(stw_decoder *decoder, const void *items, size_t *capacity
 /* The parts that most objects have, each looked up once. */
 typedef struct {
     stw_fields whole, metadata, spec, status;
+    stw_kind kind; /* set only for a whole object, and not for a template within one */
     stw_str key;
     stw_str namespace_name; /* null for a kind that has none */
 } stw_object;

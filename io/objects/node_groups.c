@@ -79,8 +79,10 @@ static double price_of(stw_value value)
     return price == 0 ? 0 : price; /* never -0 */
 }
 
-void stw_decode_node_group(stw_decoder *decoder, const stw_object *object, stw_node_group *group)
+void stw_decode_node_group(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_node_group *group = row;
+
     group->node_selector = stw_decode_labels(decoder, stw_field(&object->spec, "nodeSelector"));
     group->template_node = template_node(decoder, stw_field(&object->spec, "template"));
     group->unregistered = unregistered_instances(decoder, stw_field(&object->status, "unregistered"));

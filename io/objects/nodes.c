@@ -67,8 +67,9 @@ static stw_str annotated_pool(stw_decoder *decoder, stw_value annotations)
     return dash && dash > name ? stw_intern(decoder->interner, name, (size_t)(dash - name)) : NULL;
 }
 
-void stw_decode_node(stw_decoder *decoder, const stw_object *object, stw_node *node)
+void stw_decode_node(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_node *node = row;
     stw_value annotations = stw_field(&object->metadata, "annotations");
 
     node->labels = stw_decode_labels(decoder, stw_field(&object->metadata, "labels"));

@@ -233,8 +233,9 @@ static void read_life(draft *pod, stw_pod *row)
         row->started = row->created;
 }
 
-void stw_decode_pod(stw_decoder *decoder, const stw_object *object, stw_pod *pod)
+void stw_decode_pod(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_pod *pod = row;
     stw_fields annotations;
     draft parts = {.decoder = decoder,
                    .object = object,

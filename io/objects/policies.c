@@ -2,8 +2,9 @@
 #include "io/objects/kinds.h"
 #include "io/objects/selectors.h"
 
-void stw_decode_namespace(stw_decoder *decoder, const stw_object *object, stw_namespace *row)
+void stw_decode_namespace(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_namespace *namespace = row;
     stw_label_set written = stw_collect_labels(decoder, stw_field(&object->metadata, "labels"));
     stw_label name = {stw_intern_text(decoder->interner, "kubernetes.io/metadata.name"), object->key};
     STW_LIST(stw_label) labels = {0};
@@ -13,11 +14,13 @@ void stw_decode_namespace(stw_decoder *decoder, const stw_object *object, stw_na
             STW_SCRATCH_PUSH(decoder, labels, *label);
     STW_SCRATCH_PUSH(decoder, labels, name);
     STW_SORT(labels, stw_by_name);
-    row->labels = STW_INTERN_LIST(decoder->interner, labels.items, labels.count);
+    namespace->labels = STW_INTERN_LIST(decoder->interner, labels.items, labels.count);
 }
 
-void stw_decode_pdb(stw_decoder *decoder, const stw_object *object, stw_pdb *budget)
+void stw_decode_pdb(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_pdb *budget = row;
+
     budget->namespace_name = object->namespace_name;
     budget->selector = stw_decode_selector(decoder, stw_field(&object->spec, "selector"));
     budget->disruptions_allowed = stw_int32_of(stw_field(&object->status, "disruptionsAllowed"));
@@ -27,9 +30,12 @@ void stw_decode_pdb(stw_decoder *decoder, const stw_object *object, stw_pdb *bud
     budget->always_evicts_unhealthy = stw_equals(stw_field(&object->spec, "unhealthyPodEvictionPolicy"), "AlwaysAllow");
 }
 
-void stw_decode_priority_class(const stw_object *object, stw_priority_class *row)
+void stw_decode_priority_class(stw_decoder *decoder, const stw_object *object, void *row)
 {
-    row->value = stw_int32_of(stw_field(&object->whole, "value"));
-    row->is_default = stw_boolean_of(stw_field(&object->whole, "globalDefault"));
-    row->never_preempts = stw_equals(stw_field(&object->whole, "preemptionPolicy"), "Never");
+    stw_priority_class *class = row;
+
+    (void)decoder;
+    class->value = stw_int32_of(stw_field(&object->whole, "value"));
+    class->is_default = stw_boolean_of(stw_field(&object->whole, "globalDefault"));
+    class->never_preempts = stw_equals(stw_field(&object->whole, "preemptionPolicy"), "Never");
 }

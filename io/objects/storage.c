@@ -65,8 +65,9 @@ stw_pvc_template stw_decode_pvc_template(stw_decoder *decoder, stw_value claim)
                               .selector = STW_LENGTH(selector) ? selector : NULL};
 }
 
-void stw_decode_pvc(stw_decoder *decoder, const stw_object *object, stw_pvc *claim)
+void stw_decode_pvc(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_pvc *claim = row;
     stw_value annotations = stw_field(&object->metadata, "annotations");
     stw_pvc_template asked = stw_decode_pvc_template(decoder, object->whole.map);
     const stw_owner *owner = stw_decode_controller(decoder, object);
@@ -83,8 +84,9 @@ void stw_decode_pvc(stw_decoder *decoder, const stw_object *object, stw_pvc *cla
     claim->flags |= stw_flag_if(is_terminating(object), STW_PVC_TERMINATING);
 }
 
-void stw_decode_volume(stw_decoder *decoder, const stw_object *object, stw_volume *volume)
+void stw_decode_volume(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_volume *volume = row;
     stw_value spec = object->spec.map, reference = stw_get(spec, "claimRef"), csi = stw_get(spec, "csi");
     stw_text phase = stw_text_of(stw_field(&object->status, "phase"));
     stw_disk_list disks = {0};
@@ -108,8 +110,9 @@ void stw_decode_volume(stw_decoder *decoder, const stw_object *object, stw_volum
     volume->flags |= stw_flag_if(is_terminating(object), STW_VOLUME_TERMINATING);
 }
 
-void stw_decode_storage_class(stw_decoder *decoder, const stw_object *object, stw_storage_class *row)
+void stw_decode_storage_class(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_storage_class *class = row;
     stw_value annotations = stw_field(&object->metadata, "annotations");
     stw_value topologies = stw_field(&object->whole, "allowedTopologies");
     stw_node_term *terms = STW_SCRATCH(decoder, stw_node_term, stw_count_items(topologies));
@@ -117,18 +120,19 @@ void stw_decode_storage_class(stw_decoder *decoder, const stw_object *object, st
 
     STW_EACH_ITEM (term, topologies)
         terms[count++] = (stw_node_term){stw_decode_expressions(decoder, stw_get(term, "matchLabelExpressions")), NULL};
-    row->allowed_topologies = STW_INTERN_LIST(decoder->interner, terms, count);
-    row->provisioner = stw_string_or(decoder, stw_field(&object->whole, "provisioner"), NULL);
-    row->created = stw_time_of(stw_field(&object->metadata, "creationTimestamp"));
-    row->waits_for_consumer =
+    class->allowed_topologies = STW_INTERN_LIST(decoder->interner, terms, count);
+    class->provisioner = stw_string_or(decoder, stw_field(&object->whole, "provisioner"), NULL);
+    class->created = stw_time_of(stw_field(&object->metadata, "creationTimestamp"));
+    class->waits_for_consumer =
         stw_is_chosen(stw_field(&object->whole, "volumeBindingMode"), "WaitForFirstConsumer", "Immediate");
-    row->is_default =
+    class->is_default =
         stw_annotation_is(stw_get(annotations, "storageclass.kubernetes.io/is-default-class"), "true") ||
         stw_annotation_is(stw_get(annotations, "storageclass.beta.kubernetes.io/is-default-class"), "true");
 }
 
-void stw_decode_csi_node(stw_decoder *decoder, const stw_object *object, stw_csi_node *row)
+void stw_decode_csi_node(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_csi_node *csi_node = row;
     STW_LIST(stw_attach_limit) limits = {0};
 
     STW_EACH_ITEM (driver, stw_field(&object->spec, "drivers")) {
@@ -139,26 +143,33 @@ void stw_decode_csi_node(stw_decoder *decoder, const stw_object *object, stw_csi
             STW_SCRATCH_PUSH(decoder, limits, limit);
         }
     }
-    row->limits = STW_INTERN_LIST(decoder->interner, limits.items, limits.count);
+    csi_node->limits = STW_INTERN_LIST(decoder->interner, limits.items, limits.count);
 }
 
-void stw_decode_csi_driver(const stw_object *object, stw_csi_driver *row)
+void stw_decode_csi_driver(stw_decoder *decoder, const stw_object *object, void *row)
 {
-    row->tracks_capacity = stw_boolean_of(stw_field(&object->spec, "storageCapacity"));
+    stw_csi_driver *driver = row;
+
+    (void)decoder;
+    driver->tracks_capacity = stw_boolean_of(stw_field(&object->spec, "storageCapacity"));
 }
 
-void stw_decode_storage_capacity(stw_decoder *decoder, const stw_object *object, stw_storage_capacity *row)
+void stw_decode_storage_capacity(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_storage_capacity *capacity = row;
     stw_value largest = stw_field(&object->whole, "maximumVolumeSize");
 
-    row->storage_class = stw_string_of(decoder->interner, stw_field(&object->whole, "storageClassName"));
-    row->topology = stw_decode_selector(decoder, stw_field(&object->whole, "nodeTopology"));
-    row->largest = offered_size(stw_present(largest) ? largest : stw_field(&object->whole, "capacity"));
+    capacity->storage_class = stw_string_of(decoder->interner, stw_field(&object->whole, "storageClassName"));
+    capacity->topology = stw_decode_selector(decoder, stw_field(&object->whole, "nodeTopology"));
+    capacity->largest = offered_size(stw_present(largest) ? largest : stw_field(&object->whole, "capacity"));
 }
 
-void stw_decode_volume_attachment(stw_decoder *decoder, const stw_object *object, stw_volume_attachment *row)
+void stw_decode_volume_attachment(stw_decoder *decoder, const stw_object *object, void *row)
 {
-    row->attacher = stw_string_or(decoder, stw_field(&object->spec, "attacher"), "");
-    row->node = stw_string_or(decoder, stw_field(&object->spec, "nodeName"), "");
-    row->volume = stw_string_of(decoder->interner, stw_get(stw_field(&object->spec, "source"), "persistentVolumeName"));
+    stw_volume_attachment *attachment = row;
+
+    attachment->attacher = stw_string_or(decoder, stw_field(&object->spec, "attacher"), "");
+    attachment->node = stw_string_or(decoder, stw_field(&object->spec, "nodeName"), "");
+    attachment->volume =
+        stw_string_of(decoder->interner, stw_get(stw_field(&object->spec, "source"), "persistentVolumeName"));
 }

@@ -25,13 +25,14 @@ static const stw_pvc_template *pvc_templates(stw_decoder *decoder, stw_value of_
     return STW_INTERN_LIST(decoder->interner, templates.items, templates.count);
 }
 
-void stw_decode_workload(stw_decoder *decoder, const stw_object *object, stw_kind kind, stw_workload *workload)
+void stw_decode_workload(stw_decoder *decoder, const stw_object *object, void *row)
 {
+    stw_workload *workload = row;
     stw_value spec =
-        kind == STW_CRON_JOBS ? stw_get(stw_field(&object->spec, "jobTemplate"), "spec") : object->spec.map;
-    stw_value of_set = kind == STW_STATEFUL_SETS ? spec : stw_absent(spec.tape);
+        object->kind == STW_CRON_JOBS ? stw_get(stw_field(&object->spec, "jobTemplate"), "spec") : object->spec.map;
+    stw_value of_set = object->kind == STW_STATEFUL_SETS ? spec : stw_absent(spec.tape);
     stw_object pod_template;
-    bool is_job = kind == STW_JOBS || kind == STW_CRON_JOBS;
+    bool is_job = object->kind == STW_JOBS || object->kind == STW_CRON_JOBS;
     stw_pod pod = {0};
 
     stw_open_object(&pod_template, stw_get(spec, "template"));
