@@ -1,27 +1,6 @@
 #include "io/packed/schema.h"
 
-#define COLUMN(label, row, member, ...)                                                                               \
-    {                                                                                                                 \
-        .name = (label), .offset = offsetof(row, member), .size = sizeof(__typeof__(((row *)0)->member)), __VA_ARGS__ \
-    }
-
-#define KEY(row) COLUMN("key", row, key, .type = STW_KEY_COLUMN)
-#define REFERENCE(label, row, member, table, ...) \
-    COLUMN(label, row, member, .type = STW_REFERENCE_COLUMN, .target = STW_TABLE_##table, __VA_ARGS__)
-#define OPTIONAL(label, row, member, table) REFERENCE(label, row, member, table, .is_required = false)
-#define REQUIRED(label, row, member, table) REFERENCE(label, row, member, table, .is_required = true)
-#define MAYBE_EMPTY(label, row, member, table) REFERENCE(label, row, member, table, .may_be_empty = true)
-#define INTEGER(label, row, member, from, to) \
-    COLUMN(label, row, member, .type = STW_INTEGER_COLUMN, .least = (from), .most = (to))
-#define BOOLEAN(label, row, member) INTEGER(label, row, member, 0, 1)
-#define FLAGS(label, row, member, last) INTEGER(label, row, member, 0, 2 * (last)-1)
-#define INT32(label, row, member) INTEGER(label, row, member, INT32_MIN, INT32_MAX)
-#define COUNT(label, row, member) INTEGER(label, row, member, 0, INT32_MAX)
-
-/* The years 1 to 9999, with room for any offset. */
-#define TIME(label, row, member)                                                            \
-    COLUMN(label, row, member, .type = STW_TIME_COLUMN, .least = -62135700000 * STW_SECOND, \
-           .most = 253402400000 * STW_SECOND)
+#include "io/packed/columns.h"
 
 #define STORAGE_TERMS(row)                                                 \
     OPTIONAL("storageClass", row, terms.storage_class, STRINGS),           \
@@ -100,7 +79,7 @@ static const stw_packed_column affinities[] = {
     REQUIRED("topologyKey", stw_affinity_term, topology_key, STRINGS),
 };
 
-static const stw_packed_column claim_uses[] = {
+static const stw_packed_column pvc_uses[] = {
     REQUIRED("claim", stw_pvc_use, claim, STRINGS),
     OPTIONAL("ownerUID", stw_pvc_use, owner_uid, STRINGS),
 };
@@ -196,7 +175,7 @@ static const stw_packed_column node_groups[] = {
     OPTIONAL("unregistered", stw_node_group, unregistered, INSTANCES),
     OPTIONAL("unknownFields", stw_node_group, unknown_fields, STRING_LISTS),
     TIME("mismatchSince", stw_node_group, mismatch_since),
-    COLUMN("price", stw_node_group, price, .type = STW_PRICE_COLUMN),
+    PRICE("price", stw_node_group, price),
     COUNT("minSize", stw_node_group, min_size),
     COUNT("maxSize", stw_node_group, max_size),
     INT32("priority", stw_node_group, priority),
@@ -308,7 +287,7 @@ static const stw_schema value_tables[STW_VALUE_TABLE_COUNT] = {
     [STW_TABLE_DISKS] = {LISTS("disks", stw_disk, disks)},
     [STW_TABLE_SPREADS] = {LISTS("spreads", stw_spread, spreads)},
     [STW_TABLE_AFFINITIES] = {LISTS("affinities", stw_affinity_term, affinities)},
-    [STW_TABLE_PVC_USES] = {LISTS("claimUses", stw_pvc_use, claim_uses)},
+    [STW_TABLE_PVC_USES] = {LISTS("claimUses", stw_pvc_use, pvc_uses)},
     [STW_TABLE_ATTACH_LIMITS] = {LISTS("attachLimits", stw_attach_limit, attach_limits)},
     [STW_TABLE_PVC_TEMPLATES] = {LISTS("claimTemplates", stw_pvc_template, pvc_templates)},
     [STW_TABLE_INSTANCES] = {LISTS("instances", stw_instance, instances)},
@@ -335,6 +314,8 @@ static const stw_schema object_tables[STW_FIRST_WORKLOAD + 1] = {
     [STW_VOLUME_ATTACHMENTS] = {COLUMNS(volume_attachments)},
     [STW_FIRST_WORKLOAD] = {COLUMNS(workloads)},
 };
+
+const stw_packed_format stw_newest_format = {STW_PACKED_VERSION, stw_schema_of};
 
 stw_schema stw_schema_of(size_t table)
 {

@@ -51,6 +51,11 @@ typedef struct {
     bool is_required;       /* it is never null */
     bool may_be_empty;      /* a list of length 0 means something other than null */
     int64_t least, most;    /* of an integer or a time */
+
+    /* The version that added the column to its table; 0 if it has always been there. An older stream lacks it, and its
+     * rows then have no reference, time or price, or `fallback` for an integer. */
+    uint64_t since;
+    int64_t fallback;
 } stw_packed_column;
 
 typedef struct {
@@ -64,6 +69,14 @@ typedef struct {
 
 /* `table` is a stw_value_table, or STW_VALUE_TABLE_COUNT plus a kind. The table of strings has no columns. */
 stw_schema stw_schema_of(size_t table);
+
+/* A version of the stream, with its tables. It can read every earlier version. */
+typedef struct {
+    uint64_t version;
+    stw_schema (*schema_of)(size_t table);
+} stw_packed_format;
+
+extern const stw_packed_format stw_newest_format;
 
 static inline const void *stw_reference_in(const void *row, const stw_packed_column *column)
 {

@@ -8,9 +8,9 @@
 #include <xxhash.h>
 
 #include "io/objects/decode.h"
-#include "io/packed/schema.h"
 #include "io/syntax/msgpack_scan.h"
 #include "io/syntax/parser.h"
+#include "kernel/base/bits.h"
 
 enum {
     READ_SIZE = 128 << 10,
@@ -25,6 +25,8 @@ enum {
 
 struct stw_unpacker {
     XXH3_state_t checksum;
+    const stw_packed_format *format;
+    uint64_t version; /* the stream's */
     stw_state *state;
     size_t *changes;
     stw_window *window;
@@ -42,13 +44,14 @@ struct stw_unpacker {
     STW_LIST(stw_internable) fresh; /* its keys or its values, which are interned together */
 };
 
-stw_unpacker *stw_unpacker_create(stw_state *state, size_t *changes, stw_window *window)
+stw_unpacker *stw_unpacker_create(const stw_packed_format *format, stw_state *state, size_t *changes,
+                                  stw_window *window)
 {
     stw_unpacker *unpacker = aligned_alloc(_Alignof(stw_unpacker), sizeof *unpacker);
 
     if (!unpacker)
         stw_fail_out_of_memory();
-    *unpacker = (stw_unpacker){.state = state, .changes = changes, .window = window};
+    *unpacker = (stw_unpacker){.format = format, .state = state, .changes = changes, .window = window};
     XXH3_64bits_reset(&unpacker->checksum);
     return unpacker;
 }
@@ -123,7 +126,7 @@ static void read_references(stw_unpacker *unpacker, const stw_packed_column *col
     const stw_packed_column own = *column;
     const void *const *values = unpacker->values[own.target].items;
     size_t value_count = unpacker->values[own.target].count, row_size = unpacker->schema.row_size;
-    bool empty_is_null = stw_schema_of(own.target).holds_lists && !own.may_be_empty;
+    bool empty_is_null = unpacker->format->schema_of(own.target).holds_lists && !own.may_be_empty;
     const void *as_null = empty_is_null ? stw_intern(unpacker->state->interner, "", 0) : NULL;
     const char *next = unpacker->next;
 
@@ -202,10 +205,37 @@ static void read_column(stw_unpacker *unpacker, const stw_packed_column *column,
         repeat_first_cell(unpacker->rows.items, unpacker->schema.row_size, count, *column);
 }
 
+static int64_t fallback_of(const stw_packed_column *column)
+{
+    int64_t bits;
+
+    if (column->type != STW_PRICE_COLUMN)
+        return column->type == STW_TIME_COLUMN ? STW_NO_TIME : column->fallback;
+    memcpy(&bits, &(double){STW_NO_PRICE}, sizeof bits);
+    return bits;
+}
+
+/* Fills in the columns that are newer than the stream, and returns a bit for each. */
+static uint64_t fill_newer_columns(stw_unpacker *unpacker, size_t count)
+{
+    const stw_schema *schema = &unpacker->schema;
+    uint64_t filled = 0;
+
+    for (size_t index = 0; index < schema->column_count; index++) {
+        const stw_packed_column *column = &schema->columns[index];
+
+        if (column->since <= unpacker->version)
+            continue;
+        stw_set_integer(unpacker->rows.items, column, fallback_of(column));
+        repeat_first_cell(unpacker->rows.items, schema->row_size, count, *column);
+        filled |= stw_bit(index);
+    }
+    return filled;
+}
+
 static void read_rows(stw_unpacker *unpacker, uint64_t count)
 {
     const stw_schema *schema = &unpacker->schema;
-    uint64_t seen = 0;
 
     if (count > FREE_ROWS + ROWS_PER_BYTE * unpacker->bytes - unpacker->rows_read ||
         count * schema->row_size > LARGEST_ROWS)
@@ -213,17 +243,21 @@ static void read_rows(stw_unpacker *unpacker, uint64_t count)
     unpacker->rows_read += count;
     STW_RESERVE(&unpacker->arena, unpacker->rows, (count + 1) * schema->row_size);
     memset(unpacker->rows.items, 0, count * schema->row_size);
-    if (take_typed(unpacker, STW_TOKEN_MAP, "expected a map of columns") != schema->column_count)
+
+    uint64_t filled = fill_newer_columns(unpacker, count);
+    size_t expected = schema->column_count - stw_count_bits(filled);
+
+    if (take_typed(unpacker, STW_TOKEN_MAP, "expected a map of columns") != expected)
         refuse(unpacker, NULL, "expected each of its columns");
-    for (size_t each = 0; each < schema->column_count; each++) {
+    for (size_t each = 0; each < expected; each++) {
         stw_text name = take_text(unpacker);
         size_t index = 0;
 
         while (index < schema->column_count && !stw_text_is(name, schema->columns[index].name))
             index++;
-        if (index == schema->column_count || seen >> index & 1)
+        if (index == schema->column_count || filled & stw_bit(index))
             refuse(unpacker, NULL, "a column is unknown, or comes twice");
-        seen |= UINT64_C(1) << index;
+        filled |= stw_bit(index);
         read_column(unpacker, &schema->columns[index], count);
     }
 }
@@ -334,11 +368,13 @@ static void read_header(stw_unpacker *unpacker, uint64_t parts)
 {
     uint64_t version = parts > 1 ? take_count(unpacker) : 0;
 
-    if (version > STW_PACKED_VERSION)
-        stw_fail("%s: this packed stream has version %" PRIu64 ", and we read up to version %d: upgrade stowage",
-                 unpacker->window->source->name, version, STW_PACKED_VERSION);
+    if (version > unpacker->format->version)
+        stw_fail("%s: this packed stream has version %" PRIu64 ", and we read up to version %" PRIu64
+                 ": upgrade stowage",
+                 unpacker->window->source->name, version, unpacker->format->version);
     if (!version || parts != 3)
         refuse(unpacker, NULL, "the header is malformed");
+    unpacker->version = version;
 
     uint64_t claimed = take_count(unpacker), pods = STW_MIN(claimed, MOST_PODS_EXPECTED);
 
@@ -363,11 +399,11 @@ static void read_block(stw_unpacker *unpacker, stw_text name, uint64_t parts)
 {
     size_t table = 0;
 
-    while (table < STW_TABLE_COUNT && !stw_text_is(name, stw_schema_of(table).name))
+    while (table < STW_TABLE_COUNT && !stw_text_is(name, unpacker->format->schema_of(table).name))
         table++;
     if (table == STW_TABLE_COUNT || parts != (table == STW_TABLE_STRINGS ? 2 : 3))
         refuse(unpacker, NULL, "a record is of no known table");
-    unpacker->schema = stw_schema_of(table);
+    unpacker->schema = unpacker->format->schema_of(table);
     unpacker->fresh.count = 0;
     if (table < STW_VALUE_TABLE_COUNT)
         read_values(unpacker, (stw_value_table)table);

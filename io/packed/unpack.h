@@ -2,12 +2,13 @@
 #pragma once
 
 #include "io/bytes/window.h"
-#include "kernel/state/state.h"
+#include "io/packed/schema.h"
 
 typedef struct stw_unpacker stw_unpacker;
 
 /* The window starts with the stream's header. Each object that is put in the state raises `*changes`. */
-stw_unpacker *stw_unpacker_create(stw_state *state, size_t *changes, stw_window *window);
+stw_unpacker *stw_unpacker_create(const stw_packed_format *format, stw_state *state, size_t *changes,
+                                  stw_window *window);
 void stw_unpacker_destroy(stw_unpacker *unpacker);
 
 /* Puts objects in the state until the source is dry, or until the stream has ended, for which it returns true. It fills

@@ -107,8 +107,8 @@ static void read_yaml(stw_stream *stream, size_t searched)
 static bool read_packed(stw_stream *stream)
 {
     if (!stream->unpacker)
-        stream->unpacker =
-            stw_unpacker_create(stream->applier.reader->state, &stream->applier.reader->changes, &stream->window);
+        stream->unpacker = stw_unpacker_create(&stw_newest_format, stream->applier.reader->state,
+                                               &stream->applier.reader->changes, &stream->window);
     if (!stw_unpack(stream->unpacker, &stream->buffer))
         return false;
     stw_unpacker_destroy(stream->unpacker);

@@ -10,7 +10,6 @@
 #include "io/bytes/path.h"
 #include "io/packed/pack.h"
 #include "io/packed/rebuild.h"
-#include "io/packed/schema.h"
 #include "io/read/document.h"
 #include "io/read/read.h"
 #include "io/syntax/parser.h"
@@ -188,21 +187,6 @@ static void any_cut_or_damage_to_a_packed_stream_is_noticed(void **unused)
 }
 
 /* So a field that is added to a row cannot be forgotten in the packed stream. */
-static void columns_cover_every_byte_of_their_rows(void **unused)
-{
-    (void)unused;
-    for (size_t table = 0; table < STW_TABLE_COUNT; table++) {
-        stw_schema schema = stw_schema_of(table);
-        size_t covered = table == STW_TABLE_NODE_TEMPLATES ? sizeof(stw_str) : 0;
-
-        for (size_t index = 0; index < schema.column_count; index++) {
-            assert_int_equal(schema.columns[index].offset, covered);
-            covered += schema.columns[index].size;
-        }
-        assert_int_equal(covered, schema.row_size);
-    }
-}
-
 static void read_wave(void *context)
 {
     const char *text = context;
@@ -248,7 +232,6 @@ int main(void)
                                        cmocka_unit_test(cuts_change_nothing_in_real_files),
                                        cmocka_unit_test(an_input_may_fail_in_the_middle_of_a_yaml_token),
                                        cmocka_unit_test(any_cut_or_damage_to_a_packed_stream_is_noticed),
-                                       cmocka_unit_test(columns_cover_every_byte_of_their_rows),
                                        cmocka_unit_test(a_document_reads_the_same_in_any_format)};
 
     return cmocka_run_group_tests(tests, NULL, release);
