@@ -101,7 +101,7 @@ static bool fill(stw_arena *arena, const stw_state *state, const stw_policy *pol
 {
     stw_arena *scratch = stw_arena_child(arena);
     const stw_scene *scene = stw_set_scene(scratch, state, policy, STW_AS_SCHEDULER);
-    stw_simulation *sim = scene->sim;
+    stw_simulation *sim = stw_simulation_create(scratch, scene->snapshot);
     size_t *copies = STW_NEW(scratch, size_t, scene->census->node_count);
     stw_node_id last = 0;
 

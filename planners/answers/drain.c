@@ -185,11 +185,12 @@ stw_plan *stw_make_drain(stw_arena *arena, const stw_state *state, const stw_pol
     arena = stw_arena_for(arena, state, policy);
 
     const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_AUTOSCALER);
+    stw_course *course = stw_course_start(arena, scene);
     stw_plan *plan = STW_NEW(arena, stw_plan, 1);
 
     *plan = (stw_plan){
         .is_drain = true, .each = policy->each, .replace = policy->replace, .now = policy->now, .scene = scene};
-    (policy->each ? drain_each : drain_together)(stw_course_start(arena, scene), stw_asked_nodes(arena, scene), plan);
+    (policy->each ? drain_each : drain_together)(course, stw_asked_nodes(arena, scene), plan);
     plan->warnings = scene->warnings;
     return plan;
 }

@@ -65,7 +65,7 @@ stw_fit *stw_make_fit(stw_arena *arena, const stw_state *state, const stw_policy
     arena = stw_arena_for(arena, state, policy);
 
     const stw_scene *scene = stw_set_scene(arena, state, policy, STW_AS_SCHEDULER);
-    fitting work = {scene, scene->sim, .fit = STW_NEW(arena, stw_fit, 1)};
+    fitting work = {scene, stw_simulation_create(arena, scene->snapshot), .fit = STW_NEW(arena, stw_fit, 1)};
 
     gather_classes(arena, &work);
     stw_parallel_ranges(policy->threads, work.classes.count, CLASSES_A_TASK, fit_some, &work);

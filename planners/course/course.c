@@ -11,7 +11,8 @@ stw_course *stw_course_start(stw_arena *arena, const stw_scene *scene)
 {
     stw_course *course = STW_NEW(arena, stw_course, 1);
 
-    *course = (stw_course){.scene = scene, arena, scene->sim, stw_usage_start(arena, scene)};
+    *course = (stw_course){
+        .scene = scene, arena, stw_simulation_create(arena, scene->snapshot), stw_usage_start(arena, scene)};
     course->room_indexes.arena = arena;
     course->landings = STW_NEW(arena, uint8_t, scene->census->pod_count);
     return course;

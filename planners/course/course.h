@@ -43,7 +43,7 @@ typedef struct {
     stw_str *added_names;       /* by added node, once the course is recorded */
 } stw_course;
 
-/* Takes over the scene's simulation. The arena is the scene's. */
+/* A course with no steps yet. */
 stw_course *stw_course_start(stw_arena *arena, const stw_scene *scene);
 
 /* The copy cannot undo the steps so far. */

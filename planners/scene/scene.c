@@ -93,7 +93,6 @@ static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_templates
     stw_parallel_for(options.threads, 2 + (work.has_groups ? stw_prepare_judging(arena, scene) : 0), finish_part,
                      &work);
     stw_snapshot_finish(work.builder);
-    scene->sim = stw_simulation_create(arena, scene->snapshot);
     return scene;
 }
 

@@ -1,4 +1,5 @@
-/* What every planner starts from: the state under a policy, indexed. It is read-only once it is set. */
+/* What every planner starts from: the state under a policy, indexed. It is read-only once it is set, so one scene
+ * can serve several answers in turn, each with a simulation of its own. */
 #pragma once
 
 #include "kernel/index/selector_index.h"
@@ -18,7 +19,6 @@ typedef struct stw_scene {
     const stw_census *census;
     stw_groups groups;
     const stw_snapshot *snapshot; /* template n is group n's; named ones follow */
-    stw_simulation *sim; /* in the scene's arena, and the one part that changes: its first planner takes it over */
     stw_warnings warnings;
     stw_arena **arenas; /* by worker, for a parallel loop that is inside no other */
 

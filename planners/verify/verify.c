@@ -25,7 +25,7 @@ stw_verdict *stw_verify(stw_arena *arena, const stw_state *state, const stw_poli
                          .plan = plan,
                          .policy = policy,
                          .scene = scene,
-                         .sim = scene->sim,
+                         .sim = stw_simulation_create(arena, scene->snapshot),
                          .usage = stw_usage_start(arena, scene),
                          .newcomers = STW_NEW(arena, stw_newcomer, plan->new_nodes.count),
                          .has_landed = STW_NEW(arena, bool, scene->census->pod_count),

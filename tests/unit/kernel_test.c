@@ -1,7 +1,9 @@
 /* Properties of the kernel, on the clusters of the conformance cases. */
 #include "kernel/base/rank.h"
 #include "kernel/search/search.h"
-#include "planners/course/course.h"
+#include "planners/down/scale_down.h"
+#include "planners/scene/evict.h"
+#include "planners/up/scale_up.h"
 #include "tests/unit/cases.h"
 
 #define STEPS 60
@@ -150,11 +152,41 @@ static void colliding_hashes_change_no_plan(void **unused)
     assert_true(for_cases("tests/conformance/scale.jsonl.gz", 7, plan_both_ways) > 100000);
 }
 
+static const stw_course *best_course(trial *it, const stw_scene *scene)
+{
+    stw_course *course = stw_course_start(&it->arena, scene);
+    stw_plan plan = {0};
+    stw_pod_ids homeless = stw_evict(&it->arena, scene, course->sim, &plan);
+
+    return stw_scale_down(stw_scale_up(course, &homeless), &plan);
+}
+
+static void plan_twice(trial *it)
+{
+    stw_state state = read_state(it, stw_interner_create());
+    const stw_scene *scene = stw_set_scene(&it->arena, &state, &policy, STW_AS_AUTOSCALER);
+    const stw_course *first = best_course(it, scene), *second = best_course(it, scene);
+
+    assert_same(second->sim, first->sim);
+    assert_int_equal(second->placements.count, first->placements.count);
+    assert_int_equal(second->moves.count, first->moves.count);
+    it->seen += first->placements.count + first->moves.count;
+    stw_state_release(&state);
+    stw_interner_destroy(state.interner);
+}
+
+static void a_scene_serves_a_second_answer_as_it_did_the_first(void **unused)
+{
+    (void)unused;
+    assert_true(for_cases("tests/conformance/scale.jsonl.gz", 5, plan_twice) > 200);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(undo_restores_the_simulation_and_searches_agree_on_the_way),
         cmocka_unit_test(colliding_hashes_change_no_plan),
+        cmocka_unit_test(a_scene_serves_a_second_answer_as_it_did_the_first),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

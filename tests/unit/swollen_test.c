@@ -59,6 +59,11 @@ static void release(stw_state *state)
     stw_interner_destroy(state->interner);
 }
 
+static stw_simulation *simulation_of(trial *it, const stw_state *state)
+{
+    return stw_simulation_create(&it->arena, stw_set_scene(&it->arena, state, &policy, STW_AS_AUTOSCALER)->snapshot);
+}
+
 static stw_area random_area(trial *it, const stw_simulation *sim, uint64_t seed)
 {
     size_t words = stw_words_for(sim->node_count);
@@ -80,7 +85,7 @@ static stw_area random_area(trial *it, const stw_simulation *sim, uint64_t seed)
 static void search_areas(trial *it)
 {
     stw_state state = swollen_state(it, NODES, NODES);
-    const stw_simulation *sim = stw_set_scene(&it->arena, &state, &policy, STW_AS_AUTOSCALER)->sim;
+    const stw_simulation *sim = simulation_of(it, &state);
     stw_vacancies vacancies = {.arena = &it->arena};
     uint64_t seed = 100 * it->number;
 
@@ -160,7 +165,7 @@ static bool counts_nodes(const stw_snapshot *snapshot, stw_counter_id id)
 static void move_and_count(trial *it)
 {
     stw_state state = swollen_state(it, 20, it->number % 2 ? 30 : 400);
-    stw_simulation *sim = stw_set_scene(&it->arena, &state, &policy, STW_AS_AUTOSCALER)->sim;
+    stw_simulation *sim = simulation_of(it, &state);
 
     for (stw_pod_id pod = 0; sim->node_count && pod < sim->snapshot->census->pod_count; pod++) {
         if (sim->nodes[pod] != STW_NONE && stw_scramble(1, pod) % 2)
