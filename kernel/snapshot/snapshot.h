@@ -82,7 +82,7 @@ static inline bool stw_is_cordoned(const stw_snapshot *snapshot, stw_model_id mo
     return (snapshot->models[model]->flags & STW_NODE_CORDONED) != 0;
 }
 
-/* The model of the template at this index, which is also its group's. */
+/* The model of the template at this index. */
 static inline stw_model_id stw_model_of_template(const stw_snapshot *snapshot, size_t template)
 {
     return (stw_model_id)(snapshot->node_count + template);

@@ -135,11 +135,11 @@ static void forgo_upcoming(stw_course *course, const stw_node_ids *named)
     const stw_scene *scene = course->scene;
 
     STW_EACH (node, *named) {
-        stw_group_id group = scene->groups.of_node[*node];
+        const stw_group *group = stw_group_of(scene, *node);
 
-        if (group != STW_NONE && stw_is_starting(scene->policy, scene->census->nodes[*node]) &&
-            stw_is_next_prepaid(&course->usage, group))
-            stw_usage_open(&course->usage, group, 1);
+        if (group && stw_is_starting(scene->policy, scene->census->nodes[*node]) &&
+            stw_is_next_prepaid(&course->usage, group->usual))
+            stw_usage_open(&course->usage, group->usual, 1);
     }
 }
 

@@ -1,7 +1,7 @@
-/* The floor is a solution of the dual of a linear program. Each group's price is split over its room; a pod's value is
- * its least cost in any group that could run it; so no node holds pods of more value than its price. Daemon and mirror
- * pods come with their nodes, and count as room that is not there. Whatever else could only raise the cost is left out.
- */
+/* The floor is a solution of the dual of a linear program. Each offering's price is split over its room; a pod's value
+ * is its least cost on any offering that could run it; so no node holds pods of more value than its price. Daemon and
+ * mirror pods come with their nodes, and count as room that is not there. Whatever else could only raise the cost is
+ * left out. */
 #include "planners/answers/floor.h"
 
 #include <float.h>
@@ -20,8 +20,8 @@ typedef struct {
     const stw_node_set *reach;
     stw_extent size;
     double count, value;
-    stw_group_id stray_in; /* a group where they run although their filters forbid it, or STW_NONE */
-    bool is_on_free_node;  /* in the same way */
+    stw_offering_id stray_in; /* an offering that they run on although their filters forbid it, if any */
+    bool is_on_free_node;     /* in the same way */
 } cargo;
 
 typedef struct {
@@ -29,21 +29,15 @@ typedef struct {
     const stw_scene *scene;
     stw_arena *arena;
     stw_axes axes;
-    stw_offer *offers; /* by group */
+    stw_tariff *tariffs; /* by offering */
     stw_extent free_room;
     STW_LIST(cargo) cargoes;
-    stw_map groups_in_reach;
+    stw_map territories;
 } bounding;
 
 static bool comes_with_node(const stw_class *class)
 {
     return stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
-}
-
-static stw_group_id group_of_model(const stw_scene *scene, stw_model_id model)
-{
-    return model < scene->census->node_count ? scene->groups.of_node[model]
-                                             : model - (stw_model_id)scene->census->node_count;
 }
 
 /* One batch for each class of the pods that run, with only its count. A pod that its node would refuse has its own. */
@@ -92,20 +86,23 @@ static void measure_nodes(bounding *it)
     for (int axis = 0; axis < STW_AXES; axis++) {
         uint32_t column = stw_column_of_axis(&it->axes, axis);
 
-        for (stw_group_id group = 0; column != STW_NONE && group < it->scene->groups.list.count; group++)
-            it->offers[group].room.on[axis] = stw_in_units(&it->axes, axis, stw_fresh_room(it->scene, group, column));
-        for (stw_node_id node = 0; column != STW_NONE && node < sim->node_count; node++) {
-            stw_group_id group = group_of_model(it->scene, sim->models[node]);
+        if (column == STW_NONE)
+            continue;
+        STW_EACH_OFFERING (offering, it->scene)
+            it->tariffs[offering.index].room.on[axis] =
+                stw_in_units(&it->axes, axis, stw_fresh_room(it->scene, offering, column));
+        for (stw_node_id node = 0; node < sim->node_count; node++) {
+            stw_offering_id offering = stw_offering_of_model(it->scene, sim->models[node]);
             int64_t excess = stw_is_present(sim, node) ? STW_MAX(-sim->free[column][node], 0) : 0;
             int64_t whole = node < census->node_count ? snapshot->allocatable[column][node]
-                                                      : stw_fresh_room(it->scene, group, column);
+                                                      : stw_fresh_room(it->scene, offering, column);
             float room = stw_in_units(&it->axes, axis, whole + excess) * (float)(2 - SAFETY) -
                          (node < census->node_count ? daemons[node].on[axis] : 0);
 
-            if (group == STW_NONE)
+            if (!stw_is_offering(offering))
                 it->free_room.on[axis] += STW_MAX(room, 0);
             else
-                it->offers[group].room.on[axis] = STW_MAX(it->offers[group].room.on[axis], room);
+                it->tariffs[offering.index].room.on[axis] = STW_MAX(it->tariffs[offering.index].room.on[axis], room);
         }
     }
 }
@@ -120,43 +117,45 @@ static void list_cargoes(bounding *it, const stw_batches *batches, const stw_pod
 
         if (!position->number) {
             STW_PUSH(it->arena, it->cargoes,
-                     (cargo){batch->class->reach, stw_extent_of(&it->axes, batch->class->holds), .stray_in = STW_NONE});
+                     (cargo){batch->class->reach, stw_extent_of(&it->axes, batch->class->holds),
+                             .stray_in = STW_NO_OFFERING});
             position->number = it->cargoes.count;
         }
         it->cargoes.items[position->number - 1].count += batch->count;
     }
     STW_EACH (pod, *strays) {
         const stw_class *class = stw_class_of(sim->snapshot, *pod);
-        stw_group_id group = group_of_model(it->scene, sim->models[sim->nodes[*pod]]);
+        stw_offering_id offering = stw_offering_of_model(it->scene, sim->models[sim->nodes[*pod]]);
 
-        STW_PUSH(it->arena, it->cargoes,
-                 (cargo){class->reach, stw_extent_of(&it->axes, class->holds), 1, 0, group, group == STW_NONE});
+        STW_PUSH(
+            it->arena, it->cargoes,
+            (cargo){class->reach, stw_extent_of(&it->axes, class->holds), 1, 0, offering, !stw_is_offering(offering)});
     }
 }
 
 typedef struct {
-    stw_numbers groups;
+    stw_numbers tariffs;
     bool has_free_nodes;
 } territory;
 
 static const territory *territory_of(bounding *it, const stw_node_set *reach)
 {
-    stw_map_value *known = STW_MAP_AT(it->arena, &it->groups_in_reach, reach, 0);
+    stw_map_value *known = STW_MAP_AT(it->arena, &it->territories, reach, 0);
 
     if (known->pointer)
         return known->pointer;
 
     territory *found = known->pointer = STW_NEW(it->arena, territory, 1);
-    uint64_t *seen = STW_NEW(it->arena, uint64_t, stw_words_for(it->scene->groups.list.count));
+    uint64_t *seen = STW_NEW(it->arena, uint64_t, stw_words_for(stw_offering_count(it->scene)));
 
     for (size_t word = reach->first; word < reach->end; word++) {
         STW_EACH_BIT (model, stw_set_word(reach, word), 64 * word) {
-            stw_group_id group = group_of_model(it->scene, (stw_model_id)model);
+            stw_offering_id offering = stw_offering_of_model(it->scene, (stw_model_id)model);
 
-            found->has_free_nodes |= group == STW_NONE;
-            if (group != STW_NONE && !stw_has_bit(seen, group)) {
-                stw_set_bit(seen, group);
-                STW_PUSH(it->arena, found->groups, group);
+            found->has_free_nodes |= !stw_is_offering(offering);
+            if (stw_is_offering(offering) && !stw_has_bit(seen, offering.index)) {
+                stw_set_bit(seen, offering.index);
+                STW_PUSH(it->arena, found->tariffs, offering.index);
             }
         }
     }
@@ -175,9 +174,9 @@ static void find_prices(bounding *it)
         if (!goods.count || !position->number) {
             stw_good good = {0};
 
-            STW_EACH (group, territory_of(it, each->reach)->groups)
-                if (stw_is_within(&each->size, &it->offers[*group].room))
-                    STW_PUSH(it->arena, good.offers, *group);
+            STW_EACH (index, territory_of(it, each->reach)->tariffs)
+                if (stw_is_within(&each->size, &it->tariffs[*index].room))
+                    STW_PUSH(it->arena, good.tariffs, *index);
             STW_PUSH(it->arena, goods, good);
             position->number = goods.count;
         }
@@ -188,16 +187,17 @@ static void find_prices(bounding *it)
         for (int axis = 0; axis < STW_AXES; axis++)
             good->size.on[axis] += (each->size.on[axis] - good->size.on[axis]) * (float)each->count / good->count;
     }
-    stw_split_prices(it->arena, it->offers, it->scene->groups.list.count, goods.items, goods.count, ROUNDS);
+    stw_split_prices(it->arena, it->tariffs, stw_offering_count(it->scene), goods.items, goods.count, ROUNDS);
 }
 
 static double value_of(bounding *it, const cargo *pods)
 {
-    float least = pods->stray_in == STW_NONE ? FLT_MAX : stw_dot(&it->offers[pods->stray_in].rates, &pods->size);
+    float least =
+        stw_is_offering(pods->stray_in) ? stw_dot(&it->tariffs[pods->stray_in.index].rates, &pods->size) : FLT_MAX;
 
-    STW_EACH (group, territory_of(it, pods->reach)->groups)
-        if (stw_is_within(&pods->size, &it->offers[*group].room))
-            least = STW_MIN(least, stw_dot(&it->offers[*group].rates, &pods->size));
+    STW_EACH (index, territory_of(it, pods->reach)->tariffs)
+        if (stw_is_within(&pods->size, &it->tariffs[*index].room))
+            least = STW_MIN(least, stw_dot(&it->tariffs[*index].rates, &pods->size));
     return least == FLT_MAX ? 0 : least;
 }
 
@@ -227,17 +227,17 @@ static double free_value_by(bounding *it, int axis)
 double stw_cost_floor(stw_arena *arena, const stw_course *course)
 {
     const stw_scene *scene = course->scene;
-    bounding it = {course, scene, arena, .offers = STW_NEW(arena, stw_offer, scene->groups.list.count)};
+    bounding it = {course, scene, arena, .tariffs = STW_NEW(arena, stw_tariff, stw_offering_count(scene))};
     double sum = 0, free_value = INFINITY;
 
-    for (stw_group_id id = 0; id < scene->groups.list.count; id++) {
-        const stw_group *group = &scene->groups.list.items[id];
+    STW_EACH_OFFERING (id, scene) {
+        const stw_offering *offering = stw_offering_at(scene, id);
 
-        if (group->has_template && isnan(group->price))
+        if (offering->has_template && isnan(offering->price))
             return NAN;
-        it.offers[id].price = group->has_template ? (float)group->price : 0;
+        it.tariffs[id.index].price = offering->has_template ? (float)offering->price : 0;
     }
-    if (isnan(stw_cost_of(scene, NULL)))
+    if (isnan(stw_cost_before(scene)))
         return NAN;
 
     stw_pod_ids strays = {0};

@@ -127,17 +127,18 @@ static const stw_node *template_for(const lister *list, const stw_group *group, 
     return STW_COPY(list->arena, &node, 1);
 }
 
-static stw_node_group declaration_of(lister *list, stw_group_id id, const stw_template *template)
+static stw_node_group declaration_of(lister *list, stw_group_id id, const stw_templates *templates)
 {
     const stw_group *group = &list->groups.list.items[id];
+    const stw_offering *usual = &list->groups.offerings.items[group->usual.index];
 
     if (group->declared)
         return *group->declared;
     return (stw_node_group){.key = group->name,
                             .node_selector = selector_for(list, id),
-                            .template_node = template_for(list, group, template->node),
+                            .template_node = template_for(list, group, templates->items[usual->template].node),
                             .mismatch_since = STW_NO_TIME,
-                            .price = isnan(group->price) ? STW_NO_PRICE : group->price,
+                            .price = isnan(usual->price) ? STW_NO_PRICE : usual->price,
                             .max_size = STW_UNLIMITED,
                             .target_size = -1};
 }
@@ -151,8 +152,7 @@ stw_group_list *stw_make_group_list(stw_arena *arena, const stw_state *state, co
     stw_group_list *answer = STW_NEW(arena, stw_group_list, 1);
 
     for (stw_group_id id = 0; id < list.groups.list.count; id++) {
-        stw_group_entry entry = {declaration_of(&list, id, &templates.items[id]),
-                                 list.groups.list.items[id].members.count};
+        stw_group_entry entry = {declaration_of(&list, id, &templates), list.groups.list.items[id].members.count};
 
         STW_PUSH(arena, answer->groups, entry);
     }

@@ -29,7 +29,7 @@ static void list_new_nodes(stw_course *course, stw_plan *plan)
 
     course->added_names = STW_NEW(course->arena, stw_str, course->sim->node_count - existing);
     for (size_t index = 0; existing + index < course->sim->node_count; index++) {
-        stw_group_id id = (stw_group_id)stw_template_of(course->sim, (stw_node_id)(existing + index));
+        stw_group_id id = stw_offering_at(scene, stw_offering_in(course, (stw_node_id)(existing + index)))->group;
         bool is_upcoming = course->is_prepaid.items[index] && upcoming[id] < scene->groups.list.items[id].upcoming;
 
         list_new_node(&namer, plan, id, is_upcoming);
@@ -78,7 +78,7 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
     const stw_census *census = scene->census;
     const stw_group *group = stw_group_of(scene, departure->node);
     stw_removal removal = {census->nodes[departure->node]->key, group ? group->name : NULL, 1,
-                           .price = group ? group->price : NAN};
+                           .price = group ? stw_offering_of(scene, departure->node)->price : NAN};
 
     STW_EACH_RESIDENT (pod, census, departure->node)
         __builtin_prefetch(census->pods[pod]);
@@ -199,16 +199,13 @@ void stw_record(stw_course *course, stw_plan *plan)
 stw_summary stw_summarise(const stw_course *course)
 {
     const stw_scene *scene = course->scene;
-    int64_t *changes = STW_NEW(course->arena, int64_t, scene->groups.list.count);
 
-    for (stw_group_id group = 0; group < scene->groups.list.count; group++)
-        changes[group] = stw_added_to(&course->usage, group) - course->usage.removed[group];
     return (stw_summary){
         .nodes = scene->census->node_count,
         .pods = scene->census->unfinished_pods,
         .pending_pods = scene->census->pending_count,
-        .cost_before = stw_cost_of(scene, NULL),
-        .cost_after = stw_cost_of(scene, changes),
+        .cost_before = stw_cost_before(scene),
+        .cost_after = stw_cost_after(&course->usage),
         .cost_floor = NAN,
     };
 }

@@ -52,11 +52,11 @@ void stw_bin_open_node(stw_bin *bin, stw_node_id node)
     start(bin, node, bin->sim->models[node]);
 }
 
-void stw_bin_open_group(stw_bin *bin, stw_group_id group)
+void stw_bin_open_new(stw_bin *bin, stw_offering_id offering)
 {
     for (uint32_t resource = 0; resource < bin->sim->snapshot->resources.count; resource++)
-        bin->other_room[resource] = stw_fresh_room(bin->scene, group, resource);
-    start(bin, STW_NONE, stw_model_of_template(bin->sim->snapshot, group));
+        bin->other_room[resource] = stw_fresh_room(bin->scene, offering, resource);
+    start(bin, STW_NONE, stw_model_of_offering(bin->scene, offering));
 }
 
 static bool may_join(const stw_bin *bin, const stw_item *item, uint32_t count)

@@ -27,9 +27,9 @@ typedef struct {
 
 stw_bin stw_bin_create(stw_stock *stock, const stw_scene *scene, const stw_simulation *sim);
 
-/* Starts on a node of the simulation, or on a new one of a group. */
+/* Starts on a node of the simulation, or on a new one of an offering. */
 void stw_bin_open_node(stw_bin *bin, stw_node_id node);
-void stw_bin_open_group(stw_bin *bin, stw_group_id group);
+void stw_bin_open_new(stw_bin *bin, stw_offering_id offering);
 
 /* Takes these pods of the item, if they may join the bin. */
 bool stw_bin_try(stw_bin *bin, stw_item *item, uint32_t count);

@@ -62,10 +62,14 @@ static uint64_t open_zones(const stw_course *course, const stw_class *class, con
     for (uint32_t zone = 0; zone < topology->domain_count; zone++)
         if (stw_count_in_domain(&course->sim->counts, snapshot, class->constraints->spreads.items->nodes, zone))
             zones |= stw_bit(zone);
-    for (stw_group_id group = 0;
-         stw_count_bits(zones) < topology->domain_count && group < course->scene->groups.list.count; group++)
-        if (topology->domains[snapshot->node_count + group] != STW_NONE && stw_may_open_for(course, group, class))
-            zones |= stw_bit(topology->domains[snapshot->node_count + group]);
+    STW_EACH_OFFERING (offering, course->scene) {
+        uint32_t zone = topology->domains[stw_model_of_offering(course->scene, offering)];
+
+        if (stw_count_bits(zones) == topology->domain_count)
+            break;
+        if (zone != STW_NONE && stw_may_open_for(course, offering, class))
+            zones |= stw_bit(zone);
+    }
     return zones;
 }
 

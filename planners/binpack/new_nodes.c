@@ -1,77 +1,77 @@
-/* Choosing the group of each new node. */
+/* Choosing the offering of each new node. */
 #include <float.h>
 
 #include "planners/binpack/round.h"
 
-/* A new node is tried in so many of the groups that are cheapest for its first pod. */
+/* A new node is tried in so many of the offerings that are cheapest for its first pod. */
 #define TRIALS 4
 
 void stw_fill_prepaid_nodes(stw_packer *it)
 {
-    for (stw_group_id group = 0; group < it->scene->groups.list.count; group++) {
-        while (stw_is_next_prepaid(&it->usage, group) && stw_can_open(it->order, &it->usage, group)) {
-            stw_bin_open_group(&it->bin, group);
+    STW_EACH_OFFERING (offering, it->scene) {
+        while (stw_is_next_prepaid(&it->usage, offering) && stw_can_open(it->order, &it->usage, offering)) {
+            stw_bin_open_new(&it->bin, offering);
             stw_fill_bin(it);
             if (!it->bin.loads.count) {
                 stw_bin_discard(&it->bin);
                 break;
             }
-            stw_keep_new_bin(it, group);
+            stw_keep_new_bin(it, offering);
         }
     }
 }
 
-/* The work left that a group's nodes could take, which decides between twins in different zones. */
-static double call_for(const stw_packer *it, stw_group_id group)
+/* The work left that an offering's nodes could take, which decides between twins in different zones. */
+static double call_for(const stw_packer *it, stw_offering_id offering)
 {
     double nodes = 0;
 
     STW_EACH (shelf, it->stock.shelves)
-        nodes += stw_shelf_allows(shelf, stw_model_of(it, group)) ? shelf->nodes_left : 0;
+        nodes += stw_shelf_allows(shelf, stw_model_of_offering(it->scene, offering)) ? shelf->nodes_left : 0;
     return nodes;
 }
 
-static bool are_twins(const stw_offer *one, const stw_offer *other)
+static bool are_twins(const stw_tariff *one, const stw_tariff *other)
 {
     return one->price == other->price && stw_is_within(&one->room, &other->room) &&
            stw_is_within(&other->room, &one->room);
 }
 
 typedef struct {
-    stw_group_id groups[TRIALS + 1];
+    stw_offering_id offerings[TRIALS + 1];
     float costs[TRIALS + 1];
     size_t count;
 } shortlist;
 
-static void consider(const stw_packer *it, shortlist *list, stw_group_id group, float cost)
+static void consider(const stw_packer *it, shortlist *list, stw_offering_id offering, float cost)
 {
     size_t position = list->count;
 
     for (size_t index = 0; index < list->count; index++) {
-        if (are_twins(&it->offers[group], &it->offers[list->groups[index]])) {
-            if (call_for(it, group) > call_for(it, list->groups[index]))
-                list->groups[index] = group;
+        if (are_twins(&it->tariffs[offering.index], &it->tariffs[list->offerings[index].index])) {
+            if (call_for(it, offering) > call_for(it, list->offerings[index]))
+                list->offerings[index] = offering;
             return;
         }
     }
     for (; position && list->costs[position - 1] > cost; position--) {
-        list->groups[position] = list->groups[position - 1];
+        list->offerings[position] = list->offerings[position - 1];
         list->costs[position] = list->costs[position - 1];
     }
-    list->groups[position] = group;
+    list->offerings[position] = offering;
     list->costs[position] = cost;
     list->count = STW_MIN(list->count + 1, TRIALS);
 }
 
-static bool may_lead(stw_packer *it, stw_item *leader, stw_group_id group)
+static bool may_lead(stw_packer *it, stw_item *leader, stw_offering_id offering)
 {
-    if (!stw_is_within(&leader->size, &it->offers[group].room) ||
-        !stw_shelf_allows(stw_shelf_of(&it->stock, leader), stw_model_of(it, group)) ||
-        !stw_can_open(it->order, &it->usage, group))
+    if (!stw_is_within(&leader->size, &it->tariffs[offering.index].room) ||
+        !stw_shelf_allows(stw_shelf_of(&it->stock, leader), stw_model_of_offering(it->scene, offering)) ||
+        !stw_can_open(it->order, &it->usage, offering))
         return false;
     if (!leader->has_conflicts && !leader->has_other_needs)
         return true;
-    stw_bin_open_group(&it->bin, group);
+    stw_bin_open_new(&it->bin, offering);
 
     bool joins = stw_bin_try(&it->bin, leader, 1);
 
@@ -79,28 +79,28 @@ static bool may_lead(stw_packer *it, stw_item *leader, stw_group_id group)
     return joins;
 }
 
-/* Leaves in `pattern` the best filling of a new node that holds the leader. Returns its group, or STW_NONE. */
-static stw_group_id find_pattern(stw_packer *it, stw_item *leader)
+/* Leaves in `pattern` the best filling of a new node that holds the leader. Returns its offering, if any. */
+static stw_offering_id find_pattern(stw_packer *it, stw_item *leader)
 {
     shortlist list = {0};
-    stw_group_id best = STW_NONE;
+    stw_offering_id best = STW_NO_OFFERING;
     double best_return = 0;
 
-    for (stw_group_id group = 0; group < it->scene->groups.list.count; group++)
-        if (may_lead(it, leader, group))
-            consider(it, &list, group, stw_dot(&it->offers[group].rates, &leader->size));
+    STW_EACH_OFFERING (offering, it->scene)
+        if (may_lead(it, leader, offering))
+            consider(it, &list, offering, stw_dot(&it->tariffs[offering.index].rates, &leader->size));
     for (size_t index = 0; index < list.count; index++) {
-        stw_group_id group = list.groups[index];
+        stw_offering_id offering = list.offerings[index];
 
-        stw_bin_open_group(&it->bin, group);
+        stw_bin_open_new(&it->bin, offering);
         if (stw_bin_try(&it->bin, leader, 1))
             stw_fill_bin(it);
         stw_bin_discard(&it->bin);
-        if (it->bin.value / it->offers[group].price > best_return) {
+        if (it->bin.value / it->tariffs[offering.index].price > best_return) {
             stw_loads spare = it->pattern;
 
-            best_return = it->bin.value / it->offers[group].price;
-            best = group;
+            best_return = it->bin.value / it->tariffs[offering.index].price;
+            best = offering;
             it->pattern = it->bin.loads;
             it->bin.loads = spare;
         }
@@ -108,12 +108,12 @@ static stw_group_id find_pattern(stw_packer *it, stw_item *leader)
     return best;
 }
 
-/* Opens a bin and loads the pattern into it; or discards it, if the stock or the group cannot. */
-static bool load_pattern(stw_packer *it, stw_group_id group)
+/* Opens a bin and loads the pattern into it; or discards it, if the stock or the limits do not allow it. */
+static bool load_pattern(stw_packer *it, stw_offering_id offering)
 {
-    if (!stw_can_open(it->order, &it->usage, group))
+    if (!stw_can_open(it->order, &it->usage, offering))
         return false;
-    stw_bin_open_group(&it->bin, group);
+    stw_bin_open_new(&it->bin, offering);
     STW_EACH (load, it->pattern) {
         if (load->count && !stw_bin_try(&it->bin, load->item, load->count)) {
             stw_bin_discard(&it->bin);
@@ -123,18 +123,18 @@ static bool load_pattern(stw_packer *it, stw_group_id group)
     return true;
 }
 
-static stw_group_id cheapest_holder(stw_packer *it, stw_group_id best)
+static stw_offering_id cheapest_holder(stw_packer *it, stw_offering_id best)
 {
     stw_extent size = {0};
 
     STW_EACH (load, it->pattern)
         for (int axis = 0; axis < STW_AXES; axis++)
             size.on[axis] += 0.999F * (float)load->count * load->item->size.on[axis];
-    for (stw_group_id group = 0; group < it->scene->groups.list.count; group++) {
-        if (it->offers[group].price < it->offers[best].price && stw_is_within(&size, &it->offers[group].room) &&
-            load_pattern(it, group)) {
+    STW_EACH_OFFERING (offering, it->scene) {
+        if (it->tariffs[offering.index].price < it->tariffs[best.index].price &&
+            stw_is_within(&size, &it->tariffs[offering.index].room) && load_pattern(it, offering)) {
             stw_bin_discard(&it->bin);
-            best = group;
+            best = offering;
         }
     }
     return best;
@@ -157,14 +157,14 @@ void stw_open_new_nodes(stw_packer *it)
 
     while (it->stock.pods_left) {
         stw_item *leader = stw_dearest_item(&it->stock, stw_blocks_for(&it->stock, STW_NONE), &boundless);
-        stw_group_id group = find_pattern(it, leader);
+        stw_offering_id offering = find_pattern(it, leader);
 
-        if (group == STW_NONE) {
+        if (!stw_is_offering(offering)) {
             give_up(it, leader);
             continue;
         }
-        group = cheapest_holder(it, group);
-        while (load_pattern(it, group))
-            stw_keep_new_bin(it, group);
+        offering = cheapest_holder(it, offering);
+        while (load_pattern(it, offering))
+            stw_keep_new_bin(it, offering);
     }
 }

@@ -50,7 +50,7 @@ static void fill_old_nodes(stw_packer *it)
 
 static void run_round(stw_packer *it)
 {
-    it->now.loads.count = it->now.new_groups.count = it->now.pods_left = it->urgent_lasts = 0;
+    it->now.loads.count = it->now.new_offerings.count = it->now.pods_left = it->urgent_lasts = 0;
     it->now.cost = 0;
     it->usage = stw_usage_copy(it->arena, &it->order->course->usage);
 
@@ -92,8 +92,8 @@ static stw_proposal propose(stw_packer *it, const stw_round_result *best, stw_po
     stw_ranking by_pod = {0};
     size_t pods = 0;
 
-    proposal.new_groups.items = best->new_groups.items;
-    proposal.new_groups.count = proposal.new_groups.capacity = best->new_groups.count;
+    proposal.new_offerings.items = best->new_offerings.items;
+    proposal.new_offerings.count = proposal.new_offerings.capacity = best->new_offerings.count;
     STW_EACH (item, it->stock.items)
         pods += item->left = item->lot->count;
     STW_RESERVE(it->arena, by_pod, 2 * pods);
@@ -126,7 +126,7 @@ stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out)
     order_old_nodes(&it);
 
     if (order->may_open)
-        it.offers = stw_value_by_prices(&it.stock, order);
+        it.tariffs = stw_value_by_prices(&it.stock, order);
     else
         stw_value_by_scarcity(&it.stock, order);
     STW_EACH (item, it.stock.items)

@@ -9,7 +9,7 @@ typedef struct {
     stw_batches lots;
     stw_node_ids nodes; /* filled before any new one */
     bool may_open;
-    bool for_moves; /* so a cordoned group is no use */
+    bool for_moves; /* so a cordoned template is no use */
     bool ignores_limits;
     bool counts_nodes; /* seeks the fewest new nodes, not the cheapest */
     int size_bias;     /* large pods are preferred by value^(size_bias / 16) */
@@ -17,14 +17,13 @@ typedef struct {
     uint64_t seed;     /* other than 0, it shakes the values */
 } stw_pack_order;
 
-static inline bool stw_can_open(const stw_pack_order *order, const stw_limit_usage *usage, stw_group_id group)
+static inline bool stw_can_open(const stw_pack_order *order, const stw_limit_usage *usage, stw_offering_id offering)
 {
-    const stw_snapshot *snapshot = usage->scene->snapshot;
+    const stw_scene *scene = usage->scene;
 
-    if (order->for_moves && stw_is_cordoned(snapshot, stw_model_of_template(snapshot, group)))
+    if (order->for_moves && stw_is_cordoned(scene->snapshot, stw_model_of_offering(scene, offering)))
         return false;
-    return order->ignores_limits ? usage->scene->groups.list.items[group].has_template
-                                 : !stw_why_not_open(usage, group);
+    return order->ignores_limits ? stw_offering_at(scene, offering)->has_template : !stw_why_not_open(usage, offering);
 }
 
 /* The landings are in order of pod. Pods that get none are appended to `left_out`. */

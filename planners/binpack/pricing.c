@@ -6,87 +6,87 @@
 #define LEAST_SHARE 1e-4F
 
 typedef struct {
-    stw_extent *rates, *loads; /* by offer */
+    stw_extent *rates, *loads; /* by tariff */
     float *costs;
 } market;
 
-static stw_extent rates_for(const stw_offer *offer, stw_extent shares)
+static stw_extent rates_for(const stw_tariff *tariff, stw_extent shares)
 {
     stw_extent rates = {0};
     float sum = 0;
 
     for (int axis = 0; axis < STW_AXES; axis++)
-        sum += offer->room.on[axis] > 0 ? shares.on[axis] : 0;
+        sum += tariff->room.on[axis] > 0 ? shares.on[axis] : 0;
     for (int axis = 0; axis < STW_AXES; axis++)
-        if (offer->room.on[axis] > 0)
-            rates.on[axis] = offer->price * shares.on[axis] / sum / offer->room.on[axis];
+        if (tariff->room.on[axis] > 0)
+            rates.on[axis] = tariff->price * shares.on[axis] / sum / tariff->room.on[axis];
     return rates;
 }
 
-stw_extent stw_even_rates(const stw_offer *offer)
+stw_extent stw_even_rates(const stw_tariff *tariff)
 {
-    return rates_for(offer, (stw_extent){{1, 1, 0.02F, 1}});
+    return rates_for(tariff, (stw_extent){{1, 1, 0.02F, 1}});
 }
 
-/* Shares the good among its offers, heavily favouring the cheapest. Returns its least cost. */
+/* Shares the good among its tariffs, heavily favouring the cheapest. Returns its least cost. */
 static float share_out(market *it, const stw_good *good, int sharpness)
 {
     float least = FLT_MAX, sum = 0;
 
-    for (size_t index = 0; index < good->offers.count; index++) {
-        it->costs[index] = stw_dot(&it->rates[good->offers.items[index]], &good->size) + 1e-20F;
+    for (size_t index = 0; index < good->tariffs.count; index++) {
+        it->costs[index] = stw_dot(&it->rates[good->tariffs.items[index]], &good->size) + 1e-20F;
         least = STW_MIN(least, it->costs[index]);
     }
-    for (size_t index = 0; index < good->offers.count; index++) {
+    for (size_t index = 0; index < good->tariffs.count; index++) {
         float appeal = 1 - (float)sharpness * (it->costs[index] / least - 1);
 
         sum += it->costs[index] = appeal > 0 ? appeal * appeal : 0;
     }
-    for (size_t index = 0; index < good->offers.count; index++) {
+    for (size_t index = 0; index < good->tariffs.count; index++) {
         float count = good->count * it->costs[index] / sum;
 
         for (int axis = 0; count > 0 && axis < STW_AXES; axis++)
-            it->loads[good->offers.items[index]].on[axis] += count * good->size.on[axis];
+            it->loads[good->tariffs.items[index]].on[axis] += count * good->size.on[axis];
     }
-    return good->offers.count ? least : 0;
+    return good->tariffs.count ? least : 0;
 }
 
 /* Moves the price toward the resources that fill first. */
-static void adjust(const stw_offer *offer, stw_extent *rates, const stw_extent *load, float step)
+static void adjust(const stw_tariff *tariff, stw_extent *rates, const stw_extent *load, float step)
 {
-    float nodes = offer->price > 0 ? stw_dot(rates, load) / offer->price : 0;
+    float nodes = tariff->price > 0 ? stw_dot(rates, load) / tariff->price : 0;
     stw_extent shares = {0};
 
     if (nodes <= 0)
         return;
     for (int axis = 0; axis < STW_AXES; axis++) {
-        float fullness = offer->room.on[axis] > 0 ? load->on[axis] / offer->room.on[axis] / nodes : 0;
-        float share = rates->on[axis] * offer->room.on[axis] / offer->price * (1 + step * (STW_MIN(fullness, 3) - 1));
+        float fullness = tariff->room.on[axis] > 0 ? load->on[axis] / tariff->room.on[axis] / nodes : 0;
+        float share = rates->on[axis] * tariff->room.on[axis] / tariff->price * (1 + step * (STW_MIN(fullness, 3) - 1));
 
         shares.on[axis] = STW_MAX(share, LEAST_SHARE);
     }
-    *rates = rates_for(offer, shares);
+    *rates = rates_for(tariff, shares);
 }
 
-void stw_split_prices(stw_arena *arena, stw_offer *offers, size_t offer_count, const stw_good *goods, size_t good_count,
-                      int rounds)
+void stw_split_prices(stw_arena *arena, stw_tariff *tariffs, size_t tariff_count, const stw_good *goods,
+                      size_t good_count, int rounds)
 {
-    market it = {STW_NEW(arena, stw_extent, offer_count), STW_NEW(arena, stw_extent, offer_count),
-                 STW_NEW(arena, float, offer_count)};
+    market it = {STW_NEW(arena, stw_extent, tariff_count), STW_NEW(arena, stw_extent, tariff_count),
+                 STW_NEW(arena, float, tariff_count)};
     double highest = -1;
 
-    for (size_t offer = 0; offer < offer_count; offer++)
-        it.rates[offer] = stw_even_rates(&offers[offer]);
+    for (size_t tariff = 0; tariff < tariff_count; tariff++)
+        it.rates[tariff] = stw_even_rates(&tariffs[tariff]);
     for (int round = 0; round < rounds; round++) {
         double sum = 0;
 
-        memset(it.loads, 0, offer_count * sizeof *it.loads);
+        memset(it.loads, 0, tariff_count * sizeof *it.loads);
         for (const stw_good *good = goods; good_count && good < goods + good_count; good++)
             sum += good->count * share_out(&it, good, 4 + 16 * round / rounds);
-        for (size_t offer = 0; offer < offer_count; offer++) {
+        for (size_t tariff = 0; tariff < tariff_count; tariff++) {
             if (sum > highest)
-                offers[offer].rates = it.rates[offer];
-            adjust(&offers[offer], &it.rates[offer], &it.loads[offer], 0.9F - 0.6F * (float)round / (float)rounds);
+                tariffs[tariff].rates = it.rates[tariff];
+            adjust(&tariffs[tariff], &it.rates[tariff], &it.loads[tariff], 0.9F - 0.6F * (float)round / (float)rounds);
         }
         highest = STW_MAX(highest, sum);
     }

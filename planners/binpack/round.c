@@ -5,6 +5,16 @@
 #define MOST_URGENT 48
 #define MOST_SKEW 1.75
 
+static void note_shared_nodes(stw_packer *it, stw_model_id model)
+{
+    const stw_shelf *shelves = it->stock.shelves.items;
+    size_t count = it->stock.shelves.count;
+
+    for (size_t shelf = 0; shelf < count; shelf++)
+        for (size_t other = 0; other < count && stw_shelf_allows(&shelves[shelf], model); other++)
+            it->shares_nodes[shelf * count + other] |= stw_shelf_allows(&shelves[other], model);
+}
+
 void stw_find_solitary(stw_packer *it)
 {
     size_t count = it->stock.shelves.count;
@@ -22,12 +32,9 @@ void stw_find_solitary(stw_packer *it)
     it->horizons = STW_NEW(it->arena, double, count);
     it->bins_left = STW_NEW(it->arena, double, count);
     it->shares_nodes = STW_NEW(it->arena, bool, count *count);
-    for (stw_group_id group = 0; it->order->may_open && ranking.count && group < it->scene->groups.list.count; group++)
-        for (size_t shelf = 0; shelf < count; shelf++)
-            for (size_t other = 0;
-                 other < count && stw_shelf_allows(&it->stock.shelves.items[shelf], stw_model_of(it, group)); other++)
-                it->shares_nodes[shelf * count + other] |=
-                    stw_shelf_allows(&it->stock.shelves.items[other], stw_model_of(it, group));
+    if (it->order->may_open && ranking.count)
+        STW_EACH_OFFERING (offering, it->scene)
+            note_shared_nodes(it, stw_model_of_offering(it->scene, offering));
 }
 
 /* How many more nodes a shelf's pods will have to choose from. */
@@ -85,12 +92,12 @@ void stw_keep_bin(stw_packer *it, stw_node_id node, float price)
     it->urgent_lasts -= it->urgent_lasts > 0;
 }
 
-void stw_keep_new_bin(stw_packer *it, stw_group_id group)
+void stw_keep_new_bin(stw_packer *it, stw_offering_id offering)
 {
-    float price = stw_is_next_prepaid(&it->usage, group) ? 0 : it->offers[group].price;
+    float price = stw_is_next_prepaid(&it->usage, offering) ? 0 : it->tariffs[offering.index].price;
 
-    stw_keep_bin(it, (stw_node_id)(it->order->course->sim->node_count + it->now.new_groups.count), price);
-    STW_PUSH(it->arena, it->now.new_groups, group);
-    stw_usage_open(&it->usage, group, 1);
+    stw_keep_bin(it, (stw_node_id)(it->order->course->sim->node_count + it->now.new_offerings.count), price);
+    STW_PUSH(it->arena, it->now.new_offerings, offering);
+    stw_usage_open(&it->usage, offering, 1);
     it->now.cost += price;
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     STW_LIST(stw_stowed) loads;
-    STW_LIST(stw_group_id) new_groups;
+    stw_offering_ids new_offerings;
     size_t pods_left;
     double cost;
 } stw_round_result;
@@ -24,7 +24,7 @@ typedef struct {
     stw_arena *arena;
     stw_stock stock;
     stw_bin bin;
-    stw_offer *offers;
+    stw_tariff *tariffs;
     stw_ranking old_nodes;         /* in the order of filling */
     STW_LIST(stw_item *) solitary; /* the most numerous first */
     STW_LIST(stw_item *) urgent;
@@ -37,11 +37,6 @@ typedef struct {
     stw_loads pattern;
 } stw_packer;
 
-static inline stw_model_id stw_model_of(const stw_packer *it, stw_group_id group)
-{
-    return stw_model_of_template(it->scene->snapshot, group);
-}
-
 /* Lists the items that have one pod to a node, before the first round. */
 void stw_find_solitary(stw_packer *it);
 
@@ -50,7 +45,7 @@ void stw_fill_bin(stw_packer *it);
 
 /* Ends the open bin, and adds its loads to the round's outcome: as this node at this price, or as a new one. */
 void stw_keep_bin(stw_packer *it, stw_node_id node, float price);
-void stw_keep_new_bin(stw_packer *it, stw_group_id group);
+void stw_keep_new_bin(stw_packer *it, stw_offering_id offering);
 
 /* Fills the new nodes that come in any case; and then others, until no pod is left that one would take. */
 void stw_fill_prepaid_nodes(stw_packer *it);

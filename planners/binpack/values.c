@@ -10,28 +10,28 @@
 /* Values are in units of the highest price. */
 #define LEAST_VALUE 1e-5F
 
-static stw_offer *list_offers(const stw_stock *stock, const stw_pack_order *order, double *dearest)
+static stw_tariff *list_tariffs(const stw_stock *stock, const stw_pack_order *order, double *dearest)
 {
     const stw_scene *scene = order->course->scene;
-    stw_offer *offers = STW_NEW(stock->arena, stw_offer, scene->groups.list.count);
+    stw_tariff *tariffs = STW_NEW(stock->arena, stw_tariff, stw_offering_count(scene));
 
     *dearest = STW_LEAST_WEIGHT;
-    STW_EACH (group, scene->groups.list)
-        *dearest = STW_MAX(*dearest, group->weight);
-    for (stw_group_id group = 0; group < scene->groups.list.count; group++) {
-        float price = (float)(scene->groups.list.items[group].weight / *dearest);
+    STW_EACH (offering, scene->groups.offerings)
+        *dearest = STW_MAX(*dearest, offering->weight);
+    STW_EACH_OFFERING (offering, scene) {
+        float price = (float)(stw_offering_at(scene, offering)->weight / *dearest);
 
-        offers[group].price = order->counts_nodes ? 0.9F + price / 10 : STW_MAX(price, 100 * LEAST_VALUE);
+        tariffs[offering.index].price = order->counts_nodes ? 0.9F + price / 10 : STW_MAX(price, 100 * LEAST_VALUE);
         for (int axis = 0; axis < STW_AXES; axis++)
             if (stw_column_of_axis(&stock->axes, axis) != STW_NONE)
-                offers[group].room.on[axis] = stw_in_units(
-                    &stock->axes, axis, stw_fresh_room(scene, group, stw_column_of_axis(&stock->axes, axis)));
+                tariffs[offering.index].room.on[axis] = stw_in_units(
+                    &stock->axes, axis, stw_fresh_room(scene, offering, stw_column_of_axis(&stock->axes, axis)));
     }
-    return offers;
+    return tariffs;
 }
 
-/* A bucket as one good, of its mean size, on the offers that take its smallest pod. */
-static stw_good good_of(const stw_stock *stock, const stw_pack_order *order, const stw_offer *offers,
+/* A bucket as one good, of its mean size, on the tariffs that take its smallest pod. */
+static stw_good good_of(const stw_stock *stock, const stw_pack_order *order, const stw_tariff *tariffs,
                         const stw_bucket *bucket)
 {
     const stw_course *course = order->course;
@@ -47,28 +47,27 @@ static stw_good good_of(const stw_stock *stock, const stw_pack_order *order, con
     }
     for (int axis = 0; axis < STW_AXES; axis++)
         good.size.on[axis] /= good.count;
-    for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
-        if (stw_is_within(&smallest, &offers[group].room) && stw_can_open(order, &course->usage, group) &&
-            stw_shelf_allows(&stock->shelves.items[bucket->shelf],
-                             stw_model_of_template(course->scene->snapshot, group)))
-            STW_PUSH(stock->arena, good.offers, group);
+    STW_EACH_OFFERING (offering, course->scene)
+        if (stw_is_within(&smallest, &tariffs[offering.index].room) && stw_can_open(order, &course->usage, offering) &&
+            stw_shelf_allows(&stock->shelves.items[bucket->shelf], stw_model_of_offering(course->scene, offering)))
+            STW_PUSH(stock->arena, good.tariffs, offering.index);
     return good;
 }
 
-static void value_item(stw_item *item, const stw_good *good, const stw_offer *offers, const stw_extent *even_rates,
+static void value_item(stw_item *item, const stw_good *good, const stw_tariff *tariffs, const stw_extent *even_rates,
                        double dearest)
 {
     float least = FLT_MAX, least_even = FLT_MAX;
 
-    STW_EACH (group, good->offers) {
-        float cost = stw_dot(&offers[*group].rates, &item->size);
+    STW_EACH (index, good->tariffs) {
+        float cost = stw_dot(&tariffs[*index].rates, &item->size);
 
-        if (!stw_is_within(&item->size, &offers[*group].room))
+        if (!stw_is_within(&item->size, &tariffs[*index].room))
             continue;
-        least_even = STW_MIN(least_even, stw_dot(&even_rates[*group], &item->size));
+        least_even = STW_MIN(least_even, stw_dot(&even_rates[*index], &item->size));
         if (cost < least) {
             least = cost;
-            item->nodes = cost / offers[*group].price;
+            item->nodes = cost / tariffs[*index].price;
         }
     }
 
@@ -79,22 +78,22 @@ static void value_item(stw_item *item, const stw_good *good, const stw_offer *of
     item->value = STW_MIN(STW_MAX(value, LEAST_VALUE), 1 / LEAST_VALUE);
 }
 
-stw_offer *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order)
+stw_tariff *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order)
 {
-    size_t group_count = order->course->scene->groups.list.count;
+    size_t offering_count = stw_offering_count(order->course->scene);
     double dearest;
-    stw_offer *offers = list_offers(stock, order, &dearest);
+    stw_tariff *tariffs = list_tariffs(stock, order, &dearest);
     stw_good *goods = STW_NEW(stock->arena, stw_good, stock->buckets.count);
-    stw_extent *even_rates = STW_NEW(stock->arena, stw_extent, group_count);
+    stw_extent *even_rates = STW_NEW(stock->arena, stw_extent, offering_count);
 
     for (size_t index = 0; index < stock->buckets.count; index++)
-        goods[index] = good_of(stock, order, offers, &stock->buckets.items[index]);
-    stw_split_prices(stock->arena, offers, group_count, goods, stock->buckets.count, PRICING_ROUNDS);
-    for (size_t group = 0; group < group_count; group++)
-        even_rates[group] = stw_even_rates(&offers[group]);
+        goods[index] = good_of(stock, order, tariffs, &stock->buckets.items[index]);
+    stw_split_prices(stock->arena, tariffs, offering_count, goods, stock->buckets.count, PRICING_ROUNDS);
+    for (size_t index = 0; index < offering_count; index++)
+        even_rates[index] = stw_even_rates(&tariffs[index]);
     STW_EACH (item, stock->items)
-        value_item(item, &goods[item->bucket], offers, even_rates, dearest);
-    return offers;
+        value_item(item, &goods[item->bucket], tariffs, even_rates, dearest);
+    return tariffs;
 }
 
 void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order)

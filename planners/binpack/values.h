@@ -5,8 +5,8 @@
 #include "planners/binpack/pricing.h"
 #include "planners/binpack/stock.h"
 
-/* A pod's value is its least cost on a new node. Returns an offer for each group. */
-stw_offer *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order);
+/* A pod's value is its least cost on a new node. Returns a tariff for each offering. */
+stw_tariff *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order);
 
 /* With no new nodes, a pod's value is its share of the free room, weighted toward what is scarce. */
 void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order);

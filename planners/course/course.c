@@ -46,7 +46,7 @@ stw_checkpoint stw_course_mark(const stw_course *course)
 void stw_course_undo(stw_course *course, stw_checkpoint checkpoint)
 {
     for (size_t node = checkpoint.nodes; node < course->sim->node_count; node++) {
-        stw_usage_open(&course->usage, (stw_group_id)stw_template_of(course->sim, (stw_node_id)node), -1);
+        stw_usage_open(&course->usage, stw_offering_in(course, (stw_node_id)node), -1);
         course->is_prepaid.count--;
     }
     while (course->departures.count > checkpoint.departures)
@@ -59,38 +59,38 @@ void stw_course_undo(stw_course *course, stw_checkpoint checkpoint)
     stw_trail_undo(course->sim, checkpoint.mark);
 }
 
-bool stw_next_node_may_take(const stw_course *course, stw_group_id group, const stw_class *class)
+bool stw_next_node_may_take(const stw_course *course, stw_offering_id offering, const stw_class *class)
 {
     const stw_scene *scene = course->scene;
 
-    if (!stw_set_has(class->reach, stw_model_of_template(scene->snapshot, group)))
+    if (!stw_set_has(class->reach, stw_model_of_offering(scene, offering)))
         return false;
     STW_EACH (need, class->asks->needs)
-        if (need->amount > stw_fresh_room(scene, group, need->resource))
+        if (need->amount > stw_fresh_room(scene, offering, need->resource))
             return false;
-    return !stw_why_not_open(&course->usage, group);
+    return !stw_why_not_open(&course->usage, offering);
 }
 
-bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_class *class)
+bool stw_may_open_for(const stw_course *course, stw_offering_id offering, const stw_class *class)
 {
-    return stw_next_node_may_take(course, group, class) &&
-           (!stw_class_has(class, STW_POD_DAEMON) || stw_is_next_prepaid(&course->usage, group));
+    return stw_next_node_may_take(course, offering, class) &&
+           (!stw_class_has(class, STW_POD_DAEMON) || stw_is_next_prepaid(&course->usage, offering));
 }
 
-stw_node_id stw_open_for(stw_course *course, stw_group_id group, const stw_class *class)
+stw_node_id stw_open_for(stw_course *course, stw_offering_id offering, const stw_class *class)
 {
-    if (!stw_may_open_for(course, group, class))
+    if (!stw_may_open_for(course, offering, class))
         return STW_NONE;
 
     stw_mark mark = stw_trail_mark(course->sim);
-    stw_node_id node = stw_add_node(course->sim, group);
+    stw_node_id node = stw_add_node(course->sim, stw_offering_at(course->scene, offering)->template);
 
     if (!stw_fits(course->sim, class, node)) {
         stw_trail_undo(course->sim, mark);
         return STW_NONE;
     }
-    STW_PUSH(course->arena, course->is_prepaid, stw_is_next_prepaid(&course->usage, group));
-    stw_usage_open(&course->usage, group, 1);
+    STW_PUSH(course->arena, course->is_prepaid, stw_is_next_prepaid(&course->usage, offering));
+    stw_usage_open(&course->usage, offering, 1);
     return node;
 }
 

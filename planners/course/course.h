@@ -57,14 +57,14 @@ typedef struct {
 stw_checkpoint stw_course_mark(const stw_course *course);
 void stw_course_undo(stw_course *course, stw_checkpoint checkpoint);
 
-/* Adds a node of the group, if the limits allow it and it takes a pod of the class. Else returns STW_NONE. */
-stw_node_id stw_open_for(stw_course *course, stw_group_id group, const stw_class *class);
+/* Adds a node of the offering, if the limits allow it and it takes a pod of the class. Else returns STW_NONE. */
+stw_node_id stw_open_for(stw_course *course, stw_offering_id offering, const stw_class *class);
 
-/* Whether the group's next node might take a pod of the class, going by its limits, its labels and its size. */
-bool stw_next_node_may_take(const stw_course *course, stw_group_id group, const stw_class *class);
+/* Whether the offering's next node might take a pod of the class, going by its limits, its labels and its size. */
+bool stw_next_node_may_take(const stw_course *course, stw_offering_id offering, const stw_class *class);
 
 /* Whether it may also be added for that pod. A daemon pod is not worth a node of its own. */
-bool stw_may_open_for(const stw_course *course, stw_group_id group, const stw_class *class);
+bool stw_may_open_for(const stw_course *course, stw_offering_id offering, const stw_class *class);
 
 /* Places a pod that fits the node, and binds its claims. */
 void stw_place(stw_course *course, stw_pod_id pod, stw_node_id node);
@@ -74,6 +74,12 @@ void stw_depart(stw_course *course, stw_node_id node);
 
 /* Lands a pod of the last node removed on a node that it fits. */
 void stw_move_pod(stw_course *course, stw_pod_id pod, stw_node_id node);
+
+/* The offering of a node, old or added. */
+static inline stw_offering_id stw_offering_in(const stw_course *course, stw_node_id node)
+{
+    return stw_offering_of_model(course->scene, course->sim->models[node]);
+}
 
 /* The name of a node, old or added, of a course that has been recorded. */
 static inline stw_str stw_name_of(const stw_course *course, stw_node_id node)

@@ -7,12 +7,12 @@ stw_node_id stw_try_proposed(stw_course *course, stw_proposal *proposal, stw_nod
 {
     if (meant >= proposal->first_new) {
         if (!proposal->opened)
-            proposal->opened = stw_new_ids(course->arena, proposal->new_groups.count);
+            proposal->opened = stw_new_ids(course->arena, proposal->new_offerings.count);
 
         stw_node_id *opened = &proposal->opened[meant - proposal->first_new];
 
         if (*opened == STW_NONE)
-            return *opened = stw_open_for(course, proposal->new_groups.items[meant - proposal->first_new], class);
+            return *opened = stw_open_for(course, proposal->new_offerings.items[meant - proposal->first_new], class);
         meant = *opened;
     }
     return stw_fits(course->sim, class, meant) ? meant : STW_NONE;

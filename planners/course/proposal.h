@@ -4,9 +4,9 @@
 #include "planners/course/course.h"
 
 typedef struct {
-    /* A node from `first_new` on is not there yet: it is the one at that offset in `new_groups`. */
+    /* A node from `first_new` on is not there yet: it is the one at that offset in `new_offerings`. */
     stw_node_id first_new;
-    STW_LIST(stw_group_id) new_groups;
+    stw_offering_ids new_offerings;
     stw_landings landings;
     stw_node_id *opened; /* by new node: what it has become, or STW_NONE; made on first use */
 } stw_proposal;

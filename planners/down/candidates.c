@@ -6,8 +6,8 @@
 
 void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_node_id node)
 {
-    const stw_group *group = stw_group_of(course->scene, node);
-    stw_candidate candidate = {node, .weight = (group ? group->weight : 0) + STW_LEAST_WEIGHT};
+    const stw_offering *offering = stw_offering_of(course->scene, node);
+    stw_candidate candidate = {node, .weight = (offering ? offering->weight : 0) + STW_LEAST_WEIGHT};
 
     stw_prefetch_residents(course->scene->snapshot, node);
     STW_EACH_POD_ON (pod, course->sim, node) {

@@ -1,5 +1,5 @@
-/* --consolidate: learn the mix of groups that all the pods would want, keep the fullest nodes of that mix, and scale up
- * for the pods of the rest. */
+/* --consolidate: learn the mix of offerings that all the pods would want, keep the fullest nodes of that mix, and scale
+ * up for the pods of the rest. */
 #include <math.h>
 
 #include "planners/binpack/lots.h"
@@ -7,12 +7,12 @@
 #include "planners/down/evacuate.h"
 #include "planners/down/shrink.h"
 
-/* By group: its nodes, were every candidate replaced. */
+/* By offering: its nodes, were every candidate replaced. */
 static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
 {
     stw_mover mover = stw_mover_start(course);
     stw_node_ids nodes = {0};
-    size_t *mix = STW_NEW(course->arena, size_t, course->scene->groups.list.count);
+    size_t *mix = STW_NEW(course->arena, size_t, stw_offering_count(course->scene));
 
     STW_EACH (candidate, candidates->list) {
         STW_PUSH(course->arena, nodes, candidate->node);
@@ -29,27 +29,27 @@ static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
                             .rounds = 1};
     stw_proposal proposal = stw_pack_lots(&order, &left_out);
 
-    STW_EACH (group, proposal.new_groups)
-        mix[*group]++;
+    STW_EACH (offering, proposal.new_offerings)
+        mix[offering->index]++;
     return mix;
 }
 
-/* The candidates, in order, but for each group's last few: up to `kept_share` of its count in the mix. */
+/* The candidates, in order, but for each offering's last few: up to `kept_share` of its count in the mix. */
 static stw_node_ids choose_replaced(const stw_course *course, const stw_candidates *ranked, const size_t *mix,
                                     double kept_share)
 {
-    const stw_groups *groups = &course->scene->groups;
-    double *surplus = STW_NEW(course->arena, double, groups->list.count);
+    const stw_offering_id *offerings = course->scene->groups.offering_of_node;
+    double *surplus = STW_NEW(course->arena, double, stw_offering_count(course->scene));
     stw_node_ids replaced = {0};
     size_t moves = 0;
 
-    for (stw_group_id group = 0; group < groups->list.count; group++)
-        surplus[group] = -ceil(kept_share * (double)mix[group]);
+    STW_EACH_OFFERING (offering, course->scene)
+        surplus[offering.index] = -ceil(kept_share * (double)mix[offering.index]);
     STW_EACH (candidate, ranked->list)
-        surplus[groups->of_node[candidate->node]]++;
+        surplus[offerings[candidate->node].index]++;
     STW_EACH (candidate, ranked->list) {
-        if (surplus[groups->of_node[candidate->node]] >= 1 && moves + candidate->moves <= ranked->max_moves) {
-            surplus[groups->of_node[candidate->node]]--;
+        if (surplus[offerings[candidate->node].index] >= 1 && moves + candidate->moves <= ranked->max_moves) {
+            surplus[offerings[candidate->node].index]--;
             moves += candidate->moves;
             STW_PUSH(course->arena, replaced, candidate->node);
         }
@@ -90,12 +90,15 @@ static bool pays_in_money(const stw_course *course)
     STW_EACH (placement, course->placements)
         first_for_moves = STW_MAX(first_for_moves, (size_t)placement->node + 1);
     for (size_t node = first_for_moves; node < course->sim->node_count; node++) {
-        double price = scene->groups.list.items[stw_template_of(course->sim, (stw_node_id)node)].price;
+        double price = stw_offering_at(scene, stw_offering_in(course, (stw_node_id)node))->price;
 
         added += isnan(price) ? 0 : price;
     }
-    STW_EACH (departure, course->departures)
-        removed += isnan(stw_group_of(scene, departure->node)->price) ? 0 : stw_group_of(scene, departure->node)->price;
+    STW_EACH (departure, course->departures) {
+        double price = stw_offering_of(scene, departure->node)->price;
+
+        removed += isnan(price) ? 0 : price;
+    }
     return added == 0 || added < removed - STW_LEAST_WEIGHT;
 }
 

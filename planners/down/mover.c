@@ -83,8 +83,8 @@ static stw_node_id choose(const stw_mover *mover, const stw_class *class, stw_ar
     return best;
 }
 
-/* What new nodes of the group would cost for all the pods that are still to land. */
-static double cost_in(const stw_mover *mover, stw_group_id group)
+/* What new nodes of the offering would cost for all the pods that are still to land. */
+static double cost_in(const stw_mover *mover, stw_offering_id offering)
 {
     const stw_course *course = mover->course;
     double cpu = 0, memory = 0;
@@ -92,38 +92,38 @@ static double cost_in(const stw_mover *mover, stw_group_id group)
     STW_EACH (each, mover->pods) {
         if (course->sim->nodes[each->id] == STW_NONE) {
             cpu += (double)class_of(mover, each->id)->holds->cpu /
-                   (double)STW_MAX(stw_fresh_room(course->scene, group, STW_CPU), 1);
+                   (double)STW_MAX(stw_fresh_room(course->scene, offering, STW_CPU), 1);
             memory += (double)class_of(mover, each->id)->holds->memory /
-                      (double)STW_MAX(stw_fresh_room(course->scene, group, STW_MEMORY), 1);
+                      (double)STW_MAX(stw_fresh_room(course->scene, offering, STW_MEMORY), 1);
         }
     }
-    return stw_is_next_prepaid(&course->usage, group)
+    return stw_is_next_prepaid(&course->usage, offering)
                ? 0
-               : ceil(STW_MAX(STW_MAX(cpu, memory), 1)) * course->scene->groups.list.items[group].weight;
+               : ceil(STW_MAX(STW_MAX(cpu, memory), 1)) * stw_offering_at(course->scene, offering)->weight;
 }
 
 static stw_node_id open_cheapest(stw_mover *mover, const stw_class *class)
 {
     stw_course *course = mover->course;
     const stw_snapshot *snapshot = course->scene->snapshot;
-    stw_group_id best = STW_NONE;
+    stw_offering_id best = STW_NO_OFFERING;
     double least = INFINITY;
 
-    for (stw_group_id group = 0; group < course->scene->groups.list.count; group++) {
-        if (!stw_may_open_for(course, group, class) ||
-            stw_is_cordoned(snapshot, stw_model_of_template(snapshot, group)))
+    STW_EACH_OFFERING (offering, course->scene) {
+        if (!stw_may_open_for(course, offering, class) ||
+            stw_is_cordoned(snapshot, stw_model_of_offering(course->scene, offering)))
             continue;
 
         stw_checkpoint before = stw_course_mark(course);
-        double cost = cost_in(mover, group);
+        double cost = cost_in(mover, offering);
 
-        if (cost < least && stw_open_for(course, group, class) != STW_NONE) {
+        if (cost < least && stw_open_for(course, offering, class) != STW_NONE) {
             least = cost;
-            best = group;
+            best = offering;
             stw_course_undo(course, before);
         }
     }
-    return best == STW_NONE ? STW_NONE : stw_open_for(course, best, class);
+    return stw_is_offering(best) ? stw_open_for(course, best, class) : STW_NONE;
 }
 
 /* With room coming free there is no telling where the first host is. So this goes on from where it last found one. */

@@ -129,8 +129,8 @@ static bool saves_enough(const stw_course *before, const stw_course *after)
 {
     double cost = stw_net_weight(&before->usage), saving = cost - stw_net_weight(&after->usage);
 
-    STW_EACH (group, before->scene->groups.list)
-        cost += group->weight * (double)group->size;
+    STW_EACH (offering, before->scene->groups.offerings)
+        cost += offering->weight * (double)offering->size;
     return saving >= cost * before->scene->policy->min_savings / 100 - STW_LEAST_WEIGHT;
 }
 

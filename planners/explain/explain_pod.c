@@ -37,13 +37,13 @@ static const char *destination(const stw_playback *playback, stw_explanation *ex
 static const char *group_particulars(const stw_playback *playback, stw_pod_id pod, const stw_group_refusal *refusal)
 {
     stw_simulation *sim = playback->sim;
-    stw_group_id group = stw_group_named(playback->scene, refusal->group);
+    stw_offering_id offering = stw_offering_for(playback->scene, &(stw_new_node){.group = refusal->group});
 
-    if (!playback->scene->groups.list.items[group].has_template)
+    if (!stw_is_offering(offering))
         return "";
 
     stw_mark mark = stw_trail_mark(sim);
-    stw_node_id node = stw_add_node(sim, group);
+    stw_node_id node = stw_add_node(sim, stw_offering_at(playback->scene, offering)->template);
     const char *reason = stw_why_refused(playback->arena, sim, stw_class_of(sim->snapshot, pod), node);
     const char *detail =
         reason && strcmp(reason, refusal->reason) == 0 ? stw_refusal_detail_of(playback->arena, sim, pod, node) : "";

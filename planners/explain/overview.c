@@ -29,7 +29,9 @@ static void view_groups(viewer *view)
 
     STW_EACH (group, view->playback.scene->groups.list)
         STW_PUSH(view->arena, view->overview->groups,
-                 (stw_group_view){.name = group->name, .price = group->price, .size = group->size});
+                 (stw_group_view){.name = group->name,
+                                  .price = stw_offering_at(view->playback.scene, group->usual)->price,
+                                  .size = group->size});
     STW_EACH (growth, plan->scale_up)
         group_view(view, growth->group)->added = growth->to - growth->from;
     STW_EACH (removal, plan->scale_down)

@@ -19,10 +19,11 @@ stw_node_id stw_playback_node_named(const stw_playback *playback, stw_str name)
 
 static void add_node(stw_playback *playback, const stw_new_node *node)
 {
+    const stw_scene *scene = playback->scene;
     size_t *id = &STW_MAP_AT(playback->arena, &playback->new_node_ids, node->name, 0)->number;
 
     if (!*id)
-        *id = stw_add_node(playback->sim, stw_group_named(playback->scene, node->group)) + 1;
+        *id = stw_add_node(playback->sim, stw_offering_at(scene, stw_offering_for(scene, node))->template) + 1;
 }
 
 static void bind_claims(stw_simulation *sim, const stw_class *class, const stw_bindings *bindings, stw_node_id node)

@@ -16,7 +16,7 @@ static void add_hold(blocker_search *search, stw_node_id node, stw_blocker block
 {
     stw_arena *arena = search->playback->arena;
     const stw_scene *scene = search->playback->scene;
-    const stw_group *group = stw_group_of(scene, node);
+    const stw_offering *offering = stw_offering_of(scene, node);
     stw_str name = scene->census->nodes[node]->key;
     uintptr_t identity[] = {(uintptr_t)blocker.subject.kind, blocker.reason, blocker.drainability};
     const void *cause = stw_intern(scene->state->interner, identity, sizeof identity);
@@ -34,8 +34,8 @@ static void add_hold(blocker_search *search, stw_node_id node, stw_blocker block
     if (known->nodes.count && known->nodes.items[known->nodes.count - 1] == name)
         return;
     STW_PUSH(arena, known->nodes, name);
-    known->cost += group ? group->price : NAN;
-    known->weight += group ? group->weight : 0;
+    known->cost += offering ? offering->price : NAN;
+    known->weight += offering ? offering->weight : 0;
     STW_PUSH(arena, search->holding, (uint32_t)*position - 1);
 }
 
@@ -91,7 +91,7 @@ static void add_holds(blocker_search *search, stw_node_id node, const stw_node_v
     if (search->holding.count == 1)
         overview->blockers.items[search->holding.items[0]].held_alone++;
     overview->pinned_nodes++;
-    overview->pinned_cost += view->group ? view->group->price : NAN;
+    overview->pinned_cost += view->group ? stw_offering_of(scene, node)->price : NAN;
 }
 
 static int by_workload(const stw_workload_name *one, const stw_workload_name *other)
@@ -159,7 +159,7 @@ typedef struct {
 
 /* A node that is added for moved pods alone. Each of them bears an equal part of its price. */
 typedef struct {
-    const stw_group *group;
+    const stw_offering *offering;
     size_t moves;
 } replacement;
 
@@ -168,7 +168,7 @@ static stw_map find_replacements(stw_arena *arena, const stw_scene *scene, const
     stw_map found = {0};
 
     STW_EACH (node, plan->new_nodes) {
-        replacement added = {.group = &scene->groups.list.items[stw_group_named(scene, node->group)]};
+        replacement added = {.offering = stw_offering_at(scene, stw_offering_for(scene, node))};
 
         if (!node->upcoming)
             STW_MAP_AT(arena, &found, node->name, 0)->pointer = STW_COPY(arena, &added, 1);
@@ -187,14 +187,14 @@ static stw_map find_replacements(stw_arena *arena, const stw_scene *scene, const
 
 static net_removal net_of(const stw_scene *scene, const stw_map *replacements, const stw_removal *removal)
 {
-    const stw_group *group = &scene->groups.list.items[stw_group_named(scene, removal->group)];
-    net_removal net = {removal->node, removal->moves.count, group->price, group->weight};
+    const stw_offering *own = stw_offering_of(scene, stw_node_named(scene->census, removal->node));
+    net_removal net = {removal->node, removal->moves.count, own->price, own->weight};
 
     STW_EACH (move, removal->moves) {
         const replacement *added = STW_MAP_GET(replacements, move->to, 0).pointer;
 
-        net.saving -= added ? added->group->price / (double)added->moves : 0;
-        net.worth -= added ? added->group->weight / (double)added->moves : 0;
+        net.saving -= added ? added->offering->price / (double)added->moves : 0;
+        net.worth -= added ? added->offering->weight / (double)added->moves : 0;
     }
     return net;
 }

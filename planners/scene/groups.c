@@ -49,6 +49,14 @@ static void find_members(stw_arena *arena, const stw_census *census, stw_groups 
     }
 }
 
+void stw_offer_at(stw_arena *arena, stw_groups *groups, stw_group *group, double price)
+{
+    group->usual = (stw_offering_id){(uint32_t)groups->offerings.count};
+    STW_PUSH(arena, groups->offerings, (stw_offering){(stw_group_id)(group - groups->list.items), .price = price});
+    STW_EACH (member, group->members)
+        groups->offering_of_node[*member] = group->usual;
+}
+
 static void declare_groups(stw_arena *arena, const stw_census *census, stw_groups *groups)
 {
     const void **rows = stw_state_sorted(arena, census->state, STW_NODE_GROUPS);
@@ -59,12 +67,13 @@ static void declare_groups(stw_arena *arena, const stw_census *census, stw_group
                            .declared = row,
                            .min_size = row->min_size,
                            .max_size = row->max_size,
-                           .priority = row->priority,
-                           .price = row->price < 0 ? NAN : row->price};
+                           .priority = row->priority};
 
         STW_PUSH(arena, groups->list, group);
     }
     find_members(arena, census, groups);
+    STW_EACH (group, groups->list)
+        stw_offer_at(arena, groups, group, group->declared->price < 0 ? NAN : group->declared->price);
 }
 
 static int oldest_first(const void *one, const void *other)
@@ -115,6 +124,7 @@ static void find_size(stw_arena *arena, const stw_census *census, const stw_poli
 
     int64_t overdue = group->declared ? repair(arena, policy, groups, group) : 0;
 
+    groups->offerings.items[group->usual.index].size = group->size;
     group->upcoming = STW_MAX(0, group->size - (members - group->starting) - overdue);
     if (stw_is_listed(&policy->lost_groups, group->name))
         group->max_size = 0;
@@ -122,7 +132,8 @@ static void find_size(stw_arena *arena, const stw_census *census, const stw_poli
 
 stw_groups stw_find_groups(stw_arena *arena, const stw_census *census, const stw_policy *policy)
 {
-    stw_groups groups = {.of_node = stw_new_ids(arena, census->node_count)};
+    stw_groups groups = {.of_node = stw_new_ids(arena, census->node_count),
+                         .offering_of_node = stw_new_offering_ids(arena, census->node_count)};
 
     if (stw_state_count(census->state, STW_NODE_GROUPS))
         declare_groups(arena, census, &groups);

@@ -1,11 +1,9 @@
-/* Node groups, declared or inferred: their members, sizes, repairs and prices. */
+/* Node groups, declared or inferred: their members, sizes, repairs and offerings. */
 #pragma once
 
-#include "kernel/index/census.h"
 #include "planners/documents/plan.h"
 #include "planners/scene/nodes.h"
-
-typedef uint32_t stw_group_id; /* its rank by name */
+#include "planners/scene/offering.h"
 
 typedef struct {
     stw_str name;
@@ -14,14 +12,14 @@ typedef struct {
     int64_t size;                   /* the target, after repairs */
     int64_t starting, upcoming;
     int64_t min_size, max_size, priority;
-    double price;  /* NAN when unknown */
-    double weight; /* its price, or else what its resources are worth */
-    bool has_template;
+    stw_offering_id usual; /* what it grows by when no plan says otherwise, so that of its upcoming nodes */
 } stw_group;
 
 typedef struct {
     STW_LIST(stw_group) list;
-    stw_group_id *of_node; /* STW_NONE for a node in none */
+    STW_LIST(stw_offering) offerings;
+    stw_group_id *of_node;             /* STW_NONE for a node in none */
+    stw_offering_id *offering_of_node; /* STW_NO_OFFERING for such a node */
     stw_repairs repairs;
     stw_warnings warnings;
 } stw_groups;
@@ -29,10 +27,13 @@ typedef struct {
 /* The labels that name a node's pool, in order of preference, ending with null. */
 extern const char *const stw_pool_labels[];
 
-/* Finds all but `weight` and `has_template`, which follow from the templates. */
+/* Finds all but the offerings' templates and weights, which stw_make_templates adds. */
 stw_groups stw_find_groups(stw_arena *arena, const stw_census *census, const stw_policy *policy);
 
-/* Fills in the list and `of_node` from the nodes' labels, and prices the groups by the policy. */
+/* Gives the group, and each of its members, its one offering. */
+void stw_offer_at(stw_arena *arena, stw_groups *groups, stw_group *group, double price);
+
+/* Fills in the groups and their members from the nodes' labels, and prices them by the policy. */
 void stw_infer_groups(stw_arena *arena, const stw_census *census, const stw_policy *policy, stw_groups *groups);
 
 /* What so many millicores, bytes and GPUs are worth an hour, where no price says. */

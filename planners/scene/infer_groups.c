@@ -135,9 +135,10 @@ static void price_groups(const inference *infer, const stw_census *census, const
     STW_EACH (group, groups->list) {
         const stw_node *member = census->nodes[group->members.items[0]];
         stw_str type = stw_first_label(member, &infer->trait_keys[INSTANCE_TYPE]);
+        double price = price_of(infer, policy, member);
 
-        group->price = price_of(infer, policy, member);
-        if (policy->prices.count && isnan(group->price))
+        stw_offer_at(infer->arena, groups, group, price);
+        if (policy->prices.count && isnan(price))
             STW_PUSH(infer->arena, unpriced, type ? type : group->name);
     }
     STW_SORT(unpriced, stw_by_name);

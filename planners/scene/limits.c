@@ -1,5 +1,7 @@
 #include "planners/scene/limits.h"
 
+#include <math.h>
+
 #include "kernel/state/matching.h"
 
 static const char *const gpu_type_labels[] = {"cloud.google.com/gke-accelerator", "k8s.amazonaws.com/accelerator",
@@ -32,12 +34,10 @@ static void add_limit(stw_arena *arena, stw_scene *scene, stw_limit limit)
         limit.shares[model] = share_of(scene, &limit, snapshot->models[model], &gpu_keys);
         limit.start += model < snapshot->node_count ? limit.shares[model] : 0;
     }
-    for (stw_group_id id = 0; id < scene->groups.list.count; id++) {
-        const stw_group *group = &scene->groups.list.items[id];
-
-        if (group->has_template && group->upcoming > group->starting)
-            limit.start += (stw_total)(group->upcoming - group->starting) * limit.shares[snapshot->node_count + id];
-    }
+    STW_EACH (group, scene->groups.list)
+        if (stw_offering_at(scene, group->usual)->has_template && group->upcoming > group->starting)
+            limit.start += (stw_total)(group->upcoming - group->starting) *
+                           limit.shares[stw_model_of_offering(scene, group->usual)];
     STW_PUSH(arena, scene->limits, limit);
 }
 
@@ -61,39 +61,29 @@ void stw_find_limits(stw_arena *arena, stw_scene *scene)
 
 stw_limit_usage stw_usage_start(stw_arena *arena, const stw_scene *scene)
 {
-    size_t groups = scene->groups.list.count, limits = scene->limits.count;
-    stw_limit_usage usage = {scene,
-                             STW_NEW(arena, int64_t, groups),
-                             STW_NEW(arena, int64_t, groups),
-                             STW_NEW(arena, stw_total, limits),
-                             STW_NEW(arena, stw_total, limits),
-                             STW_NEW(arena, int64_t, groups)};
+    size_t limits = scene->limits.count;
+    stw_limit_usage usage = {scene, STW_NEW(arena, stw_offering_usage, stw_offering_count(scene)),
+                             STW_NEW(arena, stw_group_usage, scene->groups.list.count),
+                             STW_NEW(arena, stw_total, limits), STW_NEW(arena, stw_total, limits)};
 
     for (size_t index = 0; index < limits; index++)
         usage.peak[index] = scene->limits.items[index].start;
-    for (stw_group_id id = 0; id < groups; id++)
-        usage.prepaid[id] = scene->groups.list.items[id].upcoming;
+    STW_EACH (group, scene->groups.list)
+        usage.offerings[group->usual.index].prepaid = group->upcoming;
     return usage;
 }
 
 stw_limit_usage stw_usage_copy(stw_arena *arena, const stw_limit_usage *usage)
 {
-    size_t groups = usage->scene->groups.list.count, limits = usage->scene->limits.count;
+    const stw_scene *scene = usage->scene;
 
-    return (stw_limit_usage){usage->scene,
-                             STW_COPY(arena, usage->opened, groups),
-                             STW_COPY(arena, usage->removed, groups),
-                             STW_COPY(arena, usage->peak, limits),
-                             STW_COPY(arena, usage->gone, limits),
-                             usage->prepaid};
+    return (stw_limit_usage){scene, STW_COPY(arena, usage->offerings, stw_offering_count(scene)),
+                             STW_COPY(arena, usage->groups, scene->groups.list.count),
+                             STW_COPY(arena, usage->peak, scene->limits.count),
+                             STW_COPY(arena, usage->gone, scene->limits.count)};
 }
 
-static int64_t template_share(const stw_limit_usage *usage, size_t limit, stw_group_id group)
-{
-    return usage->scene->limits.items[limit].shares[usage->scene->snapshot->node_count + group];
-}
-
-static const char *why_not_grow(const stw_limit_usage *usage, stw_group_id id)
+static const char *why_not_grow(const stw_limit_usage *usage, stw_offering_id offering)
 {
     static const char *const reached[] = {
         [STW_NODE_TOTAL] = "max total nodes in cluster reached",
@@ -102,11 +92,13 @@ static const char *why_not_grow(const stw_limit_usage *usage, stw_group_id id)
         [STW_GPU_TOTAL] = "max cluster gpu limit reached",
     };
     const stw_scene *scene = usage->scene;
+    stw_group_id id = stw_offering_at(scene, offering)->group;
+    stw_model_id model = stw_model_of_offering(scene, offering);
 
     if (scene->groups.list.items[id].size + stw_added_to(usage, id) >= scene->groups.list.items[id].max_size)
         return "max node group size reached";
     for (size_t index = 0; index < scene->limits.count; index++) {
-        int64_t share = template_share(usage, index, id);
+        int64_t share = scene->limits.items[index].shares[model];
 
         if (share && usage->peak[index] + share > scene->limits.items[index].most)
             return reached[scene->limits.items[index].kind];
@@ -114,17 +106,22 @@ static const char *why_not_grow(const stw_limit_usage *usage, stw_group_id id)
     return NULL;
 }
 
-const char *stw_why_not_open(const stw_limit_usage *usage, stw_group_id group)
+const char *stw_why_not_open(const stw_limit_usage *usage, stw_offering_id offering)
 {
-    if (!usage->scene->groups.list.items[group].has_template)
+    if (!stw_offering_at(usage->scene, offering)->has_template)
         return "no node template";
-    return stw_is_next_prepaid(usage, group) ? NULL : why_not_grow(usage, group);
+    return stw_is_next_prepaid(usage, offering) ? NULL : why_not_grow(usage, offering);
 }
 
-static void raise_peak(stw_limit_usage *usage, stw_group_id group, int change)
+static void grow(stw_limit_usage *usage, stw_offering_id offering, int change)
 {
-    for (size_t index = 0; index < usage->scene->limits.count; index++)
-        usage->peak[index] += (stw_total)change * template_share(usage, index, group);
+    const stw_scene *scene = usage->scene;
+    stw_model_id model = stw_model_of_offering(scene, offering);
+
+    usage->offerings[offering.index].added += change;
+    usage->groups[stw_offering_at(scene, offering)->group].added += change;
+    for (size_t index = 0; index < scene->limits.count; index++)
+        usage->peak[index] += (stw_total)change * scene->limits.items[index].shares[model];
 }
 
 void stw_usage_enforce_min_sizes(stw_limit_usage *usage)
@@ -132,21 +129,22 @@ void stw_usage_enforce_min_sizes(stw_limit_usage *usage)
     for (stw_group_id id = 0; id < usage->scene->groups.list.count; id++) {
         const stw_group *group = &usage->scene->groups.list.items[id];
 
-        while (group->has_template && group->size + stw_added_to(usage, id) < group->min_size &&
-               !why_not_grow(usage, id)) {
-            usage->prepaid[id]++;
-            raise_peak(usage, id, 1);
+        while (stw_offering_at(usage->scene, group->usual)->has_template &&
+               group->size + stw_added_to(usage, id) < group->min_size && !why_not_grow(usage, group->usual)) {
+            usage->offerings[group->usual.index].prepaid++;
+            grow(usage, group->usual, 1);
         }
     }
 }
 
-void stw_usage_open(stw_limit_usage *usage, stw_group_id group, int change)
+void stw_usage_open(stw_limit_usage *usage, stw_offering_id offering, int change)
 {
-    int64_t added = stw_added_to(usage, group);
+    stw_offering_usage *own = &usage->offerings[offering.index];
+    int64_t coming = STW_MAX(own->opened, own->prepaid);
 
-    usage->opened[group] += change;
-    if (stw_added_to(usage, group) != added)
-        raise_peak(usage, group, change);
+    own->opened += change;
+    if (STW_MAX(own->opened, own->prepaid) != coming)
+        grow(usage, offering, change);
 }
 
 stw_node_reason stw_why_not_remove(const stw_limit_usage *usage, stw_node_id node)
@@ -154,7 +152,7 @@ stw_node_reason stw_why_not_remove(const stw_limit_usage *usage, stw_node_id nod
     const stw_scene *scene = usage->scene;
     stw_group_id id = scene->groups.of_node[node];
 
-    if (scene->groups.list.items[id].size + stw_added_to(usage, id) - usage->removed[id] <=
+    if (scene->groups.list.items[id].size + stw_added_to(usage, id) - usage->groups[id].removed <=
         scene->groups.list.items[id].min_size)
         return STW_MIN_SIZE_REACHED;
     for (size_t index = 0; index < scene->limits.count; index++) {
@@ -170,17 +168,50 @@ void stw_usage_remove(stw_limit_usage *usage, stw_node_id node, int change)
 {
     const stw_scene *scene = usage->scene;
 
-    if (scene->groups.of_node[node] != STW_NONE)
-        usage->removed[scene->groups.of_node[node]] += change;
+    if (scene->groups.of_node[node] != STW_NONE) {
+        usage->groups[scene->groups.of_node[node]].removed += change;
+        usage->offerings[scene->groups.offering_of_node[node].index].removed += change;
+    }
     for (size_t index = 0; index < scene->limits.count; index++)
         usage->gone[index] += (stw_total)change * scene->limits.items[index].shares[node];
+}
+
+static int64_t net_nodes(const stw_limit_usage *usage, stw_offering_id offering)
+{
+    return usage->offerings[offering.index].added - usage->offerings[offering.index].removed;
 }
 
 double stw_net_weight(const stw_limit_usage *usage)
 {
     double net = 0;
 
-    for (stw_group_id id = 0; id < usage->scene->groups.list.count; id++)
-        net += usage->scene->groups.list.items[id].weight * (double)(stw_added_to(usage, id) - usage->removed[id]);
+    STW_EACH_OFFERING (id, usage->scene)
+        net += stw_offering_at(usage->scene, id)->weight * (double)net_nodes(usage, id);
     return net;
+}
+
+/* A null usage changes no size. */
+static double cost_of(const stw_scene *scene, const stw_limit_usage *usage)
+{
+    double cost = 0;
+    bool any_price = false;
+
+    STW_EACH_OFFERING (id, scene) {
+        const stw_offering *offering = stw_offering_at(scene, id);
+        int64_t size = offering->size + (usage ? net_nodes(usage, id) : 0);
+
+        any_price |= !isnan(offering->price);
+        cost += size ? offering->price * (double)size : 0;
+    }
+    return any_price ? cost : NAN;
+}
+
+double stw_cost_before(const stw_scene *scene)
+{
+    return cost_of(scene, NULL);
+}
+
+double stw_cost_after(const stw_limit_usage *usage)
+{
+    return cost_of(usage->scene, usage);
 }

@@ -25,11 +25,22 @@ struct stw_limit {
 void stw_find_limits(stw_arena *arena, stw_scene *scene);
 
 typedef struct {
+    int64_t prepaid;        /* the new nodes that come in any case: upcoming, or for --enforce-node-group-min-size */
+    int64_t opened;         /* the new nodes in use, of which the first are the prepaid ones */
+    int64_t added, removed; /* an upcoming node is not added: the group's size has it already */
+} stw_offering_usage;
+
+/* The sums over its offerings. */
+typedef struct {
+    int64_t added, removed;
+} stw_group_usage;
+
+/* How far a plan has gone toward the limits. */
+typedef struct {
     const stw_scene *scene;
-    int64_t *opened;        /* by group: its new nodes in use, of which the first are the upcoming ones */
-    int64_t *removed;       /* by group */
+    stw_offering_usage *offerings;
+    stw_group_usage *groups;
     stw_total *peak, *gone; /* by limit */
-    int64_t *prepaid; /* by group: the new nodes that come in any case, upcoming or for --enforce-node-group-min-size */
 } stw_limit_usage;
 
 stw_limit_usage stw_usage_start(stw_arena *arena, const stw_scene *scene);
@@ -38,26 +49,30 @@ stw_limit_usage stw_usage_copy(stw_arena *arena, const stw_limit_usage *usage);
 /* Books the nodes that bring each group to its minSize, as far as the limits allow. Call it before any is opened. */
 void stw_usage_enforce_min_sizes(stw_limit_usage *usage);
 
-/* Why the group cannot have one more new node, in Cluster Autoscaler's words, or null. */
-const char *stw_why_not_open(const stw_limit_usage *usage, stw_group_id group);
+/* Why there cannot be one more new node of the offering, in Cluster Autoscaler's words, or null. */
+const char *stw_why_not_open(const stw_limit_usage *usage, stw_offering_id offering);
 
 /* Why a grouped node of the census cannot be removed as well, or STW_REMOVABLE. */
 stw_node_reason stw_why_not_remove(const stw_limit_usage *usage, stw_node_id node);
 
 /* `change` is 1, or -1 to take it back. */
-void stw_usage_open(stw_limit_usage *usage, stw_group_id group, int change);
+void stw_usage_open(stw_limit_usage *usage, stw_offering_id offering, int change);
 void stw_usage_remove(stw_limit_usage *usage, stw_node_id node, int change);
 
-static inline bool stw_is_next_prepaid(const stw_limit_usage *usage, stw_group_id group)
+static inline bool stw_is_next_prepaid(const stw_limit_usage *usage, stw_offering_id offering)
 {
-    return usage->opened[group] < usage->prepaid[group];
+    return usage->offerings[offering.index].opened < usage->offerings[offering.index].prepaid;
 }
 
 /* By how many nodes the group grows. */
 static inline int64_t stw_added_to(const stw_limit_usage *usage, stw_group_id group)
 {
-    return STW_MAX(usage->opened[group], usage->prepaid[group]) - usage->scene->groups.list.items[group].upcoming;
+    return usage->groups[group].added;
 }
 
 /* The weight of the nodes added, less that of the nodes removed. */
 double stw_net_weight(const stw_limit_usage *usage);
+
+/* The hourly cost of all groups, before the plan and after it. NAN without the prices. */
+double stw_cost_before(const stw_scene *scene);
+double stw_cost_after(const stw_limit_usage *usage);

@@ -1,6 +1,5 @@
 #include "planners/scene/scene.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "kernel/base/parallel.h"
@@ -16,6 +15,14 @@ stw_group_id stw_group_named(const stw_scene *scene, stw_str name)
         groups ? bsearch(&name, groups, scene->groups.list.count, sizeof *groups, stw_by_name) : NULL;
 
     return found ? (stw_group_id)(found - groups) : STW_NONE;
+}
+
+stw_offering_id stw_offering_for(const stw_scene *scene, const stw_new_node *node)
+{
+    stw_group_id group = stw_group_named(scene, node->group);
+    stw_offering_id id = group == STW_NONE ? STW_NO_OFFERING : scene->groups.list.items[group].usual;
+
+    return stw_is_offering(id) && stw_offering_at(scene, id)->has_template ? id : STW_NO_OFFERING;
 }
 
 stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state, const stw_policy *policy)
@@ -41,14 +48,15 @@ static void find_fresh_room(stw_arena *arena, stw_scene *scene)
     const stw_snapshot *snapshot = scene->snapshot;
     size_t resources = snapshot->resources.count;
 
-    scene->fresh_room = STW_NEW(arena, int64_t, scene->groups.list.count * resources);
-    for (stw_group_id group = 0; group < scene->groups.list.count; group++) {
-        int64_t *room = &scene->fresh_room[group * resources];
+    scene->fresh_room = STW_NEW(arena, int64_t, stw_offering_count(scene) * resources);
+    STW_EACH_OFFERING (id, scene) {
+        int64_t *room = &scene->fresh_room[id.index * resources];
+        size_t template = stw_offering_at(scene, id)->template;
 
         for (size_t resource = 0; resource < resources; resource++)
-            room[resource] = snapshot->allocatable[resource][snapshot->node_count + group];
-        for (size_t pod = 0; pod < snapshot->templates.items[group].pods.count; pod++)
-            STW_EACH (need, snapshot->classes.items[snapshot->template_class_ids[group][pod]].holds->needs)
+            room[resource] = snapshot->allocatable[resource][stw_model_of_offering(scene, id)];
+        for (size_t pod = 0; pod < snapshot->templates.items[template].pods.count; pod++)
+            STW_EACH (need, snapshot->classes.items[snapshot->template_class_ids[template][pod]].holds->needs)
                 room[need->resource] -= STW_MIN(need->amount, room[need->resource]);
     }
 }
@@ -105,12 +113,18 @@ stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const st
 
     stw_templates templates = stw_make_templates(arena, scene->census, policy, &scene->groups);
 
+    scene->first_named_template = templates.count;
+    scene->offering_of_template = stw_new_offering_ids(arena, templates.count + count);
+    STW_EACH_OFFERING (id, scene)
+        scene->offering_of_template[stw_offering_at(scene, id)->template] = id;
     for (size_t index = 0; index < count; index++) {
-        stw_group_id group = stw_group_named(scene, named[index].group);
+        stw_offering_id id = stw_offering_for(scene, &named[index]);
         stw_template template = {0};
 
-        if (group != STW_NONE && scene->groups.list.items[group].has_template)
-            template = stw_name_template(arena, state->interner, &templates.items[group], named[index].name);
+        if (stw_is_offering(id))
+            template = stw_name_template(arena, state->interner, &templates.items[stw_offering_at(scene, id)->template],
+                                         named[index].name);
+        scene->offering_of_template[templates.count] = id;
         STW_PUSH(arena, templates, template);
     }
     return finish_scene(arena, scene, templates,
@@ -123,19 +137,4 @@ stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_pol
         return stw_set_scene_with(arena, state, policy, NULL, 0);
     return finish_scene(arena, start_scene(arena, state, policy), (stw_templates){0},
                         (stw_snapshot_options){.priority_cutoff = INT64_MIN, .checks_tpus = true});
-}
-
-double stw_cost_of(const stw_scene *scene, const int64_t *changes)
-{
-    double cost = 0;
-    bool any_price = false;
-
-    for (stw_group_id id = 0; id < scene->groups.list.count; id++) {
-        const stw_group *group = &scene->groups.list.items[id];
-        int64_t size = group->size + (changes ? changes[id] : 0);
-
-        any_price |= !isnan(group->price);
-        cost += size ? group->price * (double)size : 0;
-    }
-    return any_price ? cost : NAN;
 }

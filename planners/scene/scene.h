@@ -18,14 +18,16 @@ typedef struct stw_scene {
     const stw_policy *policy;
     const stw_census *census;
     stw_groups groups;
-    const stw_snapshot *snapshot; /* template n is group n's; named ones follow */
+    const stw_snapshot *snapshot;
     stw_warnings warnings;
     stw_arena **arenas; /* by worker, for a parallel loop that is inside no other */
 
     /* Only as the autoscaler sees it. */
     STW_LIST(stw_limit) limits;
-    int64_t *fresh_room;  /* by group and resource; see stw_fresh_room */
-    const stw_pdb **pdbs; /* by name */
+    stw_offering_id *offering_of_template;
+    size_t first_named_template; /* see stw_set_scene_with */
+    int64_t *fresh_room;         /* by offering and resource; see stw_fresh_room */
+    const stw_pdb **pdbs;        /* by name */
     stw_selector_index pdb_index;
     stw_numbers *pdbs_over;           /* by class */
     stw_drainability *drainabilities; /* by class; see stw_drainability_of */
@@ -37,8 +39,8 @@ stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state, const stw_pol
 
 stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_outlook outlook);
 
-/* As the autoscaler sees it, with one more template for each of these nodes, in order, that has the node's own name.
- * Where a node's group is unknown or has no template, its template's node has a null key. */
+/* As the autoscaler sees it, with one more template for each of these nodes, which has the node's own name. They are
+ * in order, from `first_named_template` on. Where a node has no offering, its template's node has a null key. */
 stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const stw_policy *policy,
                               const stw_new_node *named, size_t count);
 
@@ -56,12 +58,55 @@ static inline const stw_group *stw_group_of(const stw_scene *scene, stw_node_id 
     return scene->groups.of_node[node] == STW_NONE ? NULL : &scene->groups.list.items[scene->groups.of_node[node]];
 }
 
-/* What a group's new node has free of a resource, with the pods that it starts with. */
-static inline int64_t stw_fresh_room(const stw_scene *scene, stw_group_id group, uint32_t resource)
+/* Runs with `id` as each offering of each group. */
+#define STW_EACH_OFFERING(id, scene) for (stw_offering_id id = {0}; id.index < stw_offering_count(scene); id.index++)
+
+static inline size_t stw_offering_count(const stw_scene *scene)
 {
-    return scene->fresh_room[group * scene->snapshot->resources.count + resource];
+    return scene->groups.offerings.count;
 }
 
-/* The sum of price x size, where each group's size is changed by `changes` (null: by nothing). NAN without the prices.
- */
-double stw_cost_of(const stw_scene *scene, const int64_t *changes);
+static inline const stw_offering *stw_offering_at(const stw_scene *scene, stw_offering_id id)
+{
+    return &scene->groups.offerings.items[id.index];
+}
+
+static inline const stw_group *stw_group_of_offering(const stw_scene *scene, stw_offering_id id)
+{
+    return &scene->groups.list.items[stw_offering_at(scene, id)->group];
+}
+
+static inline const stw_template *stw_template_of_offering(const stw_scene *scene, stw_offering_id id)
+{
+    return &scene->snapshot->templates.items[stw_offering_at(scene, id)->template];
+}
+
+static inline stw_model_id stw_model_of_offering(const stw_scene *scene, stw_offering_id id)
+{
+    return stw_model_of_template(scene->snapshot, stw_offering_at(scene, id)->template);
+}
+
+/* STW_NO_OFFERING for a node of the census that is in no group. */
+static inline stw_offering_id stw_offering_of_model(const stw_scene *scene, stw_model_id model)
+{
+    size_t existing = scene->census->node_count;
+
+    return model < existing ? scene->groups.offering_of_node[model] : scene->offering_of_template[model - existing];
+}
+
+/* The offering of a node of the census, or null. */
+static inline const stw_offering *stw_offering_of(const stw_scene *scene, stw_node_id node)
+{
+    stw_offering_id id = scene->groups.offering_of_node[node];
+
+    return stw_is_offering(id) ? stw_offering_at(scene, id) : NULL;
+}
+
+/* The offering that a document's new node stands for; STW_NO_OFFERING if there is none with a template. */
+stw_offering_id stw_offering_for(const stw_scene *scene, const stw_new_node *node);
+
+/* What a new node has free of a resource, with the pods that it starts with. */
+static inline int64_t stw_fresh_room(const stw_scene *scene, stw_offering_id offering, uint32_t resource)
+{
+    return scene->fresh_room[offering.index * scene->snapshot->resources.count + resource];
+}

@@ -230,11 +230,12 @@ stw_templates stw_make_templates(stw_arena *arena, const stw_census *census, con
 
     for (size_t index = 0; index < stw_state_count(census->state, STW_DAEMON_SETS); index++)
         STW_PUSH(arena, shop.daemons, stw_daemon_pod(arena, shop.interner, daemon_sets[index]));
-    STW_EACH (group, groups->list) {
-        stw_template template = template_of(&shop, group);
+    STW_EACH (offering, groups->offerings) {
+        stw_template template = template_of(&shop, &groups->list.items[offering->group]);
 
-        group->has_template = template.node.key != NULL;
-        group->weight = isnan(group->price) ? stw_worth_of(&template.node) : group->price;
+        offering->template = (uint32_t)templates.count;
+        offering->has_template = template.node.key != NULL;
+        offering->weight = isnan(offering->price) ? stw_worth_of(&template.node) : offering->price;
         STW_PUSH(arena, templates, template);
     }
     return templates;

@@ -4,8 +4,7 @@
 #include "kernel/snapshot/snapshot.h"
 #include "planners/scene/groups.h"
 
-/* One template for each group, in order; an empty one for a group that has none. Sets the groups' `has_template` and
- * `weight`. */
+/* One template for each offering, which may be an empty one. Sets their `template`, `has_template` and `weight`. */
 stw_templates stw_make_templates(stw_arena *arena, const stw_census *census, const stw_policy *policy,
                                  stw_groups *groups);
 

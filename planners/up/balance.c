@@ -70,18 +70,18 @@ static bool is_matched(const stw_policy *policy, const stw_template *one, const 
 typedef struct {
     const stw_course *grown;
     stw_limit_usage usage;
-    STW_LIST(stw_group_id) *similar; /* by group, itself included; found on first use */
+    stw_offering_ids *similar; /* by offering, itself included; found on first use */
 } balancer;
 
-static void find_similar(balancer *it, stw_group_id group)
+static void find_similar(balancer *it, stw_offering_id offering)
 {
     const stw_scene *scene = it->grown->scene;
-    const stw_template *templates = scene->snapshot->templates.items;
+    const stw_template *own = stw_template_of_offering(scene, offering);
 
-    for (stw_group_id other = 0; other < scene->groups.list.count; other++)
-        if (is_matched(scene->policy, &templates[group], &templates[other]) &&
-            is_matched(scene->policy, &templates[other], &templates[group]))
-            STW_PUSH(it->grown->arena, it->similar[group], other);
+    STW_EACH_OFFERING (other, scene)
+        if (is_matched(scene->policy, own, stw_template_of_offering(scene, other)) &&
+            is_matched(scene->policy, stw_template_of_offering(scene, other), own))
+            STW_PUSH(it->grown->arena, it->similar[offering.index], other);
 }
 
 /* Whether a counter's domain would stay as it is, or be new either way, if the node were of this model. */
@@ -111,38 +111,44 @@ static bool takes_class(const stw_simulation *sim, const stw_class *class, stw_n
     return takes;
 }
 
-static bool takes_pods_of(const stw_course *grown, stw_node_id node, stw_group_id group)
+static bool takes_pods_of(const stw_course *grown, stw_node_id node, stw_offering_id offering)
 {
     const stw_simulation *sim = grown->sim;
-    stw_group_id own = (stw_group_id)stw_template_of(sim, node);
+    stw_offering_id own = stw_offering_in(grown, node);
 
     for (uint32_t resource = 0; resource < sim->snapshot->resources.count; resource++) {
         int64_t taken = stw_fresh_room(grown->scene, own, resource) - sim->free[resource][node];
 
-        if (taken > 0 && taken > stw_fresh_room(grown->scene, group, resource))
+        if (taken > 0 && taken > stw_fresh_room(grown->scene, offering, resource))
             return false;
     }
     STW_EACH_POD_ON (pod, sim, node)
-        if (!takes_class(sim, stw_class_of(sim->snapshot, pod), node, stw_model_of_template(sim->snapshot, group)))
+        if (!takes_class(sim, stw_class_of(sim->snapshot, pod), node, stw_model_of_offering(grown->scene, offering)))
             return false;
     return true;
 }
 
-/* The smallest group that could have the node, or STW_NONE. `choices` counts them. */
-static stw_group_id smallest_for(balancer *it, stw_node_id node, size_t *choices)
+static int64_t size_of_group(const balancer *it, stw_offering_id offering)
 {
-    const stw_group *groups = it->grown->scene->groups.list.items;
-    stw_group_id own = (stw_group_id)stw_template_of(it->grown->sim, node), smallest = STW_NONE;
+    const stw_scene *scene = it->grown->scene;
 
-    if (!it->similar[own].count)
+    return stw_group_of_offering(scene, offering)->size +
+           stw_added_to(&it->usage, stw_offering_at(scene, offering)->group);
+}
+
+/* Of the offerings that could have the node, that of the smallest group, or else its own. `choices` counts them. */
+static stw_offering_id smallest_for(balancer *it, stw_node_id node, size_t *choices)
+{
+    stw_offering_id own = stw_offering_in(it->grown, node), smallest = own;
+
+    if (!it->similar[own.index].count)
         find_similar(it, own);
-    STW_EACH (group, it->similar[own]) {
-        if (stw_why_not_open(&it->usage, *group) || (*group != own && !takes_pods_of(it->grown, node, *group)))
+    STW_EACH (other, it->similar[own.index]) {
+        if (stw_why_not_open(&it->usage, *other) ||
+            (other->index != own.index && !takes_pods_of(it->grown, node, *other)))
             continue;
-        ++*choices;
-        if (smallest == STW_NONE || groups[*group].size + stw_added_to(&it->usage, *group) <
-                                        groups[smallest].size + stw_added_to(&it->usage, smallest))
-            smallest = *group;
+        if (++*choices == 1 || size_of_group(it, *other) < size_of_group(it, smallest))
+            smallest = *other;
     }
     return smallest;
 }
@@ -154,15 +160,19 @@ static void share_out(balancer *it, stw_proposal *proposal)
 
     for (int round = 0; round < 2; round++) {
         for (stw_node_id node = proposal->first_new; node < grown->sim->node_count; node++) {
-            stw_group_id *group = &proposal->new_groups.items[node - proposal->first_new];
+            stw_offering_id *offering = &proposal->new_offerings.items[node - proposal->first_new];
+
+            if (stw_is_offering(*offering))
+                continue;
+
             bool is_prepaid = grown->is_prepaid.items[node - grown->scene->census->node_count];
             size_t choices = 0;
-            stw_group_id smallest = *group == STW_NONE && !is_prepaid ? smallest_for(it, node, &choices) : STW_NONE;
+            stw_offering_id chosen = is_prepaid ? stw_offering_in(grown, node) : smallest_for(it, node, &choices);
 
-            if (*group != STW_NONE || (round == 0 && choices > 1))
+            if (round == 0 && choices > 1)
                 continue;
-            *group = smallest == STW_NONE ? (stw_group_id)stw_template_of(grown->sim, node) : smallest;
-            stw_usage_open(&it->usage, *group, 1);
+            *offering = chosen;
+            stw_usage_open(&it->usage, chosen, 1);
         }
     }
 }
@@ -172,9 +182,9 @@ stw_course *stw_balance(const stw_course *start, stw_course *grown)
     stw_arena *arena = grown->arena;
     size_t added = grown->sim->node_count - start->sim->node_count;
     balancer it = {grown, stw_usage_copy(arena, &start->usage),
-                   stw_allocate(arena, start->scene->groups.list.count, sizeof *it.similar)};
+                   stw_allocate(arena, stw_offering_count(start->scene), sizeof *it.similar)};
     stw_proposal proposal = {.first_new = (stw_node_id)start->sim->node_count,
-                             .new_groups = {stw_new_ids(arena, added), added, added}};
+                             .new_offerings = {stw_new_offering_ids(arena, added), added, added}};
     stw_course *balanced = stw_course_copy(arena, start);
     stw_pod_ids refused = {0};
 

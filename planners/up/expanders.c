@@ -6,14 +6,14 @@
 /* Scores this close are a tie, so that rounding does not decide. */
 #define TOLERANCE 1e-9
 
-/* A group, the pods that it would take, and the nodes that they need. */
+/* An offering, the pods that it would take, and the nodes that they need. */
 typedef struct {
-    stw_group_id group;
+    stw_offering_id offering;
     double pods, nodes;
     double cpu, memory, bulk; /* requested by the pods */
 } option;
 
-static void apply(stw_course *course, stw_batches *batches, stw_group_id group)
+static void apply(stw_course *course, stw_batches *batches, stw_offering_id offering)
 {
     stw_node_id first = (stw_node_id)course->sim->node_count;
 
@@ -24,7 +24,7 @@ static void apply(stw_course *course, stw_batches *batches, stw_group_id group)
 
             while (batch->count && node != STW_NONE) {
                 stw_fill_nodes(course, batch, 1, stw_depends_on_order(batch->class) ? first : node);
-                node = batch->count ? stw_open_for(course, group, batch->class) : STW_NONE;
+                node = batch->count ? stw_open_for(course, offering, batch->class) : STW_NONE;
                 if (node != STW_NONE)
                     stw_place(course, stw_take(batch), node);
             }
@@ -32,62 +32,62 @@ static void apply(stw_course *course, stw_batches *batches, stw_group_id group)
     }
 }
 
-static option estimate(stw_course *course, const stw_batches *batches, stw_batches *trial, stw_group_id group)
+static option estimate(stw_course *course, const stw_batches *batches, stw_batches *trial, stw_offering_id offering)
 {
     stw_checkpoint start = stw_course_mark(course);
-    option offer = {.group = group};
+    option bid = {.offering = offering};
 
     trial->count = 0;
     STW_EACH (batch, *batches)
-        if (stw_may_open_for(course, group, batch->class))
+        if (stw_may_open_for(course, offering, batch->class))
             STW_PUSH(course->arena, *trial, *batch);
-    apply(course, trial, group);
-    offer.nodes = (double)(course->sim->node_count - start.nodes);
+    apply(course, trial, offering);
+    bid.nodes = (double)(course->sim->node_count - start.nodes);
     for (size_t index = start.placements; index < course->placements.count; index++) {
         const stw_demand *asks = stw_class_of(course->scene->snapshot, course->placements.items[index].pod)->asks;
 
-        offer.pods++;
-        offer.cpu += (double)asks->cpu;
-        offer.memory += (double)asks->memory;
-        offer.bulk += stw_bulk_of(asks);
+        bid.pods++;
+        bid.cpu += (double)asks->cpu;
+        bid.memory += (double)asks->memory;
+        bid.bulk += stw_bulk_of(asks);
     }
     stw_course_undo(course, start);
-    return offer;
+    return bid;
 }
 
-static double waste_of(const stw_scene *scene, const option *offer, uint32_t resource, double requested)
+static double waste_of(const stw_scene *scene, const option *bid, uint32_t resource, double requested)
 {
-    const stw_node *node = &scene->snapshot->templates.items[offer->group].node;
-    double capacity = offer->nodes * (double)stw_amount_of(node->capacity, scene->snapshot->resources.items[resource]);
+    const stw_node *node = &stw_template_of_offering(scene, bid->offering)->node;
+    double capacity = bid->nodes * (double)stw_amount_of(node->capacity, scene->snapshot->resources.items[resource]);
 
     return capacity > 0 ? (capacity - requested) / capacity : 0;
 }
 
 /* Lower is better. */
-static double score_of(const stw_scene *scene, const option *offer, stw_expander expander)
+static double score_of(const stw_scene *scene, const option *bid, stw_expander expander)
 {
-    const stw_group *group = &scene->groups.list.items[offer->group];
+    const stw_offering *offering = stw_offering_at(scene, bid->offering);
 
     switch (expander) {
     case STW_LEAST_WASTE:
-        return waste_of(scene, offer, STW_CPU, offer->cpu) + waste_of(scene, offer, STW_MEMORY, offer->memory);
+        return waste_of(scene, bid, STW_CPU, bid->cpu) + waste_of(scene, bid, STW_MEMORY, bid->memory);
     case STW_MOST_PODS:
-        return -offer->pods;
+        return -bid->pods;
     case STW_LEAST_NODES:
-        return offer->nodes;
+        return bid->nodes;
     case STW_HIGHEST_PRIORITY:
-        return -(double)group->priority;
+        return -(double)stw_group_of_offering(scene, bid->offering)->priority;
     case STW_LOWEST_PRICE:
-        return offer->nodes * group->weight / offer->bulk;
+        return bid->nodes * offering->weight / bid->bulk;
     default:
-        return offer->group;
+        return offering->group;
     }
 }
 
-static bool beats(const stw_scene *scene, const option *offer, const option *best, const stw_expanders *expanders)
+static bool beats(const stw_scene *scene, const option *bid, const option *best, const stw_expanders *expanders)
 {
     STW_EACH (expander, *expanders) {
-        double lead = score_of(scene, best, *expander) - score_of(scene, offer, *expander);
+        double lead = score_of(scene, best, *expander) - score_of(scene, bid, *expander);
 
         if (lead > TOLERANCE || lead < -TOLERANCE)
             return lead > 0;
@@ -102,15 +102,15 @@ void stw_expand(stw_course *course, stw_batches *batches, const stw_expanders *e
     while (batches->count) {
         option best = {0};
 
-        for (stw_group_id group = 0; group < course->scene->groups.list.count; group++) {
-            option offer = estimate(course, batches, &trial, group);
+        STW_EACH_OFFERING (offering, course->scene) {
+            option bid = estimate(course, batches, &trial, offering);
 
-            if (offer.pods > 0 && (best.pods == 0 || beats(course->scene, &offer, &best, expanders)))
-                best = offer;
+            if (bid.pods > 0 && (best.pods == 0 || beats(course->scene, &bid, &best, expanders)))
+                best = bid;
         }
         if (best.pods == 0)
             return;
-        apply(course, batches, best.group);
+        apply(course, batches, best.offering);
         stw_settle(course, batches);
     }
 }

@@ -1,4 +1,4 @@
-/* Scale-up as Cluster Autoscaler does it: each group makes an offer, and the expanders choose among them. */
+/* Scale-up as Cluster Autoscaler does it: each group bids for the pods, and the expanders choose among them. */
 #pragma once
 
 #include "planners/course/batches.h"

@@ -171,8 +171,8 @@ static bool is_better(const stw_course *course, const stw_course *other)
 
 static bool meets_a_limit(const stw_course *course)
 {
-    for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
-        if (course->usage.opened[group] && stw_why_not_open(&course->usage, group))
+    STW_EACH_OFFERING (offering, course->scene)
+        if (course->usage.offerings[offering.index].opened && stw_why_not_open(&course->usage, offering))
             return true;
     return false;
 }

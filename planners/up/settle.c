@@ -4,7 +4,7 @@
 #include "kernel/search/search.h"
 #include "kernel/search/tightest_fit.h"
 
-/* A group is judged by what its node would take of so many batches. */
+/* An offering is judged by what its node would take of so many batches. */
 #define LOOKAHEAD 96
 
 /* `cursor` moves past the nodes that have refused the class for good. */
@@ -31,9 +31,12 @@ static stw_node_id find_prepaid_node(stw_course *course, const stw_class *class,
         continue;
     if (!stw_depends_on_order(class))
         *cursor = node == STW_NONE ? (stw_node_id)course->sim->node_count : node;
-    for (stw_group_id group = 0; node == STW_NONE && group < course->scene->groups.list.count; group++)
-        if (stw_is_next_prepaid(&course->usage, group))
-            node = stw_open_for(course, group, class);
+    STW_EACH (group, course->scene->groups.list) {
+        if (node != STW_NONE)
+            break;
+        if (stw_is_next_prepaid(&course->usage, group->usual))
+            node = stw_open_for(course, group->usual, class);
+    }
     return node;
 }
 
@@ -57,8 +60,8 @@ static stw_node_id first_with_room(stw_course *course, const stw_class *class)
 
 static bool has_hope(stw_course *course, const stw_class *class)
 {
-    for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
-        if (stw_next_node_may_take(course, group, class))
+    STW_EACH_OFFERING (offering, course->scene)
+        if (stw_next_node_may_take(course, offering, class))
             return true;
     return first_with_room(course, class) < course->scene->census->node_count;
 }
@@ -97,8 +100,8 @@ void stw_settle(stw_course *course, stw_batches *batches)
 {
     bool has_prepaid = false, changed = true;
 
-    for (stw_group_id group = 0; group < course->scene->groups.list.count; group++)
-        has_prepaid |= course->usage.prepaid[group] > 0;
+    STW_EACH_OFFERING (offering, course->scene)
+        has_prepaid |= course->usage.offerings[offering.index].prepaid > 0;
     for (bool is_first = true; changed; is_first = false) {
         size_t nodes = course->sim->node_count;
 
@@ -135,9 +138,9 @@ size_t stw_fill_nodes(stw_course *course, stw_batch *batches, size_t count, stw_
 }
 
 /* Adds a node for the first batch's next pod, and fills it. */
-static bool open_and_fill(stw_course *course, stw_batch *batches, size_t count, stw_group_id group)
+static bool open_and_fill(stw_course *course, stw_batch *batches, size_t count, stw_offering_id offering)
 {
-    stw_node_id node = stw_open_for(course, group, batches->class);
+    stw_node_id node = stw_open_for(course, offering, batches->class);
 
     if (node == STW_NONE)
         return false;
@@ -146,20 +149,21 @@ static bool open_and_fill(stw_course *course, stw_batch *batches, size_t count, 
     return true;
 }
 
-/* How well a node of the group would serve the aim; negative if it would not take the first batch's pod. */
-static double merit_of(stw_course *course, const stw_batch *batches, size_t count, stw_group_id group, stw_aim aim)
+/* How well a node of the offering would serve the aim; negative if it would not take the first batch's pod. */
+static double merit_of(stw_course *course, const stw_batch *batches, size_t count, stw_offering_id offering,
+                       stw_aim aim)
 {
-    if (!stw_may_open_for(course, group, batches->class))
+    if (!stw_may_open_for(course, offering, batches->class))
         return -1;
 
     const stw_scene *scene = course->scene;
     stw_checkpoint start = stw_course_mark(course);
     stw_batch trial[LOOKAHEAD];
-    double bulk = 0, price = scene->groups.list.items[group].weight + STW_LEAST_WEIGHT;
+    double bulk = 0, price = stw_offering_at(scene, offering)->weight + STW_LEAST_WEIGHT;
 
     count = STW_MIN(count, LOOKAHEAD);
     memcpy(trial, batches, count * sizeof *trial);
-    if (!open_and_fill(course, trial, count, group))
+    if (!open_and_fill(course, trial, count, offering))
         return -1;
 
     double pods = (double)(course->placements.count - start.placements);
@@ -171,20 +175,20 @@ static double merit_of(stw_course *course, const stw_batch *batches, size_t coun
         return bulk / price;
     return aim == STW_FOR_MOST_PODS
                ? pods + 1 / (1 + price)
-               : pods / (stw_worth_of(&scene->snapshot->templates.items[group].node) + STW_LEAST_WEIGHT);
+               : pods / (stw_worth_of(&stw_template_of_offering(scene, offering)->node) + STW_LEAST_WEIGHT);
 }
 
-static stw_group_id best_group(stw_course *course, const stw_batch *batches, size_t count, stw_aim aim)
+static stw_offering_id best_offering(stw_course *course, const stw_batch *batches, size_t count, stw_aim aim)
 {
-    stw_group_id best = STW_NONE;
+    stw_offering_id best = STW_NO_OFFERING;
     double best_merit = -1;
 
-    for (stw_group_id group = 0; group < course->scene->groups.list.count; group++) {
-        double merit = merit_of(course, batches, count, group, aim);
+    STW_EACH_OFFERING (offering, course->scene) {
+        double merit = merit_of(course, batches, count, offering, aim);
 
         if (merit > best_merit) {
             best_merit = merit;
-            best = group;
+            best = offering;
         }
     }
     return best;
@@ -199,11 +203,11 @@ void stw_grow(stw_course *course, stw_batches *batches, stw_aim aim)
         for (size_t index = 0; index < batches->count; index++) {
             stw_batch *batch = &batches->items[index];
             size_t ahead = STW_MIN(batches->count - index, LOOKAHEAD);
-            stw_group_id group;
+            stw_offering_id offering;
 
             stw_fill_nodes(course, batch, 1, first_new);
-            while (batch->count && (group = best_group(course, batch, ahead, aim)) != STW_NONE) {
-                open_and_fill(course, batch, ahead, group);
+            while (batch->count && stw_is_offering(offering = best_offering(course, batch, ahead, aim))) {
+                open_and_fill(course, batch, ahead, offering);
                 if (stw_depends_on_order(batch->class))
                     settle_batch(course, batch, false);
             }

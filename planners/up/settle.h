@@ -20,6 +20,6 @@ typedef enum {
     STW_FOR_MOST_PODS_PER_SIZE
 } stw_aim;
 
-/* Adds nodes one at a time, each for the first pod left and of the group that serves the aim best, until no group can
+/* Adds nodes one at a time, each for the first pod left and of the offering that serves the aim best, until none can
  * take any pod. The batches are settled already. */
 void stw_grow(stw_course *course, stw_batches *batches, stw_aim aim);

@@ -50,12 +50,12 @@ static void diagnose_some(void *context, size_t first, size_t end, int worker)
 }
 
 /* Tries each class on a fresh node of the group. What a filter says comes before what a limit does. */
-static void ask_group(stw_course *course, const inquiry *work, stw_group_id id)
+static void ask_group(stw_course *course, const inquiry *work, const stw_group *group)
 {
-    const stw_group *group = &course->scene->groups.list.items[id];
-    const char *limit = stw_why_not_open(&course->usage, id);
+    const stw_offering *offering = stw_offering_at(course->scene, group->usual);
+    const char *limit = stw_why_not_open(&course->usage, group->usual);
     stw_mark mark = stw_trail_mark(course->sim);
-    stw_node_id node = group->has_template ? stw_add_node(course->sim, id) : STW_NONE;
+    stw_node_id node = offering->has_template ? stw_add_node(course->sim, offering->template) : STW_NONE;
 
     STW_EACH (stuck, work->stuck) {
         const char *reason = node == STW_NONE ? NULL : stw_why_refused(course->arena, course->sim, stuck->class, node);
@@ -96,6 +96,6 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
     }
     stw_parallel_ranges(scene->policy->threads, work.stuck.count, CLASSES_A_TASK, diagnose_some, &work);
     for (stw_group_id group = 0; work.stuck.count && group < scene->groups.list.count; group++)
-        ask_group(course, &work, group);
+        ask_group(course, &work, &scene->groups.list.items[group]);
     STW_SORT(plan->unschedulable, stw_by_name);
 }

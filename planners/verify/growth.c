@@ -33,18 +33,18 @@ static void check_repairs(stw_replay *replay)
             stw_add_violation(replay, STW_WHOLE_LIST("repairs"), "%s is left out", repair_in_words(replay->arena, due));
 }
 
-/* Returns the entry's group, or STW_NONE if it cannot be made. */
-static stw_group_id announce(stw_replay *replay, stw_step step, const stw_new_node *entry)
+/* Returns the entry's offering, or STW_NO_OFFERING if it cannot be made. */
+static stw_offering_id announce(stw_replay *replay, stw_step step, const stw_new_node *entry)
 {
-    stw_group_id id = stw_group_named(replay->scene, entry->group);
+    stw_offering_id id = stw_offering_for(replay->scene, entry);
 
     if (stw_node_named(replay->scene->census, entry->name) != STW_NONE || stw_newcomer_named(replay, entry->name)) {
         stw_add_violation(replay, step, "the name %s is taken", entry->name);
-        return STW_NONE;
+        return STW_NO_OFFERING;
     }
-    if (id == STW_NONE || !replay->scene->groups.list.items[id].has_template) {
+    if (!stw_is_offering(id)) {
         stw_add_violation(replay, step, "%s is not a group with a node template", entry->group);
-        return STW_NONE;
+        return STW_NO_OFFERING;
     }
     STW_MAP_AT(replay->arena, &replay->newcomer_named, entry->name, 0)->pointer = &replay->newcomers[step.index];
     return id;
@@ -56,19 +56,20 @@ static void open_new_nodes(stw_replay *replay)
     int64_t *upcoming = STW_NEW(replay->arena, int64_t, replay->scene->groups.list.count);
 
     /* The upcoming nodes come whether they are listed or not. */
-    for (stw_group_id id = 0; id < replay->scene->groups.list.count; id++)
-        replay->usage.opened[id] = groups[id].upcoming;
+    STW_EACH (group, replay->scene->groups.list)
+        replay->usage.offerings[group->usual.index].opened = group->upcoming;
     STW_EACH (entry, replay->plan->new_nodes) {
         stw_step step = STW_STEP_AT("newNodes", replay->plan->new_nodes, entry);
-        stw_group_id id = announce(replay, step, entry);
+        stw_offering_id id = announce(replay, step, entry);
+        const stw_offering *offering = stw_is_offering(id) ? stw_offering_at(replay->scene, id) : NULL;
 
-        replay->newcomers[step.index] = (stw_newcomer){.group = id, .node = STW_NONE};
-        if (id == STW_NONE)
+        replay->newcomers[step.index] = (stw_newcomer){.offering = offering, .node = STW_NONE};
+        if (!offering)
             continue;
         if (entry->upcoming) {
-            if (++upcoming[id] > groups[id].upcoming)
+            if (++upcoming[offering->group] > groups[offering->group].upcoming)
                 stw_add_violation(replay, step, "%s has %" PRId64 " nodes on their way, and %s would be one more",
-                                  entry->group, groups[id].upcoming, entry->name);
+                                  entry->group, groups[offering->group].upcoming, entry->name);
             continue;
         }
 
@@ -133,8 +134,8 @@ static void check_upcoming_come_first(stw_replay *replay)
     int64_t *listed = STW_NEW(replay->arena, int64_t, groups->list.count);
 
     for (size_t index = 0; index < replay->plan->new_nodes.count; index++)
-        if (replay->newcomers[index].group != STW_NONE)
-            listed[replay->newcomers[index].group] += replay->plan->new_nodes.items[index].upcoming;
+        if (replay->newcomers[index].offering)
+            listed[replay->newcomers[index].offering->group] += replay->plan->new_nodes.items[index].upcoming;
     for (stw_group_id id = 0; id < groups->list.count; id++) {
         const stw_group *group = &groups->list.items[id];
 
@@ -148,8 +149,8 @@ static double weight_removed(const stw_replay *replay)
 {
     double weight = 0;
 
-    for (stw_group_id id = 0; id < replay->scene->groups.list.count; id++)
-        weight += replay->scene->groups.list.items[id].weight * (double)replay->usage.removed[id];
+    STW_EACH_OFFERING (id, replay->scene)
+        weight += stw_offering_at(replay->scene, id)->weight * (double)replay->usage.offerings[id.index].removed;
     return weight;
 }
 
@@ -164,19 +165,19 @@ void stw_check_new_nodes_are_needed(stw_replay *replay)
         stw_step step = STW_STEP_AT("newNodes", plan->new_nodes, entry);
         const stw_newcomer *newcomer = &replay->newcomers[step.index];
 
-        if (newcomer->group == STW_NONE || entry->upcoming || newcomer->takes_placement)
+        if (!newcomer->offering || entry->upcoming || newcomer->takes_placement)
             continue;
 
-        const stw_group *group = &replay->scene->groups.list.items[newcomer->group];
+        const stw_group *group = &replay->scene->groups.list.items[newcomer->offering->group];
 
-        if (spare[newcomer->group]++ < spare_nodes_allowed(replay, group))
+        if (spare[newcomer->offering->group]++ < spare_nodes_allowed(replay, group))
             continue;
         if (!newcomer->takes_move)
             stw_add_violation(replay, step, "%s takes no pod that is worth a node", entry->name);
         else if (!plan->is_drain && !replay->policy->consolidate)
             stw_add_violation(replay, step, "%s takes only moved pods, which needs --consolidate", entry->name);
         else
-            replacements += group->weight;
+            replacements += newcomer->offering->weight;
     }
     if (!plan->is_drain && replacements > 0 && replacements >= weight_removed(replay))
         stw_add_violation(replay, STW_WHOLE_LIST("newNodes"),

@@ -44,7 +44,7 @@ static stw_node_id summon(stw_replay *replay, stw_str name)
         return stw_node_named(replay->scene->census, name);
     if (newcomer->node == STW_NONE)
         newcomer->node =
-            stw_add_node(replay->sim, replay->scene->groups.list.count + (size_t)(newcomer - replay->newcomers));
+            stw_add_node(replay->sim, replay->scene->first_named_template + (size_t)(newcomer - replay->newcomers));
     return newcomer->node;
 }
 

@@ -16,8 +16,8 @@ typedef struct {
 
 /* What has become of an entry of newNodes. */
 typedef struct {
-    stw_group_id group; /* STW_NONE for a faulty entry */
-    stw_node_id node;   /* STW_NONE until a step names it */
+    const stw_offering *offering; /* null for a faulty entry */
+    stw_node_id node;             /* STW_NONE until a step names it */
     bool takes_placement, takes_move;
 } stw_newcomer;
 

@@ -75,13 +75,13 @@ static void take_random_step(stw_course *course, uint64_t seed)
     stw_simulation *sim = course->sim;
     const stw_scene *scene = course->scene;
     stw_pod_id pod = stw_scramble(seed, 1) % (uint32_t)scene->census->pod_count;
-    stw_group_id group = stw_scramble(seed, 2) % (uint32_t)(scene->groups.list.count + 1);
+    stw_offering_id offering = {stw_scramble(seed, 2) % (uint32_t)(stw_offering_count(scene) + 1)};
     const stw_class *class = stw_class_of(scene->snapshot, pod);
     stw_node_id node = sim->nodes[pod];
     uint32_t draw = stw_scramble(seed, 0) % 8;
 
-    if (draw < 3 && group < scene->groups.list.count && scene->groups.list.items[group].has_template)
-        stw_add_node(sim, group);
+    if (draw < 3 && offering.index < stw_offering_count(scene) && stw_offering_at(scene, offering)->has_template)
+        stw_add_node(sim, stw_offering_at(scene, offering)->template);
     else if (draw == 3 && node < scene->census->node_count)
         stw_remove_node(sim, node);
     else if (draw == 4 && node != STW_NONE)
