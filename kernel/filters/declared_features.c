@@ -15,4 +15,11 @@ static const stw_node_set *admit(stw_builder *builder, const stw_class *class)
     return known->constant;
 }
 
-const stw_filter stw_declared_features = {"NodeDeclaredFeatures", .admit = admit, .refusal = STW_MISSING_FEATURE};
+static uintptr_t key(stw_builder *builder, const stw_class *class)
+{
+    (void)builder;
+    return class->shape->features;
+}
+
+const stw_filter stw_declared_features = {"NodeDeclaredFeatures", .key = key, .admit = admit,
+                                          .refusal = STW_MISSING_FEATURE};

@@ -1,23 +1,41 @@
 /* The shape of a filter. Each has a file here, and a row in table.c. */
 #pragma once
 
-#include "kernel/simulation/simulation.h"
+#include "kernel/filters/volume_binding.h"
 #include "kernel/snapshot/builder.h"
 
+/* What `prepare` returns for a class that the filter has nothing to say about. It implies every trait. */
+#define STW_NEVER_REFUSES UINT8_MAX
+
+/* A filter is static or dynamic, and needs only `admit` and `refusal`, or `test`. Each other member is a promise that
+ * saves work or money; without it, planners assume the worst. */
 typedef struct {
     const char *plugin; /* kube-scheduler's name for it */
 
-    /* A static filter looks only at the node itself. It gives the models that it admits, once for each distinct set of
-     * tolerations, node selector, node affinity and features. */
+    /* A static filter looks only at the node itself. It gives the models that it admits, and refuses the others. */
     const stw_node_set *(*admit)(stw_builder *builder, const stw_class *class);
     stw_refusal refusal;
 
-    /* A dynamic filter prepares each placeable class, and says whether it could ever refuse it. Then it may enlist any
-     * class in the counters that it has made; several threads do that at once. It tests only the classes that it could
-     * refuse. */
-    bool (*prepare)(stw_builder *builder, stw_class *class);
-    void (*enlist)(stw_builder *builder, stw_class *class);
+    /* All that `admit` reads of a class, as one word (see STW_TOKEN), so that classes with the same keys share their
+     * verdicts. Without it, no two classes do. */
+    uintptr_t (*key)(stw_builder *builder, const stw_class *class);
+
+    /* A dynamic filter may look at the whole simulation. */
     stw_refusal (*test)(const stw_simulation *sim, const stw_class *class, stw_node_id node);
+
+    /* Makes what `test` needs for a placeable class. Returns the traits that the filter promises for the class, or
+     * STW_NEVER_REFUSES, which spares the class `test`, `reserve` and `same_on_model`. */
+    stw_traits (*prepare)(stw_builder *builder, stw_class *class);
+
+    /* Counts any class's pods in the counters that `prepare` has made. Several threads do this at once. */
+    void (*enlist)(stw_builder *builder, stw_class *class);
+
+    /* Chooses what a pod takes on a node besides room, and binds it on the trail. See stw_reserve_and_bind. */
+    void (*reserve)(stw_simulation *sim, const stw_class *class, stw_node_id node, stw_volume_choices *volumes);
+
+    /* Whether a pod that an added node holds would be as welcome if that node were of another model within its reach.
+     * Without it, --balance-similar-node-groups leaves such a node in its group. */
+    bool (*same_on_model)(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model);
 } stw_filter;
 
 extern const stw_filter *const stw_filters[STW_FILTER_COUNT];
@@ -26,14 +44,32 @@ extern const stw_filter stw_pinned_names, stw_node_unschedulable, stw_taint_tole
     stw_node_ports, stw_node_resources, stw_volume_restrictions, stw_volume_limits, stw_volume_binding, stw_volume_zone,
     stw_topology_spread, stw_pod_affinity, stw_declared_features;
 
-stw_filter_id stw_filter_of(stw_refusal refusal);
+#define STW_REFUSAL_FILTER(constant, filter, text) filter,
+
+static inline stw_filter_id stw_filter_of(stw_refusal refusal)
+{
+    static const stw_filter_id filters[] = {STW_REFUSALS(STW_REFUSAL_FILTER)};
+
+    return filters[refusal];
+}
+
 const char *stw_refusal_text(stw_refusal refusal);
 
-/* The first of a filter's conflicts that the node breaks. */
-stw_refusal stw_first_conflict(const stw_simulation *sim, const stw_class *class, stw_node_id node,
-                               stw_filter_id filter);
+/* Puts a pod on a node that takes it, with all that its filters reserve there. `volumes` is set to what its waiting
+ * claims get. If it is null they get nothing: a move binds no claim, and a replay binds as its document says. */
+void stw_reserve_and_bind(stw_simulation *sim, stw_pod_id pod, stw_node_id node, stw_volume_choices *volumes);
 
-/* Empties the class's reach, and says why in its constraints, if no node could take it whatever the node were like. */
+/* Whether the model is within the class's reach, and each of its filters says `same_on_model`. */
+bool stw_is_same_on_model(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model);
+
+/* A `same_on_model` for a filter to which models within reach are alike. */
+bool stw_same_on_any_model(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model);
+
+/* Whether a counter's domain would stay as it is, or be new either way, if the added node were of this model. */
+bool stw_keeps_domain(const stw_simulation *sim, stw_counter_id counter, stw_node_id node, stw_model_id model);
+
+/* kube-scheduler's PreFilter: if no node could take the class, whatever the node were like, this empties its reach and
+ * says why in its constraints. */
 void stw_prefilter(stw_builder *builder, stw_class *class);
 
 /* Whether every term of its node affinity names its nodes, and no name is left. */

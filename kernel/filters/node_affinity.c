@@ -66,5 +66,19 @@ static const stw_node_set *admit(stw_builder *builder, const stw_class *class)
     return stw_intersect(&index->sets, by_affinity, stw_nodes_selected(index, class->shape->node_selector));
 }
 
-const stw_filter stw_pinned_names = {"NodeAffinity", .admit = admit_pinned, .refusal = STW_OUTSIDE_PINNED_NAMES};
-const stw_filter stw_node_affinity = {"NodeAffinity", .admit = admit, .refusal = STW_NOT_SELECTED};
+static uintptr_t affinity_key(stw_builder *builder, const stw_class *class)
+{
+    return class->pin ? STW_TOKEN(builder, class->shape->node_affinity, class->pin)
+                      : (uintptr_t) class->shape->node_affinity;
+}
+
+static uintptr_t key(stw_builder *builder, const stw_class *class)
+{
+    uintptr_t affinity = affinity_key(builder, class), selector = (uintptr_t) class->shape->node_selector;
+
+    return affinity ? STW_TOKEN(builder, selector, affinity) : selector;
+}
+
+const stw_filter stw_pinned_names = {"NodeAffinity", .key = affinity_key, .admit = admit_pinned,
+                                     .refusal = STW_OUTSIDE_PINNED_NAMES};
+const stw_filter stw_node_affinity = {"NodeAffinity", .key = key, .admit = admit, .refusal = STW_NOT_SELECTED};

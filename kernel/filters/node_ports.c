@@ -1,5 +1,5 @@
 /* Host ports. Each protocol and port has a counter of all its users on a node, and one for each address. */
-#include "kernel/filters/filter.h"
+#include "kernel/filters/conflicts.h"
 
 static const char any_user, by_address;
 
@@ -13,7 +13,7 @@ static uintptr_t address_key(stw_builder *builder, const stw_host_port *port, st
     return STW_TOKEN(builder, port_key(builder, port), address);
 }
 
-static bool prepare(stw_builder *builder, stw_class *class)
+static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
     STW_EACH_OF (port, class->shape->ports) {
         if (port->address) {
@@ -24,7 +24,7 @@ static bool prepare(stw_builder *builder, stw_class *class)
             stw_add_conflict(builder, class, &any_user, port_key(builder, port), NULL, STW_PORT_IN_USE);
         }
     }
-    return class->shape->ports != NULL;
+    return class->shape->ports ? STW_ALL_TRAITS : STW_NEVER_REFUSES;
 }
 
 static void enlist(stw_builder *builder, stw_class *class)
@@ -40,4 +40,5 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     return stw_first_conflict(sim, class, node, STW_NODE_PORTS);
 }
 
-const stw_filter stw_node_ports = {"NodePorts", .prepare = prepare, .enlist = enlist, .test = test};
+const stw_filter stw_node_ports = {"NodePorts", .prepare = prepare, .enlist = enlist, .test = test,
+                                   .same_on_model = stw_same_on_any_model};

@@ -22,4 +22,10 @@ static const stw_node_set *admit(stw_builder *builder, const stw_class *class)
     return known->constant;
 }
 
-const stw_filter stw_node_unschedulable = {"NodeUnschedulable", .admit = admit, .refusal = STW_CORDONED};
+static uintptr_t key(stw_builder *builder, const stw_class *class)
+{
+    (void)builder;
+    return (uintptr_t) class->shape->tolerations;
+}
+
+const stw_filter stw_node_unschedulable = {"NodeUnschedulable", .key = key, .admit = admit, .refusal = STW_CORDONED};

@@ -1,8 +1,8 @@
 /* Required pod affinity and anti-affinity. A term has a counter of the pods that it takes and, if it is an
  * anti-affinity term that takes a placeable pod, one of the pods that hold it. */
-#include "kernel/filters/filter.h"
+#include "kernel/filters/conflicts.h"
 
-static const char affinity_counters, anti_affinity, holders;
+static const char affinity, anti_affinity, holders; /* topics of memos */
 
 /* With the term's selector, the key of a memo. Few terms differ in the rest, so these tokens stay in the cache. */
 static uintptr_t rest_of(stw_builder *builder, const void *topic, const stw_affinity_term *term)
@@ -41,7 +41,7 @@ static void prepare_affinity(stw_builder *builder, stw_class *class)
     stw_constraints *constraints = stw_constraints_of(builder, class);
 
     STW_EACH_OF (term, terms) {
-        stw_map_value *known = STW_MEMO(builder, &affinity_counters, STW_TOKEN(builder, terms, term->topology_key));
+        stw_map_value *known = STW_MEMO(builder, &affinity, STW_TOKEN(builder, terms, term->topology_key));
 
         STW_PUSH(builder->arena, constraints->affinity_counters, counter_of(builder, known, query, term->topology_key));
     }
@@ -55,7 +55,7 @@ static void forbid(stw_builder *builder, stw_class *class, stw_counter_id counte
     STW_PUSH(builder->arena, constraints->conflicts, (stw_conflict){counter, refusal});
 }
 
-static bool prepare(stw_builder *builder, stw_class *class)
+static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
     if (class->shape->affinity)
         prepare_affinity(builder, class);
@@ -75,7 +75,8 @@ static bool prepare(stw_builder *builder, stw_class *class)
                 stw_add_counter(builder, stw_label_topology(&builder->index, query->terms->topology_key), NULL);
         forbid(builder, class, query->counter, STW_EXISTING_ANTI_AFFINITY_UNMET);
     }
-    return class->shape->affinity || class->shape->anti_affinity || builder->found.count;
+    /* The pod that an affinity term needs may be yet to land, or to move. */
+    return class->shape->affinity ? 0 : stw_traits_of_conflicts(builder, class, STW_POD_AFFINITY);
 }
 
 static void enlist(stw_builder *builder, stw_class *class)
@@ -108,4 +109,13 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
                                                          : STW_AFFINITY_UNMET;
 }
 
-const stw_filter stw_pod_affinity = {"InterPodAffinity", .prepare = prepare, .enlist = enlist, .test = test};
+static bool same_on_model(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
+{
+    STW_EACH (counter, class->constraints->affinity_counters)
+        if (!stw_keeps_domain(sim, *counter, node, model))
+            return false;
+    return stw_conflicts_keep_domains(sim, class, node, model, STW_POD_AFFINITY);
+}
+
+const stw_filter stw_pod_affinity = {"InterPodAffinity", .prepare = prepare, .enlist = enlist, .test = test,
+                                     .same_on_model = same_on_model};

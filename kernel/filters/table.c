@@ -17,27 +17,44 @@ const stw_filter *const stw_filters[STW_FILTER_COUNT] = {
     [STW_DECLARED_FEATURES] = &stw_declared_features,
 };
 
-#define DESCRIPTION(constant, filter, text) {filter, text},
-static const struct {
-    stw_filter_id filter;
-    const char *text;
-} refusals[] = {STW_REFUSALS(DESCRIPTION)};
-
-stw_filter_id stw_filter_of(stw_refusal refusal)
-{
-    return refusals[refusal].filter;
-}
+#define TEXT_OF(constant, filter, text) text,
 
 const char *stw_refusal_text(stw_refusal refusal)
 {
-    return refusals[refusal].text;
+    static const char *const texts[] = {STW_REFUSALS(TEXT_OF)};
+
+    return texts[refusal];
 }
 
-stw_refusal stw_first_conflict(const stw_simulation *sim, const stw_class *class, stw_node_id node,
-                               stw_filter_id filter)
+void stw_reserve_and_bind(stw_simulation *sim, stw_pod_id pod, stw_node_id node, stw_volume_choices *volumes)
 {
-    STW_EACH (conflict, class->constraints->conflicts)
-        if (refusals[conflict->refusal].filter == filter && stw_count_at(sim, conflict->counter, node))
-            return conflict->refusal;
-    return STW_FITS;
+    const stw_class *class = stw_class_of(sim->snapshot, pod);
+
+    if (volumes)
+        volumes->count = 0;
+    STW_EACH_BIT (filter, class->filters, 0)
+        if (stw_filters[filter]->reserve)
+            stw_filters[filter]->reserve(sim, class, node, volumes);
+    stw_bind(sim, pod, node);
+}
+
+bool stw_is_same_on_model(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
+{
+    STW_EACH_BIT (filter, class->filters, 0)
+        if (!stw_filters[filter]->same_on_model || !stw_filters[filter]->same_on_model(sim, class, node, model))
+            return false;
+    return stw_set_has(class->reach, model);
+}
+
+bool stw_same_on_any_model(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
+{
+    (void)sim, (void)class, (void)node, (void)model;
+    return true;
+}
+
+bool stw_keeps_domain(const stw_simulation *sim, stw_counter_id counter, stw_node_id node, stw_model_id model)
+{
+    const stw_topology *topology = sim->snapshot->counters.items[counter].topology;
+
+    return !topology || topology->is_hostname || topology->domains[model] == topology->domains[sim->models[node]];
 }

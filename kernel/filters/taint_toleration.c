@@ -31,4 +31,11 @@ static const stw_node_set *admit(stw_builder *builder, const stw_class *class)
     return known->constant;
 }
 
-const stw_filter stw_taint_toleration = {"TaintToleration", .admit = admit, .refusal = STW_UNTOLERATED_TAINT};
+static uintptr_t key(stw_builder *builder, const stw_class *class)
+{
+    (void)builder;
+    return (uintptr_t) class->shape->tolerations;
+}
+
+const stw_filter stw_taint_toleration = {"TaintToleration", .key = key, .admit = admit,
+                                         .refusal = STW_UNTOLERATED_TAINT};

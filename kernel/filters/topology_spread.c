@@ -57,8 +57,19 @@ static stw_counter_id pod_counter(stw_builder *builder, stw_str namespace_name, 
     return (stw_counter_id)known->number - 1;
 }
 
-static bool prepare(stw_builder *builder, stw_class *class)
+/* The packer can deal pods out to zones, if they are what the rule counts. */
+static bool is_one_spread_over_zones(const stw_snapshot *snapshot, const stw_constraints *constraints)
 {
+    const stw_spread_rule *rule = constraints->spreads.items;
+
+    return constraints->spreads.count == 1 && rule->counts_itself &&
+           snapshot->counters.items[rule->pods].topology->sets;
+}
+
+static stw_traits prepare(stw_builder *builder, stw_class *class)
+{
+    if (!class->shape->spreads)
+        return STW_NEVER_REFUSES;
     STW_EACH_OF (spread, class->shape->spreads) {
         const stw_topology *topology = stw_label_topology(&builder->index, spread->topology_key);
         stw_counter_id nodes = node_counter(builder, topology, scope_of(builder, class, spread));
@@ -69,7 +80,7 @@ static bool prepare(stw_builder *builder, stw_class *class)
                  (stw_spread_rule){pods, nodes, spread->max_skew, spread->min_domains,
                                    stw_selects(spread->selector, class->labels)});
     }
-    return class->shape->spreads != NULL;
+    return is_one_spread_over_zones(builder->snapshot, class->constraints) ? STW_PACKABLE : 0;
 }
 
 bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, uint32_t domain)
@@ -110,4 +121,13 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     return STW_FITS;
 }
 
-const stw_filter stw_topology_spread = {"PodTopologySpread", .prepare = prepare, .test = test};
+static bool same_on_model(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
+{
+    STW_EACH (rule, class->constraints->spreads)
+        if (!stw_keeps_domain(sim, rule->pods, node, model))
+            return false;
+    return true;
+}
+
+const stw_filter stw_topology_spread = {"PodTopologySpread", .prepare = prepare, .test = test,
+                                        .same_on_model = same_on_model};

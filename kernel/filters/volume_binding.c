@@ -169,10 +169,10 @@ static void add_waiting(stw_arena *arena, stw_constraints *constraints, const st
     constraints->waiting_pvcs.items[position] = claim;
 }
 
-static bool prepare(stw_builder *builder, stw_class *class)
+static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
     if (!class->details->pvcs)
-        return false;
+        return STW_NEVER_REFUSES;
     STW_EACH (each, class->constraints->pvcs) {
         const stw_pvc_record *claim = *each;
 
@@ -184,7 +184,7 @@ static bool prepare(stw_builder *builder, stw_class *class)
     }
     if (class->constraints->waiting_pvcs.count > STW_MOST_WAITING_PVCS)
         stw_fail("Pod %s: more than %d of its claims are unbound", class->first_pod, STW_MOST_WAITING_PVCS);
-    return true;
+    return class->constraints->waiting_pvcs.count ? STW_ALL_TRAITS & ~STW_PACKABLE : STW_ALL_TRAITS;
 }
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
@@ -205,4 +205,27 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     return !refusal && any_missing ? STW_VOLUME_MISSING : refusal;
 }
 
-const stw_filter stw_volume_binding = {"VolumeBinding", .prepare = prepare, .test = test};
+static void reserve(stw_simulation *sim, const stw_class *class, stw_node_id node, stw_volume_choices *volumes)
+{
+    if (!volumes || !class->constraints->waiting_pvcs.count)
+        return;
+    stw_choose_volumes(sim->arena, sim, class, node, volumes);
+    STW_EACH (choice, *volumes)
+        stw_bind_pvc(sim, choice->claim, choice->volume, node);
+}
+
+static bool same_on_model(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
+{
+    (void)node;
+    STW_EACH (claim, class->constraints->waiting_pvcs) {
+        const stw_volume_record *volume = stw_volume_of(sim, *claim);
+
+        if (volume ? !stw_set_has(volume->affinity, model)
+                   : !stw_set_has((*claim)->provisionable, model) || !stw_set_has((*claim)->with_capacity, model))
+            return false;
+    }
+    return true;
+}
+
+const stw_filter stw_volume_binding = {"VolumeBinding", .prepare = prepare, .test = test, .reserve = reserve,
+                                       .same_on_model = same_on_model};

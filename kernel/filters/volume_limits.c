@@ -19,16 +19,16 @@ static size_t volume_uses(const stw_class *class)
     return STW_LENGTH(class->details->pvcs) + STW_LENGTH(class->shape->disks);
 }
 
-static bool prepare(stw_builder *builder, stw_class *class)
+static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
     stw_storage *storage = &builder->snapshot->storage;
 
     if (!storage->attach_points || !has_volumes(class))
-        return false;
+        return STW_NEVER_REFUSES;
     if (!storage->counts_uses)
         storage->uses = stw_add_counter(builder, NULL, NULL);
     storage->counts_uses = true;
-    return true;
+    return STW_ALL_TRAITS;
 }
 
 static void enlist(stw_builder *builder, stw_class *class)
@@ -128,4 +128,6 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     return STW_FITS;
 }
 
-const stw_filter stw_volume_limits = {"NodeVolumeLimits", .prepare = prepare, .enlist = enlist, .test = test};
+/* Few nodes come near a limit, so planners may overlook it. What they propose is tested all the same. */
+const stw_filter stw_volume_limits = {"NodeVolumeLimits", .prepare = prepare, .enlist = enlist, .test = test,
+                                      .same_on_model = stw_same_on_any_model};

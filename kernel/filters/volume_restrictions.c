@@ -1,5 +1,5 @@
 /* Inline disks that two pods of a node cannot share, and ReadWriteOncePod claims, which no two pods can. */
-#include "kernel/filters/filter.h"
+#include "kernel/filters/conflicts.h"
 
 static const char any_user, writer, claim_user;
 
@@ -26,25 +26,17 @@ static bool is_exclusive(const stw_class *class, const stw_pvc_use *use)
     return !use->owner_uid && record && record->claim->terms.access_modes & STW_READ_WRITE_ONCE_POD;
 }
 
-static bool prepare(stw_builder *builder, stw_class *class)
+static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
-    bool restricted = false;
-
-    STW_EACH_OF (disk, class->shape->disks) {
-        if (is_restricted(disk)) {
+    STW_EACH_OF (disk, class->shape->disks)
+        if (is_restricted(disk))
             stw_add_conflict(builder, class, wants_it_alone(disk) ? &any_user : &writer, disk_key(builder, disk), NULL,
                              STW_DISK_IN_USE);
-            restricted = true;
-        }
-    }
-    STW_EACH_OF (use, class->details->pvcs) {
-        if (is_exclusive(class, use)) {
+    STW_EACH_OF (use, class->details->pvcs)
+        if (is_exclusive(class, use))
             stw_add_conflict(builder, class, &claim_user, (uintptr_t)use->claim, stw_cluster_topology(&builder->index),
                              STW_PVC_IN_USE);
-            restricted = true;
-        }
-    }
-    return restricted;
+    return stw_traits_of_conflicts(builder, class, STW_VOLUME_RESTRICTIONS);
 }
 
 static void enlist(stw_builder *builder, stw_class *class)
@@ -64,4 +56,5 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     return stw_first_conflict(sim, class, node, STW_VOLUME_RESTRICTIONS);
 }
 
-const stw_filter stw_volume_restrictions = {"VolumeRestrictions", .prepare = prepare, .enlist = enlist, .test = test};
+const stw_filter stw_volume_restrictions = {"VolumeRestrictions", .prepare = prepare, .enlist = enlist, .test = test,
+                                            .same_on_model = stw_same_on_any_model};

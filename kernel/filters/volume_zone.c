@@ -75,7 +75,7 @@ const stw_node_set *stw_nodes_in_zones(stw_builder *builder, const stw_label *la
     return known->constant;
 }
 
-static bool prepare(stw_builder *builder, stw_class *class)
+static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
     bool may_refuse = false;
 
@@ -88,7 +88,7 @@ static bool prepare(stw_builder *builder, stw_class *class)
             class->reach = stw_intersect(&builder->index.sets, class->reach, claim->volume->zones);
         may_refuse |= !claim->volume || claim->volume->zones != builder->index.sets.all;
     }
-    return may_refuse;
+    return may_refuse ? STW_ALL_TRAITS : STW_NEVER_REFUSES;
 }
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
@@ -103,4 +103,5 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     return STW_FITS;
 }
 
-const stw_filter stw_volume_zone = {"VolumeZone", .prepare = prepare, .test = test};
+const stw_filter stw_volume_zone = {"VolumeZone", .prepare = prepare, .test = test,
+                                    .same_on_model = stw_same_on_any_model};

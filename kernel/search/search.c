@@ -17,7 +17,7 @@ stw_class stw_without_constraints(const stw_class *class)
 {
     static const stw_constraints none;
 
-    return (stw_class){.asks = class->asks, .reach = class->reach, .constraints = &none};
+    return (stw_class){.asks = class->asks, .reach = class->reach, .constraints = &none, .traits = STW_ALL_TRAITS};
 }
 
 bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id node)
@@ -28,7 +28,7 @@ bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id nod
 
 static bool must_test(const stw_class *class, stw_filter_id filter)
 {
-    return filter == STW_NODE_RESOURCES || class->filters & 1U << filter;
+    return filter == STW_NODE_RESOURCES || class->filters & stw_bit(filter);
 }
 
 stw_refusal stw_first_refusal(const stw_simulation *sim, const stw_class *class, stw_node_id node)

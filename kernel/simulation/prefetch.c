@@ -8,7 +8,7 @@
 static void prefetch_class(const stw_class *class)
 {
     __builtin_prefetch(&class->asks);
-    __builtin_prefetch(&class->most_pods);
+    __builtin_prefetch(&class->is_expendable);
 }
 
 static void prefetch_demand(const stw_demand *demand)

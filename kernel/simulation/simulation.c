@@ -8,9 +8,9 @@
 typedef enum {
     BOUND,
     UNBOUND,
-    RESERVED,
-    RELEASED,
-    CLAIM_BOUND,
+    ROOM_HELD,
+    ROOM_RELEASED,
+    PVC_BOUND,
     NODE_ADDED,
     NODE_REMOVED
 } change_kind;
@@ -118,15 +118,15 @@ void stw_unbind(stw_simulation *sim, stw_pod_id pod)
     leave(sim, pod, node, predecessor);
 }
 
-void stw_reserve(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
+void stw_hold_room(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
 {
-    record(sim, (stw_change){.kind = RESERVED, pod, node});
+    record(sim, (stw_change){.kind = ROOM_HELD, pod, node});
     take_room(sim, stw_class_of(sim->snapshot, pod), node, 1);
 }
 
-void stw_release(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
+void stw_release_room(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
 {
-    record(sim, (stw_change){.kind = RELEASED, pod, node});
+    record(sim, (stw_change){.kind = ROOM_RELEASED, pod, node});
     take_room(sim, stw_class_of(sim->snapshot, pod), node, -1);
 }
 
@@ -141,7 +141,7 @@ static void set_binding(stw_simulation *sim, uint32_t claim, stw_pvc_binding bin
 
 void stw_bind_pvc(stw_simulation *sim, const stw_pvc_record *claim, const stw_volume_record *volume, stw_node_id node)
 {
-    record(sim, (stw_change){.kind = CLAIM_BOUND, claim->number, sim->bindings[claim->number].provisioned_on});
+    record(sim, (stw_change){.kind = PVC_BOUND, claim->number, sim->bindings[claim->number].provisioned_on});
     set_binding(sim, claim->number, (stw_pvc_binding){volume, volume ? STW_NONE : node});
 }
 
@@ -207,11 +207,11 @@ void stw_trail_undo(stw_simulation *sim, stw_mark mark)
         case UNBOUND:
             arrive(sim, change.subject, change.node, change.predecessor);
             break;
-        case RESERVED:
-        case RELEASED:
-            take_room(sim, stw_class_of(sim->snapshot, change.subject), change.node, change.kind == RESERVED ? -1 : 1);
+        case ROOM_HELD:
+        case ROOM_RELEASED:
+            take_room(sim, stw_class_of(sim->snapshot, change.subject), change.node, change.kind == ROOM_HELD ? -1 : 1);
             break;
-        case CLAIM_BOUND:
+        case PVC_BOUND:
             set_binding(sim, change.subject, (stw_pvc_binding){NULL, change.node});
             break;
         case NODE_ADDED:

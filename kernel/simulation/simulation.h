@@ -53,8 +53,8 @@ void stw_bind(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
 void stw_unbind(stw_simulation *sim, stw_pod_id pod);
 
 /* Sets aside the room that the pod holds, or gives it back, and changes nothing else. */
-void stw_reserve(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
-void stw_release(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
+void stw_hold_room(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
+void stw_release_room(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
 
 /* Binds a waiting claim to a volume or, for a null one, to one that is to be provisioned on this node. */
 void stw_bind_pvc(stw_simulation *sim, const stw_pvc_record *claim, const stw_volume_record *volume, stw_node_id node);

@@ -107,7 +107,33 @@ typedef struct {
 typedef struct {
     const stw_node_set *by_filter[STW_FILTER_COUNT]; /* null for a dynamic filter */
     const stw_node_set *by_all;
+    bool refuse_after_resources; /* one that comes after STW_NODE_RESOURCES refuses some model */
 } stw_static_verdicts;
+
+/* What planners may assume about a class, so as to skip work. A class has a trait only if every dynamic filter has
+ * promised it, so a filter that promises nothing makes plans slower, and never wrong. */
+enum {
+    /* The bin packer can tell where its pods fit: from their reach, their room, their conflicts within a node, and one
+     * spread over zones. Without it they are placed one by one. */
+    STW_PACKABLE = 1 << 0,
+
+    /* A node that refuses its pod still does once other pods have landed. Without it, a pod that is refused is tried
+     * again after the others, and on every node. */
+    STW_ORDER_FREE = 1 << 1,
+
+    /* A node that refuses its pod still does once other nodes have been drained. Without it, only want of room can
+     * rule out a drain before it is tried. */
+    STW_ONLY_GETS_STRICTER = 1 << 2,
+
+    STW_ALL_TRAITS = STW_PACKABLE | STW_ORDER_FREE | STW_ONLY_GETS_STRICTER
+};
+
+typedef uint8_t stw_traits;
+
+/* A bit for each stw_filter_id. */
+typedef uint32_t stw_filter_set;
+
+_Static_assert(STW_FILTER_COUNT <= 8 * sizeof(stw_filter_set), "stw_filter_set must be widened");
 
 /* The sum of two bounds on a number of pods, where STW_NONE is no bound. */
 static inline uint32_t stw_add_most_pods(uint32_t one, uint32_t other)
@@ -121,8 +147,9 @@ typedef struct {
     const stw_constraints *constraints;
     const stw_node_set *reach; /* the models that the static filters and its bound volumes allow */
     STW_LIST(stw_counter_id) counted_in;
-    uint16_t filters;   /* a bit for each dynamic filter that can refuse it, resources aside */
-    bool is_placeable;  /* else it has no reach, filters or static verdicts */
+    stw_filter_set filters; /* the dynamic ones that can refuse it, resources aside */
+    stw_traits traits;
+    bool is_placeable;  /* else it has no reach, filters, traits or static verdicts */
     bool is_expendable; /* its priority is below the cutoff, so its pods are on no node */
     uint32_t most_pods; /* STW_NONE where each new node brings one more */
 
@@ -133,3 +160,8 @@ typedef struct {
     stw_str pin;
     const stw_static_verdicts *static_verdicts;
 } stw_class;
+
+static inline bool stw_depends_on_order(const stw_class *class)
+{
+    return !(class->traits & STW_ORDER_FREE);
+}

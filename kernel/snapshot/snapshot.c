@@ -33,39 +33,67 @@ static void list_allocatable(stw_builder *builder)
     }
 }
 
+static stw_static_verdicts *judge_statically(stw_builder *builder, const stw_class *class)
+{
+    stw_set_maker *sets = &builder->index.sets;
+    stw_static_verdicts *verdicts = STW_NEW(builder->arena, stw_static_verdicts, 1);
+
+    verdicts->by_all = sets->all;
+    for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++) {
+        if (stw_filters[id]->admit) {
+            verdicts->by_filter[id] = stw_filters[id]->admit(builder, class);
+            verdicts->by_all = stw_intersect(sets, verdicts->by_all, verdicts->by_filter[id]);
+            verdicts->refuse_after_resources |= id > STW_NODE_RESOURCES && verdicts->by_filter[id] != sets->all;
+        }
+    }
+    return verdicts;
+}
+
+/* One word for the keys of all static filters. Most keys are zero, and cost nothing. */
+static uintptr_t static_key_of(stw_builder *builder, const stw_class *class)
+{
+    uintptr_t joint = 0;
+
+    for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++) {
+        const stw_filter *filter = stw_filters[id];
+        uintptr_t key = !filter->admit ? 0 : filter->key ? filter->key(builder, class) : (uintptr_t) class;
+
+        if (key)
+            joint = STW_TOKEN(builder, joint * STW_FILTER_COUNT + id, key);
+    }
+    return joint;
+}
+
 static const stw_static_verdicts *static_verdicts_of(stw_builder *builder, const stw_class *class)
 {
     static const char topic;
-    const stw_shape *shape = class->shape;
-    uintptr_t key = STW_TOKEN(builder, shape->tolerations, shape->node_selector);
+    uintptr_t key = static_key_of(builder, class);
+    const stw_static_verdicts *verdicts = STW_MEMO(builder, &topic, key)->constant;
 
-    if (shape->node_affinity || class->pin || shape->features)
-        key = STW_TOKEN(builder, STW_TOKEN(builder, key, shape->features),
-                        STW_TOKEN(builder, shape->node_affinity, class->pin));
-
-    stw_static_verdicts *static_verdicts = STW_MEMO(builder, &topic, key)->pointer;
-
-    if (static_verdicts)
-        return static_verdicts;
-    static_verdicts = STW_NEW(builder->arena, stw_static_verdicts, 1);
-    static_verdicts->by_all = builder->index.sets.all;
-    for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++) {
-        if (stw_filters[id]->admit) {
-            static_verdicts->by_filter[id] = stw_filters[id]->admit(builder, class);
-            static_verdicts->by_all =
-                stw_intersect(&builder->index.sets, static_verdicts->by_all, static_verdicts->by_filter[id]);
-        }
+    if (!verdicts) {
+        verdicts = judge_statically(builder, class);
+        STW_MEMO(builder, &topic, key)->constant = verdicts;
     }
-    return STW_MEMO(builder, &topic, key)->pointer = static_verdicts;
+    return verdicts;
 }
 
 static void prepare(stw_builder *builder, stw_class *class)
 {
     class->static_verdicts = static_verdicts_of(builder, class);
     class->reach = class->static_verdicts->by_all;
-    for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++)
-        if (stw_filters[id]->prepare && stw_filters[id]->prepare(builder, class))
-            class->filters |= 1U << id;
+    class->traits = STW_ALL_TRAITS;
+    for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++) {
+        const stw_filter *filter = stw_filters[id];
+
+        if (!filter->test || id == STW_NODE_RESOURCES)
+            continue;
+
+        stw_traits promised = filter->prepare ? filter->prepare(builder, class) : 0;
+
+        class->traits &= promised;
+        if (promised != STW_NEVER_REFUSES)
+            class->filters |= stw_bit(id);
+    }
     stw_prefilter(builder, class);
 }
 

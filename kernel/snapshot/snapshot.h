@@ -64,7 +64,7 @@ typedef struct {
 
 /* A snapshot is built in three steps. After the first it has its models, resources and classes. The second takes one
  * thread, and others may read those meanwhile: it adds the counters, the storage, and each class's constraints, reach,
- * filters and static verdicts. The third enlists the classes in the counters. */
+ * filters, traits and static verdicts. The third enlists the classes in the counters. */
 typedef struct stw_builder stw_builder;
 
 const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *census, stw_templates templates,
@@ -86,6 +86,14 @@ static inline bool stw_is_cordoned(const stw_snapshot *snapshot, stw_model_id mo
 static inline stw_model_id stw_model_of_template(const stw_snapshot *snapshot, size_t template)
 {
     return (stw_model_id)(snapshot->node_count + template);
+}
+
+/* Whether each node is a domain of the counter. */
+static inline bool stw_is_by_node(const stw_snapshot *snapshot, stw_counter_id counter)
+{
+    const stw_topology *topology = snapshot->counters.items[counter].topology;
+
+    return !topology || topology->is_hostname;
 }
 
 static inline bool stw_class_has(const stw_class *class, uint64_t any_of_flags)

@@ -1,5 +1,5 @@
 /* `capacity`: copies of one pod are placed until the next has no node. Pods that are pending hold no room. */
-#include "kernel/filters/volume_binding.h"
+#include "kernel/filters/filter.h"
 #include "planners/answers/questions.h"
 #include "planners/reasons/diagnosis.h"
 #include "planners/reasons/refusal_details.h"
@@ -71,11 +71,7 @@ static stw_node_id place_copy(stw_simulation *sim, stw_pod_id pod, stw_node_id l
     node = node == STW_NONE ? stw_first_fit(sim, class, (stw_area){.first = 0, .end = last}) : node;
     if (node == STW_NONE)
         return node;
-    if (class->constraints->waiting_pvcs.count)
-        stw_choose_volumes(sim->arena, sim, class, node, &choices);
-    STW_EACH (choice, choices)
-        stw_bind_pvc(sim, choice->claim, choice->volume, node);
-    stw_bind(sim, pod, node);
+    stw_reserve_and_bind(sim, pod, node, &choices);
     stw_trail_commit(sim);
     return node;
 }

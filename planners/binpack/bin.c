@@ -1,6 +1,5 @@
 #include "planners/binpack/bin.h"
 
-#include "planners/binpack/lots.h"
 #include "planners/scene/limits.h"
 
 /* So many of a full bin's last loads are each tried against a more valuable pod. */

@@ -8,25 +8,11 @@ static const stw_topology *zones_of(const stw_snapshot *snapshot, stw_counter_id
     return topology && topology->sets ? topology : NULL;
 }
 
-static bool is_awkward(const stw_snapshot *snapshot, const stw_class *class)
-{
-    const stw_constraints *constraints = class->constraints;
-
-    STW_EACH (conflict, constraints->conflicts)
-        if (!stw_is_by_node(snapshot, conflict->counter))
-            return true;
-    STW_EACH (rule, constraints->spreads)
-        if (constraints->spreads.count > 1 || !rule->counts_itself || !zones_of(snapshot, rule->pods))
-            return true;
-    return constraints->affinity_counters.count || constraints->waiting_pvcs.count ||
-           stw_class_has(class, STW_POD_DAEMON);
-}
-
-void stw_set_aside_awkward(stw_arena *arena, const stw_snapshot *snapshot, stw_batches *batches, stw_batches *awkward)
+void stw_set_aside_unpackable(stw_arena *arena, stw_batches *batches, stw_batches *unpackable)
 {
     STW_EACH (batch, *batches) {
-        if (is_awkward(snapshot, batch->class)) {
-            STW_PUSH(arena, *awkward, *batch);
+        if (!(batch->class->traits & STW_PACKABLE) || stw_class_has(batch->class, STW_POD_DAEMON)) {
+            STW_PUSH(arena, *unpackable, *batch);
             batch->count = 0;
         }
     }

@@ -5,16 +5,9 @@
 #include "planners/course/batches.h"
 #include "planners/course/course.h"
 
-/* Whether each node is a domain of the counter. */
-static inline bool stw_is_by_node(const stw_snapshot *snapshot, stw_counter_id counter)
-{
-    const stw_topology *topology = snapshot->counters.items[counter].topology;
-
-    return !topology || topology->is_hostname;
-}
-
-/* Moves to `awkward` the batches whose places the packer could only guess at. */
-void stw_set_aside_awkward(stw_arena *arena, const stw_snapshot *snapshot, stw_batches *batches, stw_batches *awkward);
+/* Moves to `unpackable` the batches whose places the packer could only guess at, and daemon pods, for which it must
+ * open no node. */
+void stw_set_aside_unpackable(stw_arena *arena, stw_batches *batches, stw_batches *unpackable);
 
 /* Deals each zone-spread batch out to its zones, so that its pods can be placed in order of name. */
 stw_batches stw_lots_to_place(const stw_course *course, const stw_batches *batches);

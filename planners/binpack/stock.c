@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "kernel/base/rank.h"
-#include "planners/binpack/lots.h"
 
 #define MOST_SHELVES 256
 #define ENOUGH_BUCKETS 640

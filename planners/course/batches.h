@@ -29,9 +29,3 @@ static inline double stw_bulk_of(const stw_demand *demand)
 {
     return stw_worth(demand->cpu + 10, demand->memory, (int64_t)demand->others.count);
 }
-
-/* Whether a node that refuses the class now may take it after other pods have landed. */
-static inline bool stw_depends_on_order(const stw_class *class)
-{
-    return class->constraints->spreads.count || class->constraints->affinity_counters.count;
-}

@@ -96,16 +96,9 @@ stw_node_id stw_open_for(stw_course *course, stw_offering_id offering, const stw
 
 void stw_place(stw_course *course, stw_pod_id pod, stw_node_id node)
 {
-    const stw_class *class = stw_class_of(course->scene->snapshot, pod);
-
-    if (class->constraints->waiting_pvcs.count) {
-        stw_choose_volumes(course->arena, course->sim, class, node, &course->choices);
-        STW_EACH (choice, course->choices) {
-            stw_bind_pvc(course->sim, choice->claim, choice->volume, node);
-            STW_PUSH(course->arena, course->bound_pvcs, (stw_bound_pvc){course->placements.count, *choice});
-        }
-    }
-    stw_bind(course->sim, pod, node);
+    stw_reserve_and_bind(course->sim, pod, node, &course->choices);
+    STW_EACH (choice, course->choices)
+        STW_PUSH(course->arena, course->bound_pvcs, (stw_bound_pvc){course->placements.count, *choice});
     course->landings[pod]++;
     STW_PUSH(course->arena, course->placements, (stw_landing){pod, node});
 }
@@ -126,7 +119,7 @@ void stw_move_pod(stw_course *course, stw_pod_id pod, stw_node_id node)
         stw_spread_needs_deletion(course->sim, class, departure->node, node))
         departure->held_back = pod;
     departure->move_count++;
-    stw_bind(course->sim, pod, node);
+    stw_reserve_and_bind(course->sim, pod, node, NULL);
     course->landings[pod]++;
     STW_PUSH(course->arena, course->moves, (stw_landing){pod, node});
 }

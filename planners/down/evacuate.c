@@ -96,7 +96,7 @@ static void reserve_room(evacuating *it)
             stw_prefetch_residents(sim->snapshot, home = sim->nodes[landing->pod]);
         it->meant[landing->pod] = landing->node;
         if (is_reserved(it, landing->pod))
-            stw_reserve(sim, landing->pod, landing->node);
+            stw_hold_room(sim, landing->pod, landing->node);
         stw_trail_commit(sim);
     }
     for (stw_node_id node = 0; node < sim->snapshot->node_count; node++)
@@ -108,7 +108,7 @@ static void release_unused(const evacuating *it)
 {
     STW_EACH (each, it->mover->pods) {
         if (is_reserved(it, each->id) && it->course->sim->nodes[each->id] != it->meant[each->id]) {
-            stw_release(it->course->sim, each->id, it->meant[each->id]);
+            stw_release_room(it->course->sim, each->id, it->meant[each->id]);
             raise_ceiling(it, it->meant[each->id]);
         }
     }
@@ -120,7 +120,7 @@ static void land_as_meant(evacuating *it, stw_pod_id pod)
     stw_mark mark = stw_trail_mark(sim);
 
     if (is_reserved(it, pod))
-        stw_release(sim, pod, it->meant[pod]);
+        stw_release_room(sim, pod, it->meant[pod]);
 
     stw_node_id node = stw_try_proposed(it->course, &it->proposal, it->meant[pod], stw_class_of(sim->snapshot, pod));
 

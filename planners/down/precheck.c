@@ -1,16 +1,12 @@
 #include "planners/down/precheck.h"
 
 #include "kernel/simulation/prefetch.h"
-#include "planners/binpack/lots.h"
 #include "planners/scene/drain_rules.h"
 
-/* Whether the class's filters can only get stricter as other nodes are drained. */
-static bool is_steady(const stw_snapshot *snapshot, const stw_class *class)
+/* Whether to ask its filters too, and not only its room. They must be safe to ask early, and worth the time. */
+static bool asks_filters(const stw_class *class)
 {
-    STW_EACH (conflict, class->constraints->conflicts)
-        if (!stw_is_by_node(snapshot, conflict->counter))
-            return false;
-    return class->constraints->conflicts.count && !stw_depends_on_order(class);
+    return class->traits & STW_ONLY_GETS_STRICTER && class->constraints->conflicts.count;
 }
 
 /* Whether its conflicts could keep the class off more than a few nodes. */
@@ -27,7 +23,7 @@ static stw_map_value *cursor_of(stw_mover *mover, const stw_class *class, bool *
 {
     const stw_snapshot *snapshot = mover->course->scene->snapshot;
 
-    *is_its_own = is_widely_barred(snapshot, class) && is_steady(snapshot, class);
+    *is_its_own = is_widely_barred(snapshot, class) && asks_filters(class);
     if (*is_its_own)
         return STW_MAP_AT(mover->arena, &mover->cursors, class, 0);
     return STW_MAP_AT(mover->arena, &mover->cursors, class->reach, class->asks);
@@ -55,7 +51,7 @@ static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
     stw_node_id node = first_host(sim, is_its_own ? class : &bare, hosts);
 
     cursor->number = hosts.first = STW_MIN(node, hosts.end);
-    if (!is_steady(sim->snapshot, class))
+    if (!asks_filters(class))
         class = &bare;
     else if (!is_its_own)
         node = first_host(sim, class, hosts);

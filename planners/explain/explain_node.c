@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "kernel/filters/filter.h"
 #include "planners/explain/explain.h"
 #include "planners/reasons/diagnosis.h"
 #include "planners/reasons/refusal_details.h"
@@ -81,7 +82,7 @@ static stw_pod_id find_homeless_pod(const stw_playback *playback, stw_node_id no
 
         if (to == STW_NONE)
             return each->pod;
-        stw_bind(sim, each->pod, to);
+        stw_reserve_and_bind(sim, each->pod, to, NULL);
     }
     return STW_NONE;
 }

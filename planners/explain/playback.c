@@ -1,6 +1,6 @@
 #include "planners/explain/playback.h"
 
-#include "kernel/filters/volume_binding.h"
+#include "kernel/filters/filter.h"
 #include "planners/scene/drain_rules.h"
 #include "planners/scene/evict.h"
 
@@ -59,7 +59,7 @@ void stw_play_placements(stw_playback *playback)
 
         if (placement->volumes)
             bind_claims(playback->sim, stw_class_of(scene->snapshot, pod), placement->volumes, node);
-        stw_bind(playback->sim, pod, node);
+        stw_reserve_and_bind(playback->sim, pod, node, NULL);
     }
     stw_trail_commit(playback->sim);
 }
@@ -76,7 +76,8 @@ void stw_play_removals(stw_playback *playback)
     STW_EACH (removal, plan->scale_down) {
         stw_remove_node(playback->sim, stw_node_named(census, removal->node));
         STW_EACH (move, removal->moves)
-            stw_bind(playback->sim, stw_pod_named(census, move->pod), stw_playback_node_named(playback, move->to));
+            stw_reserve_and_bind(playback->sim, stw_pod_named(census, move->pod),
+                                 stw_playback_node_named(playback, move->to), NULL);
         stw_trail_commit(playback->sim);
     }
 }

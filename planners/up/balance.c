@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "kernel/filters/filter.h"
 #include "kernel/state/matching.h"
 #include "planners/course/proposal.h"
 
@@ -84,33 +85,6 @@ static void find_similar(balancer *it, stw_offering_id offering)
             STW_PUSH(it->grown->arena, it->similar[offering.index], other);
 }
 
-/* Whether a counter's domain would stay as it is, or be new either way, if the node were of this model. */
-static bool keeps_domain(const stw_simulation *sim, stw_counter_id counter, stw_node_id node, stw_model_id model)
-{
-    const stw_topology *topology = sim->snapshot->counters.items[counter].topology;
-
-    return !topology || topology->is_hostname || topology->domains[model] == topology->domains[sim->models[node]];
-}
-
-static bool takes_class(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
-{
-    bool takes = stw_set_has(class->reach, model);
-
-    STW_EACH (rule, class->constraints->spreads)
-        takes &= keeps_domain(sim, rule->pods, node, model);
-    STW_EACH (counter, class->constraints->affinity_counters)
-        takes &= keeps_domain(sim, *counter, node, model);
-    STW_EACH (conflict, class->constraints->conflicts)
-        takes &= keeps_domain(sim, conflict->counter, node, model);
-    STW_EACH (claim, class->constraints->waiting_pvcs) {
-        const stw_volume_record *volume = sim->bindings[(*claim)->number].volume;
-
-        takes &= volume ? stw_set_has(volume->affinity, model)
-                        : stw_set_has((*claim)->provisionable, model) && stw_set_has((*claim)->with_capacity, model);
-    }
-    return takes;
-}
-
 static bool takes_pods_of(const stw_course *grown, stw_node_id node, stw_offering_id offering)
 {
     const stw_simulation *sim = grown->sim;
@@ -123,7 +97,8 @@ static bool takes_pods_of(const stw_course *grown, stw_node_id node, stw_offerin
             return false;
     }
     STW_EACH_POD_ON (pod, sim, node)
-        if (!takes_class(sim, stw_class_of(sim->snapshot, pod), node, stw_model_of_offering(grown->scene, offering)))
+        if (!stw_is_same_on_model(sim, stw_class_of(sim->snapshot, pod), node,
+                                  stw_model_of_offering(grown->scene, offering)))
             return false;
     return true;
 }

@@ -89,7 +89,7 @@ static void place_singly(stw_course *course, stw_batches *batches, const recipe 
 /* The pods that the packer cannot reason about go first, and it fills the room that they leave. */
 static void place_by_packing(stw_course *course, stw_batches *batches, const recipe *how, uint64_t seed)
 {
-    stw_batches awkward = {0};
+    stw_batches unpackable = {0};
     stw_pod_ids refused = {0};
     stw_pack_order order = {.course = course,
                             .may_open = true,
@@ -98,8 +98,8 @@ static void place_by_packing(stw_course *course, stw_batches *batches, const rec
                             .rounds = ROUNDS,
                             .seed = seed};
 
-    stw_set_aside_awkward(course->arena, course->scene->snapshot, batches, &awkward);
-    place_singly(course, &awkward, how);
+    stw_set_aside_unpackable(course->arena, batches, &unpackable);
+    place_singly(course, &unpackable, how);
     order.lots = stw_lots_to_place(course, batches);
     for (stw_node_id node = 0; node < course->sim->node_count; node++)
         STW_PUSH(course->arena, order.nodes, node);
@@ -107,7 +107,7 @@ static void place_by_packing(stw_course *course, stw_batches *batches, const rec
     stw_proposal proposal = stw_pack_lots(&order, &refused);
 
     stw_place_proposed(course, &proposal, &refused);
-    STW_EACH (batch, awkward)
+    STW_EACH (batch, unpackable)
         while (batch->count)
             STW_PUSH(course->arena, refused, stw_take(batch));
     *batches = stw_gather(course->arena, course->scene->snapshot, &refused);

@@ -105,6 +105,7 @@ void stw_settle(stw_course *course, stw_batches *batches)
     for (bool is_first = true; changed; is_first = false) {
         size_t nodes = course->sim->node_count;
 
+        /* A pod with claims is tried again too, since one that shares them may have bound or attached them since. */
         changed = false;
         STW_EACH (batch, *batches)
             if (is_first || stw_depends_on_order(batch->class) || batch->class->constraints->pvcs.count ||

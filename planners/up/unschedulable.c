@@ -20,7 +20,7 @@ typedef struct {
 /* Whether every node that its static filters admit refuses it for want of room, given that none takes it. */
 static bool lacks_only_room(const stw_class *class)
 {
-    return !class->filters && !class->constraints->prefilter_refusal && !class->shape->features;
+    return !class->filters && !class->constraints->prefilter_refusal && !class->static_verdicts->refuse_after_resources;
 }
 
 /* Turns the survey of a class with the same static filters into this one's. */

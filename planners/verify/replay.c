@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "kernel/filters/filter.h"
 #include "planners/reasons/diagnosis.h"
 
 static const char *path_of(stw_arena *arena, stw_step step)
@@ -64,7 +65,7 @@ stw_node_id stw_land(stw_replay *replay, stw_step step, stw_pod_id pod, stw_str 
         stw_add_violation(replay, step, "%s does not fit %s: %s", name, node_name, refusal);
         return STW_NONE;
     }
-    stw_bind(replay->sim, pod, node);
+    stw_reserve_and_bind(replay->sim, pod, node, NULL);
     replay->has_landed[pod] = true;
     return node;
 }

@@ -93,7 +93,7 @@ static void keep(void *context, const char *text, size_t size)
     it->output.count += size;
 }
 
-static bytes written_plan(trial *it, const stw_state *state, int threads)
+static inline bytes written_plan(trial *it, const stw_state *state, int threads)
 {
     stw_policy own = policy;
     stw_document document = {

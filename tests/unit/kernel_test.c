@@ -85,7 +85,7 @@ static void take_random_step(stw_course *course, uint64_t seed)
     else if (draw == 3 && node < scene->census->node_count)
         stw_remove_node(sim, node);
     else if (draw == 4 && node != STW_NONE)
-        stw_reserve(sim, pod, node);
+        stw_hold_room(sim, pod, node);
     else if (node != STW_NONE)
         stw_unbind(sim, pod);
     else if (class->is_placeable && (node = checked_fit(sim, class)) != STW_NONE)
