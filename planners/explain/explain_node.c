@@ -37,6 +37,8 @@ typedef struct {
     const stw_demand *demand;
 } mover;
 
+typedef STW_LIST(mover) mover_list;
+
 static int largest_first(const void *one, const void *other)
 {
     const mover *first = one, *second = other;
@@ -58,12 +60,48 @@ static stw_node_id first_open_node(const stw_simulation *sim, stw_pod_id pod)
     return node;
 }
 
-/* Removes the node, and lands its pods, those that block included, until one has no place. A pod that has none even
- * alone is the better answer, so each is first tried alone. */
+/* Lands the pods that are on no node yet. Returns the first that finds none, or STW_NONE. With `goes_on`, the pods
+ * after that one land all the same if they may be what it waits for. */
+static stw_pod_id land_in_turn(stw_simulation *sim, const mover_list *movers, bool goes_on)
+{
+    stw_pod_id stuck = STW_NONE;
+
+    STW_EACH (each, *movers) {
+        if (sim->nodes[each->pod] != STW_NONE)
+            continue;
+
+        stw_node_id to = first_open_node(sim, each->pod);
+
+        if (to != STW_NONE)
+            stw_reserve_and_bind(sim, each->pod, to, NULL);
+        else if (!goes_on || !stw_depends_on_order(stw_class_of(sim->snapshot, each->pod)))
+            return each->pod;
+        else if (stuck == STW_NONE)
+            stuck = each->pod;
+    }
+    return stuck;
+}
+
+/* The simulation is left as it was. */
+static bool can_all_land(stw_simulation *sim, const mover_list *movers)
+{
+    stw_mark start = stw_trail_mark(sim), before;
+    stw_pod_id stuck;
+
+    do {
+        before = stw_trail_mark(sim);
+        stuck = land_in_turn(sim, movers, true);
+    } while (stuck != STW_NONE && stw_trail_mark(sim) != before);
+    stw_trail_undo(sim, start);
+    return stuck == STW_NONE;
+}
+
+/* Removes the node. If its pods, those that block included, cannot all land, this lands them until one has no place. A
+ * pod that has none even alone is the better answer, unless it needs another pod beside it. */
 static stw_pod_id find_homeless_pod(const stw_playback *playback, stw_node_id node)
 {
     stw_simulation *sim = playback->sim;
-    STW_LIST(mover) movers = {0};
+    mover_list movers = {0};
 
     STW_EACH_POD_ON (pod, sim, node) {
         const stw_class *class = stw_class_of(sim->snapshot, pod);
@@ -74,17 +112,12 @@ static stw_pod_id find_homeless_pod(const stw_playback *playback, stw_node_id no
     }
     STW_SORT(movers, largest_first);
     stw_remove_node(sim, node);
+    if (can_all_land(sim, &movers))
+        return STW_NONE;
     STW_EACH (each, movers)
         if (!stw_class_of(sim->snapshot, each->pod)->shape->affinity && first_open_node(sim, each->pod) == STW_NONE)
             return each->pod;
-    STW_EACH (each, movers) {
-        stw_node_id to = first_open_node(sim, each->pod);
-
-        if (to == STW_NONE)
-            return each->pod;
-        stw_reserve_and_bind(sim, each->pod, to, NULL);
-    }
-    return STW_NONE;
+    return land_in_turn(sim, &movers, false);
 }
 
 /* As the cluster stands at the plan's end, which is what a further removal would meet. */
