@@ -60,7 +60,7 @@ on_arm() {
       -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64
     cmake --build build --parallel "$(nproc)" >/dev/null
     printf "#!/bin/sh\nexec qemu-aarch64 %s \"\$@\"\n" "$PWD/build/stowage" >/usr/bin/stowage && chmod +x /usr/bin/stowage
-    python3 tests/conform.py run --stowage /usr/bin/stowage tests/conformance/*.jsonl*'
+    python3 tests/conform.py run --stowage /usr/bin/stowage tests/conformance/*.jsonl.gz tests/regressions/*.yaml'
 }
 
 install_packages debootstrap git

@@ -1,4 +1,5 @@
-# A test is a file: unit/*_test.c (cmocka), cli/*_test.py (unittest), or conformance/*.jsonl[.gz] (cases).
+# A test is a file: unit/*_test.c (cmocka), cli/*_test.py (unittest), conformance/*.jsonl.gz (recorded cases) or
+# regressions/*.yaml (one case each).
 
 stowage_require(cmocka libcmocka-dev cmocka.h cmocka)
 
@@ -30,15 +31,18 @@ foreach(script ${cli_tests})
 endforeach()
 
 set(conform ${STOWAGE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/conform.py)
-file(GLOB case_files CONFIGURE_DEPENDS conformance/*.jsonl conformance/*.jsonl.gz)
+file(GLOB case_files CONFIGURE_DEPENDS conformance/*.jsonl.gz)
 foreach(cases ${case_files})
   get_filename_component(name ${cases} NAME_WE)
   stowage_add_test(conformance/${name} ${conform} run --stowage ${program} ${cases})
   stowage_add_test(conformance/${name}-packed ${conform} run --stowage ${program} --packed ${cases})
 endforeach()
 
-file(GLOB upstream_case_files conformance/*.jsonl.gz)
-stowage_add_test(conformance/checker ${conform} selftest ${upstream_case_files})
+stowage_add_test(conformance/checker ${conform} selftest ${case_files})
+
+file(GLOB regressions CONFIGURE_DEPENDS regressions/*.yaml)
+stowage_add_test(regressions ${conform} run --stowage ${program} ${regressions})
+stowage_add_test(regressions-packed ${conform} run --stowage ${program} --packed ${regressions})
 
 if(STOWAGE_SANITIZE)
   target_compile_definitions(out_of_memory_test PRIVATE WRAPPED_BY_THE_LINKER)

@@ -5,13 +5,13 @@ Exit status: 0 they agree on all; 1 they do not.
 """
 
 import argparse
-import json
 import sys
 from functools import partial
 from pathlib import Path
 
 from checker.cases import judge_all
 from checker.product import Product, judge_packed, judge_product
+from checker.regressions import write_regression
 from hostile.questions import cases_of
 from hostile.shrink import shrink
 
@@ -25,9 +25,10 @@ def judge_and_save(product, directory, case):
     if problems and directory:
         small = shrink(case, partial(judge, product))
         directory.mkdir(parents=True, exist_ok=True)
-        path = directory / f"{case.name.replace('/', '-')}.jsonl"
-        path.write_text(json.dumps(small._asdict(), separators=(",", ":")) + "\n")
-        return [f"{judge(product, small)[0]} (shrunk to {path})"]
+        path = directory / f"{case.name.replace('/', '-')}.yaml"
+        problem = judge(product, small)[0]
+        write_regression(small, problem, path)
+        return [f"{problem} (shrunk to {path})"]
     return problems
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .cases import Case
 from .documents import Json
-from .expectations import compare_drain, compare_fit, compare_plan, differ
+from .expectations import compare_drain, compare_fit, compare_part, compare_plan, differ
 from .fit import fit
 from .replay import replay
 from .shape import OPTIONAL_IN_ANSWER, shape_faults
@@ -73,6 +73,10 @@ def judge(body: Callable[[Product, Case, Path], list[str]]) -> Callable[[Product
 
 
 def judge_answer(case: Case, answer: Json) -> list[str]:
+    if differences := list(compare_part("answer", answer, case.answer)):
+        return differences
+    if case.command not in ("fit", "plan", "drain"):  # the checker knows no others
+        return []
     if faults := shape_faults(answer, (case.command.capitalize(),), OPTIONAL_IN_ANSWER):
         return faults
     if case.command == "fit":
@@ -110,7 +114,7 @@ def judge_product(product: Product, case: Case, directory: Path) -> list[str]:
     shuffled = case._replace(objects=random.Random(case.name).sample(case.objects, len(case.objects)))
     if product.ask(shuffled, "--threads", "2") != output:
         return ["the answer changes with shuffled objects on two threads"]
-    return [] if case.command == "fit" else judge_verify(product, case, answer, directory)
+    return judge_verify(product, case, answer, directory) if case.command in ("plan", "drain") else []
 
 
 @judge

@@ -1,9 +1,13 @@
 """The checker refutes a plan that is legal but untrue. Without that, a planner that did nothing would pass."""
 
 import json
+import tempfile
 import unittest
+from pathlib import Path
 
-from support import group, node, violations
+from checker.product import Product, judge_product
+from checker.regressions import read_regression, write_regression
+from support import ROOT, STOWAGE, group, node, violations
 from verify_test import CLUSTER, STORED_PLAN
 
 
@@ -46,6 +50,27 @@ class Refutations(unittest.TestCase):
             self.assert_refuted(f"summary: {key} is")
         self.plan["summary"]["costPerHourFloor"] = 4.5
         self.assert_refuted("the floor")
+
+
+class Regressions(unittest.TestCase):
+    def setUp(self):
+        self.case = read_regression(ROOT / "tests" / "regressions" / "added-pod-spreads-by-its-index.yaml")
+        self.path = Path(self.enterContext(tempfile.TemporaryDirectory())) / f"{self.case.name}.yaml"
+
+    def test_another_answer_fails_with_its_place(self):
+        cases = [
+            ({"classes": [{"nodes": ["n1"]}]}, "answer.classes[0].nodes[0] is n2, expected n1"),
+            ({"classes": [{"nodes": []}]}, "answer.classes[0].nodes is ['n2'], expected []"),
+            ({"clases": None}, "answer.clases is absent, expected None"),
+        ]
+        for answer, problem in cases:
+            self.assertEqual(judge_product(Product(STOWAGE), self.case._replace(answer=answer)), [problem])
+
+    def test_a_shrunk_case_reads_back_once_it_has_an_answer(self):
+        write_regression(self.case, "it was\nwrong", self.path)
+        self.assertEqual(read_regression(self.path), self.case)
+        write_regression(self.case._replace(answer={}), "it was wrong", self.path)
+        self.assertRaisesRegex(ValueError, "and an answer", read_regression, self.path)
 
 
 if __name__ == "__main__":
