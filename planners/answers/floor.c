@@ -9,9 +9,7 @@
 
 #include "kernel/base/rank.h"
 #include "planners/binpack/pricing.h"
-
-#define ROUNDS 40
-#define PRECISION 1 /* of the sizes that the search for prices tells apart */
+#include "planners/tuning.h"
 
 /* Covers the rounding of floats, which are used throughout. */
 #define SAFETY (1 - 1e-5)
@@ -169,7 +167,8 @@ static void find_prices(bounding *it)
     stw_map positions = {0};
 
     STW_EACH (each, it->cargoes) {
-        stw_map_value *position = STW_MAP_AT(it->arena, &positions, each->reach, stw_cell_of(&each->size, PRECISION));
+        stw_map_value *position =
+            STW_MAP_AT(it->arena, &positions, each->reach, stw_cell_of(&each->size, STW_FLOOR_PRECISION));
 
         if (!goods.count || !position->number) {
             stw_good good = {0};
@@ -187,7 +186,8 @@ static void find_prices(bounding *it)
         for (int axis = 0; axis < STW_AXES; axis++)
             good->size.on[axis] += (each->size.on[axis] - good->size.on[axis]) * (float)each->count / good->count;
     }
-    stw_split_prices(it->arena, it->tariffs, stw_offering_count(it->scene), goods.items, goods.count, ROUNDS);
+    stw_split_prices(it->arena, it->tariffs, stw_offering_count(it->scene), goods.items, goods.count,
+                     STW_FLOOR_PRICING_ROUNDS);
 }
 
 static double value_of(bounding *it, const cargo *pods)

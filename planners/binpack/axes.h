@@ -29,7 +29,9 @@ static inline float stw_in_units(const stw_axes *axes, int axis, int64_t amount)
 
 stw_extent stw_extent_of(const stw_axes *axes, const stw_demand *demand);
 
-/* A number that sizes share when they are within a factor of 2^(2^-precision) on every axis. Precision is 0 to 4. */
+#define STW_FINEST_PRECISION 4
+
+/* A number that similar sizes share. On each axis, every doubling of size is cut into 2^precision cells. */
 uint64_t stw_cell_of(const stw_extent *size, int precision);
 
 static inline float stw_dot(const stw_extent *one, const stw_extent *other)

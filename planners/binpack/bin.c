@@ -1,12 +1,7 @@
 #include "planners/binpack/bin.h"
 
 #include "planners/scene/limits.h"
-
-/* So many of a full bin's last loads are each tried against a more valuable pod. */
-#define SWAPS 3
-
-/* In a bucket of pods with conflicts, the search gives up after passing over this many. */
-#define MOST_REFUSALS 64
+#include "planners/tuning.h"
 
 stw_bin stw_bin_create(stw_stock *stock, const stw_scene *scene, const stw_simulation *sim)
 {
@@ -125,7 +120,7 @@ typedef stw_item *item_search(const stw_stock *stock, const stw_numbers *blocks,
 
 static stw_item *next_item(stw_bin *bin, const stw_extent *room, item_search *search)
 {
-    for (int refusals = 0; refusals < MOST_REFUSALS; refusals++) {
+    for (int refusals = 0; refusals < STW_MOST_CONFLICTS_PASSED; refusals++) {
         stw_item *item = search(bin->stock, bin->blocks, room);
 
         if (!item || may_join(bin, item, 1))
@@ -135,14 +130,14 @@ static stw_item *next_item(stw_bin *bin, const stw_extent *room, item_search *se
     return NULL;
 }
 
-/* Small pods go in by the handful: as many as take a quarter of the room. */
+/* How many of the item's pods to take at once: several if they are small, so as to need fewer searches. */
 static uint32_t handful_of(const stw_item *item, const stw_extent *room)
 {
     float count = item->is_solitary || item->has_other_needs ? 1 : (float)item->left;
 
     for (int axis = 0; axis < STW_AXES; axis++)
-        if (4 * count * item->size.on[axis] > room->on[axis])
-            count = room->on[axis] / (4 * item->size.on[axis]);
+        if (STW_HANDFULS_PER_ROOM * count * item->size.on[axis] > room->on[axis])
+            count = room->on[axis] / (STW_HANDFULS_PER_ROOM * item->size.on[axis]);
     return STW_MAX(STW_MIN((uint32_t)count, item->left), 1);
 }
 
@@ -163,7 +158,7 @@ static void try_swap(stw_bin *bin, size_t index)
     stw_extent room = room_of(bin);
     stw_item *better = next_item(bin, &room, stw_dearest_item);
 
-    if (!better || better->value <= taken->value * 1.001F) {
+    if (!better || better->value <= taken->value * STW_LEAST_SWAP_GAIN) {
         shift(bin, taken, 1);
         return;
     }
@@ -177,7 +172,7 @@ void stw_bin_fill(stw_bin *bin)
     size_t given = bin->loads.count;
 
     fill_greedily(bin);
-    for (size_t index = bin->loads.count, tried = 0; index > given && tried < SWAPS; tried++)
+    for (size_t index = bin->loads.count, tried = 0; index > given && tried < STW_SWAPS; tried++)
         try_swap(bin, --index);
 }
 

@@ -2,9 +2,10 @@
 #include <float.h>
 
 #include "planners/binpack/round.h"
+#include "planners/tuning.h"
 
-/* A new node is tried in so many of the offerings that are cheapest for its first pod. */
-#define TRIALS 4
+/* Keeps the rounding of floats from hiding a node that is exactly large enough. */
+#define ROUNDED_DOWN 0.999F
 
 void stw_fill_prepaid_nodes(stw_packer *it)
 {
@@ -38,8 +39,8 @@ static bool are_twins(const stw_tariff *one, const stw_tariff *other)
 }
 
 typedef struct {
-    stw_offering_id offerings[TRIALS + 1];
-    float costs[TRIALS + 1];
+    stw_offering_id offerings[STW_OFFERINGS_TRIED + 1];
+    float costs[STW_OFFERINGS_TRIED + 1];
     size_t count;
 } shortlist;
 
@@ -60,7 +61,7 @@ static void consider(const stw_packer *it, shortlist *list, stw_offering_id offe
     }
     list->offerings[position] = offering;
     list->costs[position] = cost;
-    list->count = STW_MIN(list->count + 1, TRIALS);
+    list->count = STW_MIN(list->count + 1, STW_OFFERINGS_TRIED);
 }
 
 static bool may_lead(stw_packer *it, stw_item *leader, stw_offering_id offering)
@@ -129,7 +130,7 @@ static stw_offering_id cheapest_holder(stw_packer *it, stw_offering_id best)
 
     STW_EACH (load, it->pattern)
         for (int axis = 0; axis < STW_AXES; axis++)
-            size.on[axis] += 0.999F * (float)load->count * load->item->size.on[axis];
+            size.on[axis] += ROUNDED_DOWN * (float)load->count * load->item->size.on[axis];
     STW_EACH_OFFERING (offering, it->scene) {
         if (it->tariffs[offering.index].price < it->tariffs[best.index].price &&
             stw_is_within(&size, &it->tariffs[offering.index].room) && load_pattern(it, offering)) {

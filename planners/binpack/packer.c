@@ -2,10 +2,7 @@
 
 #include "kernel/base/rank.h"
 #include "planners/binpack/round.h"
-
-/* After a round, a value moves this far toward what its pods' nodes cost, or rises by this factor if they had none. */
-#define CORRECTION 0.6F
-#define LEFT_OUT 1.25F
+#include "planners/tuning.h"
 
 static void count_bin(stw_packer *it, stw_node_id node, int change)
 {
@@ -26,8 +23,9 @@ static void order_old_nodes(stw_packer *it)
         uint64_t is_added = *node >= sim->snapshot->node_count;
 
         STW_PUSH(it->arena, it->old_nodes,
-                 (stw_ranked){is_added << 32 | (it->order->may_open ? stw_rising(STW_MIN(cpu, 2 * memory))
-                                                                    : stw_falling(cpu + memory)),
+                 (stw_ranked){is_added << 32 |
+                                  (it->order->may_open ? stw_rising(STW_MIN(cpu, STW_GAP_MEMORY_FACTOR * memory))
+                                                       : stw_falling(cpu + memory)),
                               *node});
     }
     stw_rank(it->arena, &it->old_nodes);
@@ -57,7 +55,6 @@ static void run_round(stw_packer *it)
     stw_restock(&it->stock);
     fill_old_nodes(it);
     if (it->order->may_open) {
-
         stw_fill_prepaid_nodes(it);
         stw_open_new_nodes(it);
     }
@@ -74,15 +71,15 @@ static void correct_values(stw_packer *it)
 
     STW_EACH (each, it->now.loads) {
         tallies[each->load.item->bucket].pods += each->waste > 0 ? (float)each->load.count : 0;
-        tallies[each->load.item->bucket].waste += (float)each->load.count * STW_MIN(each->waste, 2);
+        tallies[each->load.item->bucket].waste += (float)each->load.count * STW_MIN(each->waste, STW_GREATEST_WASTE);
     }
     STW_EACH (item, it->stock.items) {
         const tally *of_bucket = &tallies[item->bucket];
 
         if (item->left)
-            item->value *= LEFT_OUT;
+            item->value *= STW_LEFT_OUT_FACTOR;
         else if (of_bucket->pods > 0)
-            item->value *= 1 + CORRECTION * (of_bucket->waste / of_bucket->pods - 1);
+            item->value *= 1 + STW_VALUE_CORRECTION * (of_bucket->waste / of_bucket->pods - 1);
     }
 }
 
@@ -130,7 +127,7 @@ stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out)
     else
         stw_value_by_scarcity(&it.stock, order);
     STW_EACH (item, it.stock.items)
-        item->value *= stw_premium_of(item) * (float)stw_jitter(order->seed, item->bucket, 0.15);
+        item->value *= stw_premium_of(item) * (float)stw_jitter(order->seed, item->bucket, STW_VALUE_JITTER);
     stw_find_solitary(&it);
     for (int round = 0; round < order->rounds && (best.pods_left || best.cost > 0); round++) {
         run_round(&it);

@@ -2,8 +2,9 @@
 
 #include <float.h>
 
-/* No resource's share of a price falls lower, so that it can rise again. */
-#define LEAST_SHARE 1e-4F
+#include "planners/tuning.h"
+
+#define NEVER_ZERO 1e-20F
 
 typedef struct {
     stw_extent *rates, *loads; /* by tariff */
@@ -25,7 +26,7 @@ static stw_extent rates_for(const stw_tariff *tariff, stw_extent shares)
 
 stw_extent stw_even_rates(const stw_tariff *tariff)
 {
-    return rates_for(tariff, (stw_extent){{1, 1, 0.02F, 1}});
+    return rates_for(tariff, (stw_extent){{1, 1, STW_SLOT_PRICE_SHARE, 1}});
 }
 
 /* Shares the good among its tariffs, heavily favouring the cheapest. Returns its least cost. */
@@ -34,7 +35,7 @@ static float share_out(market *it, const stw_good *good, int sharpness)
     float least = FLT_MAX, sum = 0;
 
     for (size_t index = 0; index < good->tariffs.count; index++) {
-        it->costs[index] = stw_dot(&it->rates[good->tariffs.items[index]], &good->size) + 1e-20F;
+        it->costs[index] = stw_dot(&it->rates[good->tariffs.items[index]], &good->size) + NEVER_ZERO;
         least = STW_MIN(least, it->costs[index]);
     }
     for (size_t index = 0; index < good->tariffs.count; index++) {
@@ -61,9 +62,10 @@ static void adjust(const stw_tariff *tariff, stw_extent *rates, const stw_extent
         return;
     for (int axis = 0; axis < STW_AXES; axis++) {
         float fullness = tariff->room.on[axis] > 0 ? load->on[axis] / tariff->room.on[axis] / nodes : 0;
-        float share = rates->on[axis] * tariff->room.on[axis] / tariff->price * (1 + step * (STW_MIN(fullness, 3) - 1));
+        float share = rates->on[axis] * tariff->room.on[axis] / tariff->price *
+                      (1 + step * (STW_MIN(fullness, STW_GREATEST_FULLNESS) - 1));
 
-        shares.on[axis] = STW_MAX(share, LEAST_SHARE);
+        shares.on[axis] = STW_MAX(share, STW_LEAST_PRICE_SHARE);
     }
     *rates = rates_for(tariff, shares);
 }
@@ -82,11 +84,12 @@ void stw_split_prices(stw_arena *arena, stw_tariff *tariffs, size_t tariff_count
 
         memset(it.loads, 0, tariff_count * sizeof *it.loads);
         for (const stw_good *good = goods; good_count && good < goods + good_count; good++)
-            sum += good->count * share_out(&it, good, 4 + 16 * round / rounds);
+            sum += good->count * share_out(&it, good, STW_FIRST_SHARPNESS + STW_SHARPNESS_RISE * round / rounds);
         for (size_t tariff = 0; tariff < tariff_count; tariff++) {
             if (sum > highest)
                 tariffs[tariff].rates = it.rates[tariff];
-            adjust(&tariffs[tariff], &it.rates[tariff], &it.loads[tariff], 0.9F - 0.6F * (float)round / (float)rounds);
+            adjust(&tariffs[tariff], &it.rates[tariff], &it.loads[tariff],
+                   STW_FIRST_PRICE_STEP - STW_PRICE_STEP_FALL * (float)round / (float)rounds);
         }
         highest = STW_MAX(highest, sum);
     }

@@ -1,9 +1,6 @@
 #include "planners/binpack/round.h"
 
-/* A class that has one pod to a node goes first once its pods pass this share of the nodes still expected. */
-#define URGENCY 0.3
-#define MOST_URGENT 48
-#define MOST_SKEW 1.75
+#include "planners/tuning.h"
 
 static void note_shared_nodes(stw_packer *it, stw_model_id model)
 {
@@ -57,10 +54,10 @@ static void list_urgent(stw_packer *it)
     for (size_t shelf = 0; shelf < it->stock.shelves.count; shelf++)
         it->horizons[shelf] = horizon_of(it, shelf);
     STW_EACH (item, it->solitary)
-        if ((*item)->left > URGENCY * it->horizons[it->stock.buckets.items[(*item)->bucket].shelf] &&
-            it->urgent.count < MOST_URGENT)
+        if ((*item)->left > STW_URGENT_SHARE * it->horizons[it->stock.buckets.items[(*item)->bucket].shelf] &&
+            it->urgent.count < STW_MOST_URGENT_CLASSES)
             STW_PUSH(it->arena, it->urgent, *item);
-    it->urgent_lasts = 4 + it->solitary.count / 64;
+    it->urgent_lasts = STW_URGENT_LIST_NODES + it->solitary.count / STW_CLASSES_PER_FURTHER_NODE;
 }
 
 /* Whether an item is shaped enough like an old node's room not to strand the rest of it. */
@@ -70,7 +67,8 @@ static bool suits(const stw_bin *bin, const stw_item *item)
     double by_memory = (double)item->needs[STW_MEMORY] * (double)bin->room[STW_CPU];
 
     return item->needs[STW_CPU] <= bin->room[STW_CPU] && item->needs[STW_MEMORY] <= bin->room[STW_MEMORY] &&
-           (bin->node == STW_NONE || (by_cpu <= MOST_SKEW * by_memory && by_memory <= MOST_SKEW * by_cpu));
+           (bin->node == STW_NONE ||
+            (by_cpu <= STW_GREATEST_MISMATCH * by_memory && by_memory <= STW_GREATEST_MISMATCH * by_cpu));
 }
 
 void stw_fill_bin(stw_packer *it)

@@ -4,13 +4,13 @@
 #include <math.h>
 
 #include "kernel/base/rank.h"
-
-#define MOST_SHELVES 256
-#define ENOUGH_BUCKETS 640
+#include "planners/tuning.h"
 
 /* With these bounds no sum of weight x scarcity overflows or is denormal. */
 #define LEAST_WEIGHT 1e-18F
 #define GREATEST_WEIGHT 1e18F
+#define LEAST_SIZE_PER_VALUE 1e-5F
+#define GREATEST_SIZE_PER_VALUE 1e4F
 #define LEAST_ROOM 1e-4F
 
 /* Gives each lot a shelf, or STW_NONE. */
@@ -33,7 +33,7 @@ static uint32_t *find_shelves(stw_stock *stock, const stw_batches *lots)
     stw_rank(stock->arena, &by_pods);
     STW_EACH (each, by_pods) {
         const stw_batch *lot = &lots->items[each->id];
-        bool has_room = stock->shelves.count < MOST_SHELVES;
+        bool has_room = stock->shelves.count < STW_MOST_SHELVES;
 
         STW_MAP_AT(stock->arena, &known, lot->class->reach, lot->zone)->number =
             has_room ? stock->shelves.count : STW_NONE;
@@ -83,17 +83,17 @@ static uint64_t bucket_key(const stw_extent *size, uint32_t shelf, int precision
 static int choose_precision(stw_stock *stock, const stw_ranking *order, const stw_item *items,
                             const uint32_t *shelf_of_lot)
 {
-    int precision = 4;
+    int precision = STW_FINEST_PRECISION;
 
-    for (; precision > 0 && order->count > ENOUGH_BUCKETS; precision--) {
+    for (; precision > 0 && order->count > STW_ENOUGH_BUCKETS; precision--) {
         stw_map cells = {0};
 
-        stw_map_reserve(stock->arena, &cells, ENOUGH_BUCKETS + 2);
-        for (size_t index = 0; index < order->count && cells.count <= ENOUGH_BUCKETS; index++)
+        stw_map_reserve(stock->arena, &cells, STW_ENOUGH_BUCKETS + 2);
+        for (size_t index = 0; index < order->count && cells.count <= STW_ENOUGH_BUCKETS; index++)
             STW_MAP_AT(stock->arena, &cells,
                        bucket_key(&items[order->items[index].id].size, shelf_of_lot[order->items[index].id], precision),
                        0);
-        if (cells.count <= ENOUGH_BUCKETS)
+        if (cells.count <= STW_ENOUGH_BUCKETS)
             break;
     }
     return precision;
@@ -185,7 +185,9 @@ static void show_in_lane(stw_stock *stock, uint32_t lane, uint32_t shown)
     for (int step = 0; step < stock->size_bias; step++)
         bias *= sqrtf(sqrtf(per_value));
     for (int axis = 0; axis < STW_AXES; axis++) {
-        float weight = fourth_power(STW_MAX(STW_MIN(item->size.on[axis] * per_value, 1e4F), 1e-5F)) * bias;
+        float weight = fourth_power(STW_MAX(STW_MIN(item->size.on[axis] * per_value, GREATEST_SIZE_PER_VALUE),
+                                            LEAST_SIZE_PER_VALUE)) *
+                       bias;
 
         block->size[axis][lane] = item->size.on[axis];
         block->weight[axis][lane] =
@@ -321,6 +323,6 @@ void stw_tidy(stw_stock *stock)
     STW_EACH (bucket, stock->touched)
         tidy_bucket(stock, &stock->buckets.items[*bucket]);
     stock->touched.count = 0;
-    if (stock->dead_lanes > STW_LANES && 5 * stock->dead_lanes > stock->live_lanes)
+    if (stock->dead_lanes > STW_LANES && STW_LANES_PER_EMPTY_ONE * stock->dead_lanes > stock->live_lanes)
         lay_out(stock);
 }

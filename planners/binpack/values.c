@@ -2,13 +2,11 @@
 
 #include <float.h>
 
-#define PRICING_ROUNDS 30
+#include "planners/tuning.h"
 
-/* Of a pod's value, this much is its cost under an even split, so that no resource is free to waste. */
-#define EVEN_SHARE 0.1F
-
-/* Values are in units of the highest price. */
+/* Values and prices are in units of the highest price. Both are divided by, so neither may be zero. */
 #define LEAST_VALUE 1e-5F
+#define LEAST_PRICE (100 * LEAST_VALUE)
 
 static stw_tariff *list_tariffs(const stw_stock *stock, const stw_pack_order *order, double *dearest)
 {
@@ -21,7 +19,9 @@ static stw_tariff *list_tariffs(const stw_stock *stock, const stw_pack_order *or
     STW_EACH_OFFERING (offering, scene) {
         float price = (float)(stw_offering_at(scene, offering)->weight / *dearest);
 
-        tariffs[offering.index].price = order->counts_nodes ? 0.9F + price / 10 : STW_MAX(price, 100 * LEAST_VALUE);
+        tariffs[offering.index].price = order->counts_nodes
+                                            ? STW_FLAT_NODE_PRICE + price / STW_TIE_BREAKING_PRICE_DIVISOR
+                                            : STW_MAX(price, LEAST_PRICE);
         for (int axis = 0; axis < STW_AXES; axis++)
             if (stw_column_of_axis(&stock->axes, axis) != STW_NONE)
                 tariffs[offering.index].room.on[axis] = stw_in_units(
@@ -71,9 +71,9 @@ static void value_item(stw_item *item, const stw_good *good, const stw_tariff *t
         }
     }
 
-    /* A pod that no new node takes must have the first pick of the old ones. */
-    float value = least == FLT_MAX ? (float)(4 * stw_bulk_of(item->lot->class->holds) / dearest)
-                                   : (1 - EVEN_SHARE) * least + EVEN_SHARE * least_even;
+    float value = least == FLT_MAX
+                      ? (float)(STW_OLD_NODES_ONLY_PREMIUM * stw_bulk_of(item->lot->class->holds) / dearest)
+                      : (1 - STW_EVEN_SPLIT_SHARE) * least + STW_EVEN_SPLIT_SHARE * least_even;
 
     item->value = STW_MIN(STW_MAX(value, LEAST_VALUE), 1 / LEAST_VALUE);
 }
@@ -88,7 +88,7 @@ stw_tariff *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order)
 
     for (size_t index = 0; index < stock->buckets.count; index++)
         goods[index] = good_of(stock, order, tariffs, &stock->buckets.items[index]);
-    stw_split_prices(stock->arena, tariffs, offering_count, goods, stock->buckets.count, PRICING_ROUNDS);
+    stw_split_prices(stock->arena, tariffs, offering_count, goods, stock->buckets.count, STW_PRICING_ROUNDS);
     for (size_t index = 0; index < offering_count; index++)
         even_rates[index] = stw_even_rates(&tariffs[index]);
     STW_EACH (item, stock->items)
@@ -125,5 +125,5 @@ void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order)
 
 float stw_premium_of(const stw_item *item)
 {
-    return (item->is_confined ? 1.05F : 1) * (item->is_solitary ? 1.1F : 1);
+    return (item->is_confined ? STW_CONFINED_PREMIUM : 1) * (item->is_solitary ? STW_SOLITARY_PREMIUM : 1);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "planners/scene/scene.h"
+#include "planners/tuning.h"
 
 typedef struct {
     const stw_class *class;
@@ -24,8 +25,8 @@ static inline stw_pod_id stw_take(stw_batch *batch)
     return *batch->pods++;
 }
 
-/* A rough size for a pod, as an hourly cost. Its slot counts as 10 millicores, and any other resource as one GPU. */
+/* A rough size for a pod, as an hourly cost. Each resource but cpu and memory counts as one GPU. */
 static inline double stw_bulk_of(const stw_demand *demand)
 {
-    return stw_worth(demand->cpu + 10, demand->memory, (int64_t)demand->others.count);
+    return stw_worth(demand->cpu + STW_SLOT_MILLICORES, demand->memory, (int64_t)demand->others.count);
 }

@@ -3,6 +3,7 @@
 #include "kernel/simulation/prefetch.h"
 #include "planners/course/batches.h"
 #include "planners/scene/drain_rules.h"
+#include "planners/tuning.h"
 
 void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_node_id node)
 {
@@ -31,10 +32,12 @@ stw_candidates stw_rank_candidates(const stw_course *course, const stw_candidate
         const stw_candidate *each = &candidates->list.items[index];
         double room =
             stw_worth(STW_MAX(sim->free[STW_CPU][each->node], 0), STW_MAX(sim->free[STW_MEMORY][each->node], 0), 0);
-        double burden = candidates->max_moves < candidates->moves ? each->moves : each->bulk + room / 2;
+        double burden =
+            candidates->max_moves < candidates->moves ? each->moves : each->bulk + STW_FREE_ROOM_BURDEN * room;
 
-        STW_PUSH(course->arena, ranking,
-                 (stw_ranked){stw_rising(burden / each->weight * stw_jitter(seed, index, 0.5)), index});
+        STW_PUSH(
+            course->arena, ranking,
+            (stw_ranked){stw_rising(burden / each->weight * stw_jitter(seed, index, STW_NODE_RANK_JITTER)), index});
     }
     stw_rank(course->arena, &ranking);
     STW_RESERVE(course->arena, ranked.list, ranking.count);

@@ -5,11 +5,9 @@
 #include "planners/down/candidates.h"
 #include "planners/down/evacuate.h"
 #include "planners/scene/drain_rules.h"
+#include "planners/tuning.h"
 
-#define MOST_REGIONS 64
-
-/* The regions are found from so many of the candidates. */
-#define SAMPLE 4096
+#define MOST_REGIONS 64 /* a bit each in one word */
 
 typedef struct {
     const stw_mover *mover;
@@ -28,7 +26,7 @@ static void find_regions(ledger *book, const stw_candidates *candidates)
     stw_ranking by_pods = {0};
     stw_map positions = {0};
 
-    for (size_t index = 0; index < candidates->list.count; index += 1 + candidates->list.count / SAMPLE) {
+    for (size_t index = 0; index < candidates->list.count; index += 1 + candidates->list.count / STW_REGION_SAMPLE) {
         STW_EACH_POD_ON (pod, book->sim, candidates->list.items[index].node) {
             if (stw_drainability_of(course->scene, pod) != STW_MOVES)
                 continue;

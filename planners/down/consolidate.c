@@ -6,6 +6,7 @@
 #include "planners/binpack/packer.h"
 #include "planners/down/evacuate.h"
 #include "planners/down/shrink.h"
+#include "planners/tuning.h"
 
 /* By offering: its nodes, were every candidate replaced. */
 static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
@@ -60,7 +61,7 @@ static stw_node_ids choose_replaced(const stw_course *course, const stw_candidat
 static void run_strategy(stw_course *course, size_t number, const void *context)
 {
     /* Strategy 1 only shrinks; the one after these only replaces single nodes. */
-    static const double kept_shares[] = {0.8, 0, 0.65, 1, 0, 0.4};
+    static const double kept_shares[] = {STW_KEPT_SHARES};
     size_t recipe = number % (STW_COUNT_OF(kept_shares) + 1);
     uint64_t seed = number / (STW_COUNT_OF(kept_shares) + 1);
 

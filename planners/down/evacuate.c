@@ -5,6 +5,7 @@
 #include "planners/binpack/packer.h"
 #include "planners/down/waves.h"
 #include "planners/scene/drain_rules.h"
+#include "planners/tuning.h"
 
 stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes)
 {
@@ -51,8 +52,8 @@ static void propose_moves(evacuating *it)
                               stw_list_hosts(it->mover),
                               it->order->may_open,
                               .for_moves = true,
-                              .size_bias = it->order->may_open ? 0 : 3,
-                              .rounds = it->order->may_open ? 2 : 1,
+                              .size_bias = it->order->may_open ? 0 : STW_EVACUATION_SIZE_BIAS,
+                              .rounds = it->order->may_open ? STW_PACKING_ROUNDS : 1,
                               .seed = it->order->seed};
 
     it->proposal = stw_pack_lots(&packing, &left_out);

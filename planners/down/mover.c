@@ -5,14 +5,7 @@
 #include "planners/course/batches.h"
 #include "planners/down/precheck.h"
 #include "planners/scene/drain_rules.h"
-
-/* Beyond the least, a node gets attempts while their moves stay within the effort. */
-#define LEAST_ATTEMPTS 2
-#define MOST_ATTEMPTS 8
-#define EFFORT 64
-
-/* A choice is made among so many of the nodes that fit. */
-#define CHOICES 24
+#include "planners/tuning.h"
 
 stw_mover stw_mover_start(stw_course *course)
 {
@@ -67,7 +60,7 @@ static stw_node_id choose(const stw_mover *mover, const stw_class *class, stw_ar
     stw_search search;
 
     stw_search_start(&search, sim, class, area);
-    for (int seen = 0; seen < CHOICES && (node = stw_search_next(&search)) != STW_NONE; seen++) {
+    for (int seen = 0; seen < STW_HOSTS_COMPARED && (node = stw_search_next(&search)) != STW_NONE; seen++) {
         if (!area.among && stw_is_cordoned(sim->snapshot, sim->models[node]))
             continue;
         if (choice == STW_FIRST_FIT)
@@ -211,8 +204,9 @@ bool stw_drain_node(stw_mover *mover, stw_node_id node)
     if (!mover->may_open && !stw_passes_precheck(mover, node))
         return false;
     stw_list_largest_first(mover, node);
-    for (size_t attempt = 0;
-         attempt < LEAST_ATTEMPTS || (attempt < MOST_ATTEMPTS && attempt * mover->pods.count < EFFORT); attempt++) {
+    for (size_t attempt = 0; attempt < STW_LEAST_DRAIN_ATTEMPTS ||
+                             (attempt < STW_MOST_DRAIN_ATTEMPTS && attempt * mover->pods.count < STW_DRAIN_EFFORT);
+         attempt++) {
         stw_depart(course, node);
         if (stw_land_the_rest(mover, &(stw_search_style){(mover->choice + attempt) % STW_FIT_COUNT, NULL, STW_NONE}))
             return true;

@@ -3,13 +3,9 @@
 #include "kernel/base/parallel.h"
 #include "planners/down/evacuate.h"
 #include "planners/down/precheck.h"
+#include "planners/tuning.h"
 
-#define EFFORT 12000
-#define MOST_STRATEGIES 48
 #define CANDIDATES_A_TASK 64
-
-/* The share of a host that packing is expected to waste. */
-#define MARGIN 0.01
 
 bool stw_saves_more(const stw_course *course, const stw_course *other)
 {
@@ -26,9 +22,10 @@ bool stw_saves_more(const stw_course *course, const stw_course *other)
 
 size_t stw_affordable_strategies(const stw_course *course, const stw_candidates *candidates)
 {
-    size_t work = candidates->moves + course->sim->node_count + course->scene->census->pod_count / 8;
+    size_t work =
+        candidates->moves + course->sim->node_count + course->scene->census->pod_count / STW_PODS_COPIED_PER_MOVE;
 
-    return STW_MAX(STW_MIN(EFFORT / work, MOST_STRATEGIES), 1);
+    return STW_MAX(STW_MIN(STW_STRATEGY_EFFORT / work, STW_MOST_SCALE_DOWN_STRATEGIES), 1);
 }
 
 /* Even strategies choose the set and then pack its pods, if it has any; odd ones take one node at a time. */
@@ -39,7 +36,7 @@ static void run_strategy(stw_course *course, size_t number, const void *context)
 
     if (number % 2 == 0 && ranked.moves) {
         stw_mover mover = stw_mover_start(course);
-        double margin = number % 4 ? 0.08 * stw_jitter(seed, 0, 1) : MARGIN;
+        double margin = number % 4 ? STW_CAUTIOUS_WASTE_MARGIN * stw_jitter(seed, 0, 1) : STW_WASTE_MARGIN;
 
         stw_evacuate(&mover, &(stw_evacuation){stw_choose_removals(&mover, &ranked, margin), .keeps_limits = true,
                                                .seed = seed});

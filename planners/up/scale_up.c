@@ -3,18 +3,10 @@
 #include "kernel/base/rank.h"
 #include "planners/binpack/lots.h"
 #include "planners/binpack/packer.h"
+#include "planners/tuning.h"
 #include "planners/up/balance.h"
 #include "planners/up/expanders.h"
 #include "planners/up/settle.h"
-
-/* Further strategies are tried while their pods and nodes, summed, stay within this. */
-#define EFFORT 12000
-#define MOST_STRATEGIES 44
-
-/* The first two always run, side by side. */
-#define LEAST_STRATEGIES 2
-
-#define ROUNDS 2
 
 typedef enum {
     PACKING,
@@ -59,11 +51,11 @@ static stw_batches in_order(stw_arena *arena, const stw_batches *batches, pod_or
 
     for (uint32_t index = 0; index < batches->count; index++) {
         const stw_class *class = batches->items[index].class;
-        double bulk = stw_bulk_of(class->asks) * stw_jitter(seed, index, 0.6);
+        double bulk = stw_bulk_of(class->asks) * stw_jitter(seed, index, STW_POD_ORDER_JITTER);
         uint64_t rank = (uint32_t)(INT32_MAX - (int64_t) class->shape->priority);
 
         if (order == FUSSIEST_FIRST)
-            bulk *= (class->filters ? 64 : 1) / (double)(1 + class->reach->size);
+            bulk *= (class->filters ? STW_FUSSY_POD_FACTOR : 1) / (double)(1 + class->reach->size);
         STW_PUSH(arena, ranking,
                  (stw_ranked){rank << 32 | (order == SMALLEST_FIRST ? stw_rising(bulk) : stw_falling(bulk)), index});
     }
@@ -95,7 +87,7 @@ static void place_by_packing(stw_course *course, stw_batches *batches, const rec
                             .may_open = true,
                             .counts_nodes = how->aim == STW_FOR_MOST_PODS,
                             .size_bias = how->size_bias,
-                            .rounds = ROUNDS,
+                            .rounds = STW_PACKING_ROUNDS,
                             .seed = seed};
 
     stw_set_aside_unpackable(course->arena, batches, &unpackable);
@@ -181,11 +173,11 @@ static bool meets_a_limit(const stw_course *course)
 static size_t strategies_for(const stw_course *best, size_t pods)
 {
     bool has_all = best->placements.count == pods;
-    size_t affordable = STW_MIN(EFFORT / (pods + best->sim->node_count), MOST_STRATEGIES);
+    size_t affordable = STW_MIN(STW_STRATEGY_EFFORT / (pods + best->sim->node_count), STW_MOST_SCALE_UP_STRATEGIES);
 
     if (has_all && stw_net_weight(&best->usage) <= 0)
-        return LEAST_STRATEGIES;
-    return STW_MAX(affordable, LEAST_STRATEGIES + (size_t)(!has_all && meets_a_limit(best)));
+        return STW_LEAST_SCALE_UP_STRATEGIES;
+    return STW_MAX(affordable, STW_LEAST_SCALE_UP_STRATEGIES + (size_t)(!has_all && meets_a_limit(best)));
 }
 
 /* After balancing, other groups may have room under their limits. */
@@ -216,10 +208,12 @@ stw_course *stw_scale_up(stw_course *course, const stw_pod_ids *homeless)
         return course;
 
     bool is_free = !course->scene->policy->expanders.count; /* expanders leave one way to go */
-    stw_course *best = stw_race(course, NULL, 0, is_free ? LEAST_STRATEGIES : 1, run_recipe, is_better, &batches);
+    stw_course *best =
+        stw_race(course, NULL, 0, is_free ? STW_LEAST_SCALE_UP_STRATEGIES : 1, run_recipe, is_better, &batches);
 
     if (is_free)
-        best = stw_race(course, best, LEAST_STRATEGIES, strategies_for(best, pods), run_recipe, is_better, &batches);
+        best = stw_race(course, best, STW_LEAST_SCALE_UP_STRATEGIES, strategies_for(best, pods), run_recipe, is_better,
+                        &batches);
     if (course->scene->policy->balance_similar_node_groups) {
         best = stw_balance(course, best);
         place_the_rest(best, &batches);

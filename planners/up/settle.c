@@ -3,9 +3,7 @@
 #include "kernel/search/room_index.h"
 #include "kernel/search/search.h"
 #include "kernel/search/tightest_fit.h"
-
-/* An offering is judged by what its node would take of so many batches. */
-#define LOOKAHEAD 96
+#include "planners/tuning.h"
 
 /* `cursor` moves past the nodes that have refused the class for good. */
 static stw_node_id find_node(stw_course *course, const stw_class *class, stw_node_id *cursor, stw_node_id end)
@@ -159,10 +157,10 @@ static double merit_of(stw_course *course, const stw_batch *batches, size_t coun
 
     const stw_scene *scene = course->scene;
     stw_checkpoint start = stw_course_mark(course);
-    stw_batch trial[LOOKAHEAD];
+    stw_batch trial[STW_LOOKAHEAD_BATCHES];
     double bulk = 0, price = stw_offering_at(scene, offering)->weight + STW_LEAST_WEIGHT;
 
-    count = STW_MIN(count, LOOKAHEAD);
+    count = STW_MIN(count, STW_LOOKAHEAD_BATCHES);
     memcpy(trial, batches, count * sizeof *trial);
     if (!open_and_fill(course, trial, count, offering))
         return -1;
@@ -203,7 +201,7 @@ void stw_grow(stw_course *course, stw_batches *batches, stw_aim aim)
         nodes = course->sim->node_count + 1;
         for (size_t index = 0; index < batches->count; index++) {
             stw_batch *batch = &batches->items[index];
-            size_t ahead = STW_MIN(batches->count - index, LOOKAHEAD);
+            size_t ahead = STW_MIN(batches->count - index, STW_LOOKAHEAD_BATCHES);
             stw_offering_id offering;
 
             stw_fill_nodes(course, batch, 1, first_new);

@@ -1,0 +1,166 @@
+/* The constants of the search for cheap plans, each with what it trades. None decides whether a plan is legal, but each
+ * can change which plan is found. They were set on the benchmark workloads, with seeds 1 to 5. docs/packing.md
+ * describes the steps that use them. */
+#pragma once
+
+/* ---- Effort: more strategies find cheaper plans, and take longer ---- */
+
+/* Strategies are added while their work stays within this: each counts its pods to place or move, and the nodes. */
+#define STW_STRATEGY_EFFORT 12000
+
+/* Scale-up always runs so many, side by side, and neither direction runs more than its most. */
+#define STW_LEAST_SCALE_UP_STRATEGIES 2
+#define STW_MOST_SCALE_UP_STRATEGIES 44
+#define STW_MOST_SCALE_DOWN_STRATEGIES 48
+
+/* A strategy copies all pods, so in scale-down this many that stay count as one that moves. Less runs fewer. */
+#define STW_PODS_COPIED_PER_MOVE 8
+
+/* Later strategies scale these at random, by up to this share either way: the size that orders pods, the value of a
+ * pod to the packer, and the rank of a node to remove. More tries further afield, and is more often worse. */
+#define STW_POD_ORDER_JITTER 0.6
+#define STW_VALUE_JITTER 0.15
+#define STW_NODE_RANK_JITTER 0.5
+
+/* ---- Placing pods one by one ---- */
+
+/* A pod's slot counts in its size as this much cpu. More makes a crowd of tiny pods weigh like a large one. */
+#define STW_SLOT_MILLICORES 10
+
+/* When the fussiest go first, a pod with a dynamic filter counts as this much larger. More gives it the choice of
+ * nodes, ahead of large pods that need it too. */
+#define STW_FUSSY_POD_FACTOR 64
+
+/* A new node is judged by what it would take of the next so many classes. More judges better, and is slower. */
+#define STW_LOOKAHEAD_BATCHES 96
+
+/* ---- Splitting each offering's price over its resources ---- */
+
+/* The rounds for the packer's values, and for the floor. More come closer to the best split, and take longer. */
+#define STW_PRICING_ROUNDS 30
+#define STW_FLOOR_PRICING_ROUNDS 40
+
+/* At the start, pod slots bear this much of a price for each part that another resource bears. More suits clusters
+ * that run out of slots, and overvalues small pods in all others. */
+#define STW_SLOT_PRICE_SHARE 0.02F
+
+/* No resource's share falls below this. Less lets an idle one be nearly free, but it is then slow to rise again. */
+#define STW_LEAST_PRICE_SHARE 1e-4F
+
+/* A pod is shared among the offerings that cost it at most 1/sharpness more than the cheapest. Sharpness starts at the
+ * first and rises by the second over the rounds. More is truer to a real choice, and makes the prices swing. */
+#define STW_FIRST_SHARPNESS 4
+#define STW_SHARPNESS_RISE 16
+
+/* How far a round moves a share toward the resource that fills first: the first, less the second over the rounds. A
+ * resource counts as at most so many times fuller than the mean. More arrives sooner, and overshoots. */
+#define STW_FIRST_PRICE_STEP 0.9F
+#define STW_PRICE_STEP_FALL 0.6F
+#define STW_GREATEST_FULLNESS 3
+
+/* How finely the floor tells pods' sizes apart (see stw_cell_of). More gives a higher floor, and takes longer. */
+#define STW_FLOOR_PRECISION 1
+
+/* ---- What a pod is worth to the packer ---- */
+
+/* This much of a pod's value is its cost under an even split. More keeps a cheap resource from being wasted, and blurs
+ * which one is scarce. */
+#define STW_EVEN_SPLIT_SHARE 0.1F
+
+/* Factors on the value of a pod that is held to a zone or by its volumes, and of one that cannot share a node with its
+ * replicas. More leaves the easy pods for last, and fills the first nodes less tightly. */
+#define STW_CONFINED_PREMIUM 1.05F
+#define STW_SOLITARY_PREMIUM 1.1F
+
+/* The same for a pod that no new node takes, which needs the first pick of the old ones. */
+#define STW_OLD_NODES_ONLY_PREMIUM 4
+
+/* When the fewest nodes are sought, each costs the first, plus its share of the highest price over the second. A
+ * smaller first lets the price outweigh the count. */
+#define STW_FLAT_NODE_PRICE 0.9F
+#define STW_TIE_BREAKING_PRICE_DIVISOR 10
+
+/* Where nodes may be added, the pods are packed so many times. Each further time costs as much as the first, and lets
+ * the waste of the last one correct the values. */
+#define STW_PACKING_ROUNDS 2
+
+/* After a round, a value moves this far toward what its pods' nodes cost, a node counting as at most so many times as
+ * dear as its pods. If some had no node, it rises by the factor. More corrects sooner, and overshoots. */
+#define STW_VALUE_CORRECTION 0.6F
+#define STW_GREATEST_WASTE 2
+#define STW_LEFT_OUT_FACTOR 1.25F
+
+/* ---- Filling a node ---- */
+
+/* Pods past so many shelves are placed one by one, and sizes are merged until there are about so many buckets. More of
+ * either packs more tightly, and slows each search. */
+#define STW_MOST_SHELVES 256
+#define STW_ENOUGH_BUCKETS 640
+
+/* Buckets are laid out anew once one in so many is empty. More keeps searches short, and lays out more often. */
+#define STW_LANES_PER_EMPTY_ONE 5
+
+/* Replicas go in by the handful, of up to one part in so many of the room left. More mixes sizes better, and takes more
+ * searches. */
+#define STW_HANDFULS_PER_ROOM 4
+
+/* A search gives up after so many pods that conflict with the node's. More fills such nodes better, and is slower. */
+#define STW_MOST_CONFLICTS_PASSED 64
+
+/* So many of a full node's last pods are each swapped for one that is worth this much more, if there is one. More
+ * swaps fill the last gaps, and each costs a search. A smaller gain chases rounding errors. */
+#define STW_SWAPS 3
+#define STW_LEAST_SWAP_GAIN 1.001F
+
+/* Pods that cannot share a node go in first once they outnumber this share of the nodes still expected, for at most so
+ * many classes. A lower share keeps them from being left to open nodes of their own, and spoils the mix of sizes. */
+#define STW_URGENT_SHARE 0.3
+#define STW_MOST_URGENT_CLASSES 48
+
+/* That list is kept for the first so many nodes, and one more for each so many such classes. Longer is quicker, and
+ * staler. */
+#define STW_URGENT_LIST_NODES 4
+#define STW_CLASSES_PER_FURTHER_NODE 64
+
+/* Such a pod is forced on an old node only if its ratio of cpu to memory is within this factor of the free room's. More
+ * places it sooner, and strands the other resource. */
+#define STW_GREATEST_MISMATCH 1.75
+
+/* Old nodes are filled narrowest gap first. A gap is the lesser of its cpu's worth and this much of its memory's. More
+ * lets cpu alone decide, and less memory. */
+#define STW_GAP_MEMORY_FACTOR 2
+
+/* A new node is filled on trial for so many of the offerings that are cheapest for its first pod. More finds better
+ * ones, and each costs a filling. */
+#define STW_OFFERINGS_TRIED 4
+
+/* ---- Removing nodes ---- */
+
+/* Nodes are ranked by what their pods hold, plus this share of their free room. More keeps roomy nodes to take the
+ * pods, and moves more pods. */
+#define STW_FREE_ROOM_BURDEN 0.5
+
+/* The share of each node that stays which packing is expected to waste: in the first strategy, and on average in the
+ * cautious ones. More chooses fewer nodes to remove, of which more can really go. */
+#define STW_WASTE_MARGIN 0.01
+#define STW_CAUTIOUS_WASTE_MARGIN 0.08
+
+/* The sets of nodes that pods are confined to are learnt from so many candidates. More misses fewer, and is slower. */
+#define STW_REGION_SAMPLE 4096
+
+/* The `size_bias` of stw_pack_order where no node may be added. More seats large pods while there is room for them,
+ * and fills each node less tightly. */
+#define STW_EVACUATION_SIZE_BIAS 3
+
+/* A node's pods are moved in the least so many orders, and in up to the most while their moves stay within the effort.
+ * More orders remove more nodes, and make each one that cannot go dearer to try. */
+#define STW_LEAST_DRAIN_ATTEMPTS 2
+#define STW_MOST_DRAIN_ATTEMPTS 8
+#define STW_DRAIN_EFFORT 64
+
+/* A moved pod goes to the best of the first so many nodes that take it. More packs better, and searches longer. */
+#define STW_HOSTS_COMPARED 24
+
+/* By strategy, the share of the ideal mix of offerings that --consolidate fills with nodes that are there already. More
+ * moves fewer pods, and less comes closer to the ideal. The second strategy only shrinks. */
+#define STW_KEPT_SHARES 0.8, 0, 0.65, 1, 0, 0.4
