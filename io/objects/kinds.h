@@ -11,5 +11,5 @@ stw_kind_decoder stw_decode_namespace, stw_decode_pdb, stw_decode_priority_class
 stw_kind_decoder stw_decode_pvc, stw_decode_volume, stw_decode_storage_class, stw_decode_csi_node,
     stw_decode_csi_driver, stw_decode_storage_capacity, stw_decode_volume_attachment;
 
-/* Gives no name. A pod template needs no such function: it is a pod with a namespace and no key. */
+/* Reads a claim, or a template of one, but for its name. */
 stw_pvc_template stw_decode_pvc_template(stw_decoder *decoder, stw_value claim);

@@ -210,7 +210,7 @@ static stw_duration grace_of(const stw_fields *spec)
     return STW_MAX(STW_MIN(seconds, STW_LONGEST_SECONDS), -STW_LONGEST_SECONDS) * STW_SECOND;
 }
 
-/* What a pod has and a template has not. */
+/* Reads what only a real pod has, and a pod template lacks. */
 static void read_life(draft *pod, stw_pod *row)
 {
     const stw_object *object = pod->object;

@@ -111,7 +111,8 @@ static bool is_constant(const entry_list *rows, const stw_packed_column *column)
     return rows->count > 0 && column->type != STW_KEY_COLUMN;
 }
 
-/* Many rows always have their first column written out, since a reader refuses far more rows than bytes. */
+/* A reader refuses a stream with far more rows than bytes, so a large block writes out its first column even if all its
+ * cells are equal. */
 static void write_columns(packing *work, const stw_schema *schema)
 {
     msgpack_pack_map(&work->out, schema->column_count);

@@ -137,7 +137,7 @@ static const stw_packed_column details[] = {
     FLAGS("flags", stw_pod_details, flags, STW_POD_OTHER_SCHEDULER),
 };
 
-/* A group's template has all but the first. */
+/* The table of node templates has these columns too, but for the key. */
 static const stw_packed_column nodes[] = {
     KEY(stw_node),
     OPTIONAL("labels", stw_node, labels, LABELS),

@@ -18,7 +18,7 @@ enum {
     LARGEST_ROWS = 512 << 20,
     MOST_PODS_EXPECTED = 1 << 22,
     AHEAD = 16, /* a key's slot is fetched so many rows before its turn */
-    /* Constant columns make rows out of no bytes. */
+    /* A column may give one cell for all its rows, so a few bytes could claim any number of rows. These bound that. */
     FREE_ROWS = 1 << 16,
     ROWS_PER_BYTE = 16
 };
@@ -120,7 +120,8 @@ static void take_fresh_texts(stw_unpacker *unpacker, size_t count)
     }
 }
 
-/* This and the next work on copies, which no store to a row can change, and so stay in registers. */
+/* This and read_integers copy the column and the position to locals. No store to a row can change those, so they stay
+ * in registers. */
 static void read_references(stw_unpacker *unpacker, const stw_packed_column *column, size_t count)
 {
     const stw_packed_column own = *column;

@@ -17,7 +17,7 @@ stw_unwrapper stw_make_unwrapper(stw_arena *arena, const char *name)
     return (stw_unwrapper){.name = name, .parser.arena = arena, .decoder.arena = arena};
 }
 
-/* It counts once the caller has filled it in and called `keep`. */
+/* The place for the next change. It joins the list only when the caller, having filled it in, calls `keep`. */
 static stw_state_change *prepare(job *work, stw_action action, stw_item_kind kind)
 {
     STW_RESERVE(work->into->arena, work->into->changes, 1);

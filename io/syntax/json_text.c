@@ -210,7 +210,7 @@ size_t stw_json_offset_of(const stw_tape *tape, uint32_t at)
 
 stw_text stw_json_digits_of(stw_tape *tape, uint32_t at)
 {
-    /* Marks all of them at the first one, so that many cost one pass. */
+    /* Finds the digits of every real number when the first is asked for, so that many cost one pass. */
     if (!(uint32_t)tape->words[at])
         for (place each = {1, 0}; each.at < stw_tape_after(tape, 1); each = next_place(tape, each))
             if (stw_word_tag(tape->words[each.at]) == STW_TAG_REAL)

@@ -1,5 +1,5 @@
-/* JSON token by token: slow, for what simdjson does not tell. That is where things stand, and how a number was spelt.
- */
+/* JSON token by token. It is slow, and serves only for what simdjson does not tell: where a value stands in the text,
+ * and how a number was spelt. */
 #pragma once
 
 #include "io/bytes/text.h"

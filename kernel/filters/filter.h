@@ -84,7 +84,8 @@ const stw_node_set *stw_nodes_in_zones(stw_builder *builder, const stw_label *la
 /* Whether one more pod in this domain would break the rule. */
 bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, uint32_t domain);
 
-/* Whether a pod of the class could not go to `to` if the removed node `from` were still there, empty. */
+/* Whether a move from the removed node `from` to `to` keeps the pod's spread only because `from` is deleted. While that
+ * node is still registered, its empty domain counts. */
 bool stw_spread_needs_deletion(const stw_simulation *sim, const stw_class *class, stw_node_id from, stw_node_id to);
 
 /* The volume that a claim has now, or null. */

@@ -4,7 +4,8 @@
 
 static const char affinity, anti_affinity, holders; /* topics of memos */
 
-/* With the term's selector, the key of a memo. Few terms differ in the rest, so these tokens stay in the cache. */
+/* A term's memo is keyed by its selector and by this token, which stands for the topic and the term's other fields. Few
+ * terms differ in those, so few tokens are made. */
 static uintptr_t rest_of(stw_builder *builder, const void *topic, const stw_affinity_term *term)
 {
     return STW_TOKEN(builder, STW_TOKEN(builder, topic, term->topology_key),

@@ -1,5 +1,5 @@
-/* CSI attach limits. Binding a claim changes which volume it stands for, so a node's volumes are counted afresh; a
- * counter of their uses spares that on all but the nodes near a limit. */
+/* CSI attach limits. Binding a claim changes which volume it stands for, so a node's distinct volumes are counted
+ * afresh for each test. A counter of its pods' volumes, repeats included, spares that on nodes far below the limit. */
 #include "kernel/filters/filter.h"
 
 typedef struct {

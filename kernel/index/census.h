@@ -14,7 +14,8 @@ typedef uint32_t stw_pod_id;
 typedef STW_LIST(stw_node_id) stw_node_ids;
 typedef STW_LIST(stw_pod_id) stw_pod_ids;
 
-/* Neighbours by name, such as replicas, that differ in nothing that a class holds. All are bound, or none is. */
+/* A run: pods that are next to each other by name, as replicas are, and that belong to one class. Either all are on
+ * nodes, or all are pending. */
 typedef struct {
     const stw_pod *first;
     uint32_t start, count; /* in `ids` */
@@ -54,7 +55,7 @@ static inline stw_pod_id stw_first_by_name(const stw_census *census, stw_pod_id 
     return one != STW_NONE && stw_by_name(census->pods[one], census->pods[other]) < 0 ? one : other;
 }
 
-/* Once such a pod has a node, no plan looks for another. */
+/* A DaemonSet's pod is never moved: it goes with its node. */
 static inline bool stw_is_of_daemon_set(const stw_pod *pod)
 {
     return stw_pod_has(pod, STW_POD_DAEMON) && pod->shape->owner && stw_is(pod->shape->owner->kind, "DaemonSet");

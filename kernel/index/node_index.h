@@ -1,5 +1,4 @@
-/* The inverted index of the models' labels, and the sets that selectors choose from it. Each is made once, on demand.
- */
+/* The inverted index of the models' labels, and the sets of models that selectors choose. Each is made on first use. */
 #pragma once
 
 #include "kernel/index/census.h"

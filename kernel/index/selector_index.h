@@ -17,7 +17,7 @@ typedef struct {
 void stw_selector_index_add(stw_arena *arena, stw_selector_index *index, stw_str namespace_name,
                             const stw_requirement *selector, uint32_t number);
 
-/* Sets `found` to the numbers, rising and each once, of all the selectors that take such a pod, and of some that don't.
- */
+/* Sets `found` to the numbers, rising and each once, of every selector that takes such a pod. It may add some that do
+ * not, so the caller tests each. */
 void stw_selector_index_find(stw_arena *arena, const stw_selector_index *index, stw_str namespace_name,
                              const stw_label *labels, stw_numbers *found);

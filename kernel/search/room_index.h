@@ -15,13 +15,14 @@ size_t stw_count_lacking(const stw_room_index *index, uint32_t resource, int64_t
 /* False if none of the nodes had both the cpu and the memory. */
 bool stw_may_have_room(const stw_room_index *index, const stw_demand *demand);
 
-/* Hands out an index for a set once it has been asked for so often that scans have cost as much as sorting. Starts with
- * just its arena. */
+/* Makes an index for a set of nodes only once the set has been asked about so often that sorting it pays. Set `arena`;
+ * the rest starts as zeros. */
 typedef struct {
     stw_arena *arena;
     stw_map asked, indexes;
 } stw_room_indexes;
 
-/* Null until then. It is of the nodes that are present and in the set, as they were when it was made. */
+/* Null while the set has been asked about too seldom. The index has the set's present nodes, with the room that they
+ * had when it was made. */
 const stw_room_index *stw_room_index_for(stw_room_indexes *indexes, const stw_simulation *sim,
                                          const stw_node_set *nodes);

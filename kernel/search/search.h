@@ -4,7 +4,7 @@
 
 #include "kernel/search/vacancies.h"
 
-/* A class that fits wherever this one has reach and room. */
+/* A stand-in for the class that has only its reach and its requests, and so fits wherever the real one could. */
 stw_class stw_without_constraints(const stw_class *class);
 
 /* Whether the node is present, and takes a pod of the class. */
@@ -27,7 +27,7 @@ enum {
     STW_MOST_BARRED = 16
 };
 
-/* Of 64 nodes: none that is searched has more free. */
+/* For one word of 64 nodes: an upper bound on what any of those searched has free. */
 typedef struct {
     int64_t cpu, memory;
 } stw_ceiling;
@@ -58,7 +58,7 @@ typedef struct {
     const stw_class *class;
     const stw_node_set *bounds; /* its reach, or the few nodes of one of its volumes */
     stw_area left;
-    uint64_t roomy; /* what remains of the word before that area */
+    uint64_t roomy; /* the nodes with room in the word last scanned that are yet to be tested */
     size_t barred_count;
     const stw_node_set *barred[STW_MOST_BARRED]; /* zones that spread or anti-affinity rule out */
 } stw_search;

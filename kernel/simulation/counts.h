@@ -16,7 +16,7 @@ typedef struct {
     size_t sparse_count, sparse_capacity;
 } stw_counts;
 
-/* Gives a roll to each counter that would be sparse and has few pods. */
+/* Switches each sparse counter with few pods to a roll: a short list that has each pod's domain. */
 void stw_choose_counting(stw_snapshot *snapshot);
 
 void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot);

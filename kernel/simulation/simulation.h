@@ -42,7 +42,7 @@ static inline stw_mark stw_trail_mark(const stw_simulation *sim)
 /* Takes back every change since the mark, newest first. */
 void stw_trail_undo(stw_simulation *sim, stw_mark mark);
 
-/* Keeps every change for good. All marks end. */
+/* Keeps every change for good. No earlier mark can be used again. */
 static inline void stw_trail_commit(stw_simulation *sim)
 {
     sim->trail.count = 0;

@@ -4,7 +4,7 @@
 #include "kernel/index/selector_index.h"
 #include "kernel/snapshot/snapshot.h"
 
-/* The pods that all of some terms take. */
+/* A set of pods, as the terms that must all select them. */
 typedef struct {
     const stw_affinity_term *terms;
     size_t term_count;
@@ -32,7 +32,7 @@ struct stw_builder {
 
     stw_map pvcs, shelves, reservations;
     bool has_shelves;
-    bool is_sealed; /* as a thread's copy is while classes enlist: its maps are only read */
+    bool is_sealed; /* true in a thread's copy while classes enlist: its maps are only read */
 };
 
 /* One word that stands for a pair of words, so that a map's key can be longer than two. Once the builder is sealed, a
@@ -40,8 +40,9 @@ struct stw_builder {
 uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t second);
 #define STW_TOKEN(builder, first, second) stw_token_words(builder, (uintptr_t)(first), (uintptr_t)(second))
 
-/* Where the work on a key is remembered, until the next memo is added. The topic, or a token in the key, holds an
- * address that is the caller's own. */
+/* A cache for the filters: the place of the value for this topic and key, zero at first. The pointer lasts until the
+ * next memo is added. So that no two callers share an entry, the topic, or a token in the key, is an address of the
+ * caller's own. */
 #define STW_MEMO(builder, topic, key) STW_MAP_AT((builder)->arena, &(builder)->memos, topic, key)
 
 /* The class's constraints, to add to. */

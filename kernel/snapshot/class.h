@@ -91,11 +91,11 @@ typedef struct {
 
 typedef struct stw_pvc_record stw_pvc_record;
 
-/* What few classes have. */
+/* What the dynamic filters have prepared for a class. Most classes have none of it, and share one empty record. */
 typedef struct {
     STW_LIST(stw_conflict) conflicts; /* in the filters' order */
     STW_LIST(stw_spread_rule) spreads;
-    STW_LIST(stw_counter_id) affinity_counters; /* for each affinity term, the pods that all the terms take */
+    STW_LIST(stw_counter_id) affinity_counters; /* for each affinity term, the pods that all the terms select */
     bool matches_own_affinity;
     STW_LIST(const stw_pvc_record *) pvcs;         /* for each of the pod's claims; null for a missing one */
     STW_LIST(const stw_pvc_record *) waiting_pvcs; /* in the order in which they choose */
@@ -151,7 +151,7 @@ typedef struct {
     stw_traits traits;
     bool is_placeable;  /* else it has no reach, filters, traits or static verdicts */
     bool is_expendable; /* its priority is below the cutoff, so its pods are on no node */
-    uint32_t most_pods; /* STW_NONE where each new node brings one more */
+    uint32_t most_pods; /* how many it has; STW_NONE if each new node brings one more */
 
     stw_str first_pod;
     const stw_shape *shape;

@@ -10,7 +10,7 @@ typedef struct {
     stw_node node;
     STW_LIST(stw_pod) pods; /* those that it starts with */
     stw_str csi_node;       /* whose attach limits it has, or null */
-    bool is_named; /* it stands for the one node of its name; else for any number, whose names nothing mentions */
+    bool is_named;          /* it is the one node of its name; else it stands for any number of new nodes */
 } stw_template;
 
 typedef STW_LIST(stw_template) stw_templates;
@@ -29,7 +29,7 @@ typedef struct {
     stw_counting counting;
     uint32_t offset;     /* of a dense one's counts, or of its roll */
     uint32_t most_pods;  /* that it can hold at once; STW_NONE where new nodes add to it */
-    bool is_lowest_read; /* so a sparse one keeps levels */
+    bool is_lowest_read; /* a spread rule asks for its lowest count */
 } stw_counter;
 
 typedef struct {

@@ -1,5 +1,5 @@
-/* The main answers. Each lives in the arena, and points into the state's interner. Bad input is a failure (failure.h).
- */
+/* The main answers. Each lives in the arena, and points into the state's interner. Bad input is a failure: see
+ * failure.h. */
 #pragma once
 
 #include "kernel/state/state.h"

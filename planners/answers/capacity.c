@@ -14,8 +14,8 @@ enum {
     MOST_COPIES = 1 << 22
 };
 
-/* Its node says where it runs now, which is not asked of its copies. Where an ephemeral volume of its has a claim, each
- * copy needs another like it. */
+/* A workload whose replicas are copies of the pod, but for the node that it is on. Each copy gets a claim of its own
+ * for each of the pod's ephemeral volumes. */
 static stw_workload as_workload(const stw_api_server *server, const stw_pod *pod)
 {
     stw_interner *interner = server->state->interner;
@@ -91,7 +91,7 @@ static void report(stw_arena *arena, const stw_scene *scene, const stw_simulatio
     capacity->next = refusal_details;
 }
 
-/* Returns false if they all fit. */
+/* Places the named copies in turn, and reports the first that has no node. Returns false if they all fit. */
 static bool fill(stw_arena *arena, const stw_state *state, const stw_policy *policy, const stw_names *names,
                  stw_capacity *capacity)
 {

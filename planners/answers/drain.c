@@ -129,7 +129,8 @@ static bool drains_more(const stw_course *course, const stw_course *other)
     return stw_net_weight(&course->usage) < stw_net_weight(&other->usage) - STW_LEAST_WEIGHT;
 }
 
-/* A starting member stands for an upcoming node, which will not come if that member is drained. */
+/* A member that is still starting counts as an upcoming node, which could take pods. If that member is being drained,
+ * this uses that node up, so that no pod is sent to it. */
 static void forgo_upcoming(stw_course *course, const stw_node_ids *named)
 {
     const stw_scene *scene = course->scene;

@@ -19,7 +19,7 @@ typedef struct {
     stw_extent size;
     double count, value;
     stw_offering_id stray_in; /* an offering that they run on although their filters forbid it, if any */
-    bool is_on_free_node;     /* in the same way */
+    bool is_on_free_node;     /* they run on a node in no group, although their filters forbid it */
 } cargo;
 
 typedef struct {
@@ -38,7 +38,8 @@ static bool comes_with_node(const stw_class *class)
     return stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
 }
 
-/* One batch for each class of the pods that run, with only its count. A pod that its node would refuse has its own. */
+/* One batch, with only its count, for each class of the pods that run. A pod that runs on a node outside its class's
+ * reach is listed in `strays` instead. */
 static stw_batches running_pods(stw_arena *arena, const stw_course *course, stw_pod_ids *strays)
 {
     const stw_snapshot *snapshot = course->scene->snapshot;

@@ -5,7 +5,8 @@
 #include "planners/documents/group_list.h"
 #include "planners/policy.h"
 
-/* Of a plan or a drain. Only a map needs the nodes' `pods`, `arrivals` and `after`, which are most of the work. */
+/* Of a plan or a drain. `with_map` adds each node's `pods`, `arrivals` and `after`, which only the HTML report shows,
+ * and which are most of the work. */
 stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool with_map);
 
 /* Plans, and tells of one object. `kind` is STW_PODS or STW_NODES. A name that matches nothing is a failure. */

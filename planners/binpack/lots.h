@@ -1,5 +1,5 @@
-/* Lots: batches as the packer takes them. It knows nothing of zones' counts, so where those matter a lot is given its
- * zone. */
+/* Lots: batches as the packer takes them. It cannot count pods by zone, so a batch that cares about zones is first
+ * split into one lot for each. */
 #pragma once
 
 #include "planners/course/batches.h"

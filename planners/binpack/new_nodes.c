@@ -22,7 +22,8 @@ void stw_fill_prepaid_nodes(stw_packer *it)
     }
 }
 
-/* The work left that an offering's nodes could take, which decides between twins in different zones. */
+/* How many nodes' worth of pods are left that this offering could take. It decides between offerings of one size and
+ * price in different zones. */
 static double call_for(const stw_packer *it, stw_offering_id offering)
 {
     double nodes = 0;

@@ -28,22 +28,23 @@ typedef struct {
     stw_ranking old_nodes;         /* in the order of filling */
     STW_LIST(stw_item *) solitary; /* the most numerous first */
     STW_LIST(stw_item *) urgent;
-    size_t urgent_lasts; /* for so many more nodes */
-    double *horizons;    /* by shelf */
-    bool *shares_nodes;  /* by pair of shelves */
-    double *bins_left;   /* by shelf: of the order's nodes */
+    size_t urgent_lasts; /* the list of urgent items is renewed after so many more nodes */
+    double *horizons;    /* by shelf: the nodes still expected for it */
+    bool *shares_nodes;  /* by pair of shelves: whether some new node could take pods of both */
+    double *bins_left;   /* by shelf: the old nodes that it may use and that are not yet filled */
     stw_limit_usage usage;
     stw_round_result now;
     stw_loads pattern;
 } stw_packer;
 
-/* Lists the items that have one pod to a node, before the first round. */
+/* Lists the items whose pods cannot share a node. Call it before the first round. */
 void stw_find_solitary(stw_packer *it);
 
-/* Fills the open bin, the urgent items first. */
+/* Fills the open bin. It starts with the urgent items: those whose pods cannot share a node, and are many for the nodes
+ * left. */
 void stw_fill_bin(stw_packer *it);
 
-/* Ends the open bin, and adds its loads to the round's outcome: as this node at this price, or as a new one. */
+/* Ends the open bin, and adds its loads to the round's result: as this node at this price, or as a new one. */
 void stw_keep_bin(stw_packer *it, stw_node_id node, float price);
 void stw_keep_new_bin(stw_packer *it, stw_offering_id offering);
 

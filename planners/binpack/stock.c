@@ -79,7 +79,7 @@ static uint64_t bucket_key(const stw_extent *size, uint32_t shelf, int precision
     return (uint64_t)shelf << 40 | stw_cell_of(size, precision);
 }
 
-/* The finest that gives few enough buckets. */
+/* The finest division of sizes that gives few enough buckets. */
 static int choose_precision(stw_stock *stock, const stw_ranking *order, const stw_item *items,
                             const uint32_t *shelf_of_lot)
 {
@@ -130,8 +130,7 @@ stw_stock stw_stock_sort(stw_arena *arena, const stw_snapshot *snapshot, const s
     for (uint32_t index = 0; index < lots->count; index++) {
         stw_batch lot = lots->items[index];
 
-        /* Among pods of one size, those that have conflicts or are many go first: they need the most nodes to choose
-         * from. */
+        /* Among pods of one size, large lots with conflicts go first: they need the most nodes to choose from. */
         uint32_t urgency = lot.class->constraints->conflicts.count ? lot.count : 0;
 
         items[index] = item_of(&stock, snapshot, &lots->items[index]);

@@ -1,5 +1,6 @@
-/* The pods still to be packed. They are sorted into shelves, by where they may go, and there into buckets, by size;
- * a search looks only at each bucket's next item, eight buckets to a vector. */
+/* The stock: the pods still to be packed. Those that may go to the same nodes share a shelf, and there those of about
+ * one size share a bucket. Each bucket shows one item, in one lane of a vector of eight, and a search looks only at the
+ * items on show. */
 #pragma once
 
 #include "planners/binpack/axes.h"
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct {
     uint32_t first, end; /* its items, largest first */
     uint32_t head;       /* the first that is not used up */
-    uint32_t cursor;     /* the one on show */
+    uint32_t cursor;     /* the item that searches see */
     uint32_t shelf, lane;
     bool is_touched; /* by the bin being filled */
 } stw_bucket;
@@ -33,10 +34,10 @@ typedef struct {
     double nodes_left; /* the sum of its items' `nodes` */
 } stw_shelf;
 
-/* The blocks that one model may draw on. */
+/* The vectors of the shelves whose pods one model may take. */
 typedef struct {
     stw_numbers blocks;
-    size_t layout; /* the one that they were listed in */
+    size_t layout; /* the stock's `layout` when they were listed; if that has moved on, they are stale */
 } stw_menu;
 
 typedef struct {

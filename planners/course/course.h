@@ -29,7 +29,7 @@ typedef struct {
     stw_arena *arena;
     stw_simulation *sim;
     stw_limit_usage usage;
-    STW_LIST(bool) is_prepaid; /* by added node, from the first */
+    STW_LIST(bool) is_prepaid; /* by added node: whether it comes in any case */
 
     uint8_t *landings; /* by pod: how often it has been placed or moved; twice only in a trial */
     stw_landings placements;
@@ -37,7 +37,7 @@ typedef struct {
     STW_LIST(stw_departure) departures;
     stw_landings moves;
 
-    stw_room_indexes room_indexes; /* for placing, as the cursors are */
+    stw_room_indexes room_indexes; /* with `cursors`, where settle.c has found no room */
     stw_map cursors;
     stw_volume_choices choices; /* scratch */
     stw_str *added_names;       /* by added node, once the course is recorded */
@@ -63,7 +63,7 @@ stw_node_id stw_open_for(stw_course *course, stw_offering_id offering, const stw
 /* Whether the offering's next node might take a pod of the class, going by its limits, its labels and its size. */
 bool stw_next_node_may_take(const stw_course *course, stw_offering_id offering, const stw_class *class);
 
-/* Whether it may also be added for that pod. A daemon pod is not worth a node of its own. */
+/* As stw_next_node_may_take, but a daemon pod may only have a node that comes in any case: none is bought for it. */
 bool stw_may_open_for(const stw_course *course, stw_offering_id offering, const stw_class *class);
 
 /* Places a pod that fits the node, and binds its claims. */
@@ -89,7 +89,7 @@ static inline stw_str stw_name_of(const stw_course *course, stw_node_id node)
     return node < existing ? course->scene->census->nodes[node]->key : course->added_names[node - existing];
 }
 
-/* A course that a strategy derives from a copy. Strategies are numbered from 0. */
+/* Takes further steps on its own copy of a course. `number`, from 0, says which strategy to follow. */
 typedef void stw_strategy(stw_course *course, size_t number, const void *context);
 
 /* Whether one course is better than another. */

@@ -14,9 +14,10 @@ typedef struct {
 /* The node that a proposal means, if a pod of the class fits there, opening it if need be. Else STW_NONE. */
 stw_node_id stw_try_proposed(stw_course *course, stw_proposal *proposal, stw_node_id meant, const stw_class *class);
 
-/* Forgets the nodes that an undo has taken back. */
+/* Call this after stw_course_undo: if the node that was opened for `meant` has been taken back, it will be opened
+ * anew. */
 void stw_forget_undone(const stw_course *course, stw_proposal *proposal, stw_node_id meant);
 
-/* Places the pods, putting off each until the filters allow it. Appends those that they never do to `refused`. All
- * marks end. */
+/* Places the pods, putting off each until the filters allow it. Appends those that they never do to `refused`. It
+ * commits the trail, so nothing before it can be undone. */
 void stw_place_proposed(stw_course *course, stw_proposal *proposal, stw_pod_ids *refused);

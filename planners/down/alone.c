@@ -6,7 +6,7 @@
 
 #define TRIALS_A_TURN 16
 
-/* Each but the first needs a copy of the course. */
+/* Each mover but the first needs a copy of the course, so more threads than this cost more than they save. */
 #define MOST_MOVERS 16
 
 typedef struct {

@@ -3,7 +3,8 @@
 
 #include "planners/down/mover.h"
 
-/* It may change the mover's course, which is then put back. What it allocates in that course's arena lasts. */
+/* One trial. Its changes to the mover's course are undone afterwards, but what it allocates in that course's arena
+ * lasts. */
 typedef void stw_trial(stw_mover *mover, size_t index, void *context);
 
 /* Runs the trial for each index below `count`, in no fixed order. */

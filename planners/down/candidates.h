@@ -18,13 +18,12 @@ typedef struct {
 
 void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_node_id node);
 
-/* A copy, with the best bargains first: the least to move and the least room to lose for the price or, where moves are
- * limited, the fewest pods.
- */
+/* A copy in which the nodes most worth removing come first: those whose pods and free room are least for their price.
+ * Where --max-moves binds, those with the fewest pods for their price. */
 stw_candidates stw_rank_candidates(const stw_course *course, const stw_candidates *candidates, uint64_t seed);
 
-/* As many of the candidates, in order, as the other hosts have room for in sum, leaving `margin` of each host unused.
- */
+/* As many of the candidates, in order, as the other hosts have room for in sum. The share `margin` of each host counts
+ * as wasted. */
 stw_node_ids stw_choose_removals(const stw_mover *mover, const stw_candidates *ranked, double margin);
 
 /* Whether the node holds a pod that has landed in this course and would have to move again. */

@@ -35,7 +35,8 @@ static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
     return mix;
 }
 
-/* The candidates, in order, but for each offering's last few: up to `kept_share` of its count in the mix. */
+/* The candidates to replace, in order. Each offering keeps its last few, which are its fullest: up to `kept_share` of
+ * its count in the mix. */
 static stw_node_ids choose_replaced(const stw_course *course, const stw_candidates *ranked, const size_t *mix,
                                     double kept_share)
 {
@@ -60,7 +61,7 @@ static stw_node_ids choose_replaced(const stw_course *course, const stw_candidat
 
 static void run_strategy(stw_course *course, size_t number, const void *context)
 {
-    /* Strategy 1 only shrinks; the one after these only replaces single nodes. */
+    /* Strategy 1 only shrinks. The recipe after the last share evacuates nothing, and only replaces single nodes. */
     static const double kept_shares[] = {STW_KEPT_SHARES};
     size_t recipe = number % (STW_COUNT_OF(kept_shares) + 1);
     uint64_t seed = number / (STW_COUNT_OF(kept_shares) + 1);
@@ -81,7 +82,8 @@ static void run_strategy(stw_course *course, size_t number, const void *context)
     stw_remove_singly(course, &ranked, STW_BEST_ALIGNED, true);
 }
 
-/* Where only some groups have a price, the weights could hide that known costs rise. */
+/* Whether the nodes added for moves cost less than those removed, by real prices alone. Where only some groups have a
+ * price, the weights could hide that the known costs rise. */
 static bool pays_in_money(const stw_course *course)
 {
     const stw_scene *scene = course->scene;

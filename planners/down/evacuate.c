@@ -40,8 +40,8 @@ typedef struct {
     stw_course *course;
     const stw_evacuation *order;
     stw_proposal proposal;
-    stw_node_id *meant;    /* by pod. On a node that is there, its room is reserved until its own node's turn */
-    stw_ceiling *ceilings; /* of the hosts, by word; low, once the room is reserved */
+    stw_node_id *meant;    /* by pod: where the packer proposes that it go, or STW_NONE */
+    stw_ceiling *ceilings; /* of the hosts, by word, so that searches skip the full ones */
 } evacuating;
 
 static void propose_moves(evacuating *it)
@@ -80,12 +80,13 @@ static void measure_ceiling(const evacuating *it, size_t word)
         raise_ceiling(it, (stw_node_id)node);
 }
 
-static bool is_reserved(const evacuating *it, stw_pod_id pod)
+static bool has_room_held(const evacuating *it, stw_pod_id pod)
 {
     return it->meant[pod] < it->proposal.first_new;
 }
 
-static void reserve_room(evacuating *it)
+/* Sets each pod's proposed room aside until its own node is drained, so that no earlier pod takes it. */
+static void hold_room(evacuating *it)
 {
     stw_simulation *sim = it->course->sim;
     stw_node_id home = STW_NONE;
@@ -96,7 +97,7 @@ static void reserve_room(evacuating *it)
         if (sim->nodes[landing->pod] != home)
             stw_prefetch_residents(sim->snapshot, home = sim->nodes[landing->pod]);
         it->meant[landing->pod] = landing->node;
-        if (is_reserved(it, landing->pod))
+        if (has_room_held(it, landing->pod))
             stw_hold_room(sim, landing->pod, landing->node);
         stw_trail_commit(sim);
     }
@@ -104,11 +105,11 @@ static void reserve_room(evacuating *it)
         raise_ceiling(it, node);
 }
 
-/* Gives back the room reserved for the listed pods that are not where they were meant to go. */
+/* Gives back the room held for those of the mover's pods that did not land where they were meant to. */
 static void release_unused(const evacuating *it)
 {
     STW_EACH (each, it->mover->pods) {
-        if (is_reserved(it, each->id) && it->course->sim->nodes[each->id] != it->meant[each->id]) {
+        if (has_room_held(it, each->id) && it->course->sim->nodes[each->id] != it->meant[each->id]) {
             stw_release_room(it->course->sim, each->id, it->meant[each->id]);
             raise_ceiling(it, it->meant[each->id]);
         }
@@ -120,7 +121,7 @@ static void land_as_meant(evacuating *it, stw_pod_id pod)
     stw_simulation *sim = it->course->sim;
     stw_mark mark = stw_trail_mark(sim);
 
-    if (is_reserved(it, pod))
+    if (has_room_held(it, pod))
         stw_release_room(sim, pod, it->meant[pod]);
 
     stw_node_id node = stw_try_proposed(it->course, &it->proposal, it->meant[pod], stw_class_of(sim->snapshot, pod));
@@ -131,14 +132,15 @@ static void land_as_meant(evacuating *it, stw_pod_id pod)
         stw_trail_undo(sim, mark);
 }
 
-/* Tries once, and first where the listed pods are meant to go. On failure the course is as it was. */
+/* Removes the node, lands its pods where the packer proposed, and finds other places for those that a filter refuses
+ * there. On failure the course is as it was. */
 static bool drain_as_proposed(evacuating *it, stw_node_id node)
 {
     stw_course *course = it->course;
     stw_checkpoint before = stw_course_mark(course);
 
     STW_EACH (each, it->mover->pods)
-        if (is_reserved(it, each->id))
+        if (has_room_held(it, each->id))
             stw_prefetch_host(course->sim, it->meant[each->id]);
     stw_depart(course, node);
     STW_EACH (each, it->mover->pods)
@@ -182,7 +184,7 @@ void stw_evacuate(stw_mover *mover, stw_evacuation *order)
     STW_EACH (node, order->nodes)
         stw_clear_bit(mover->hosts, *node);
     propose_moves(&it);
-    reserve_room(&it);
+    hold_room(&it);
     STW_RESERVE(course->arena, course->moves, it.proposal.landings.count + it.proposal.landings.count / 8);
     stw_order_for_waves(course->arena, course->scene, course->sim, &order->nodes);
     STW_EACH (node, order->nodes)

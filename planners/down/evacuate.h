@@ -7,7 +7,7 @@ typedef struct {
     stw_node_ids nodes;
     bool may_open;
     bool keeps_limits; /* a node stays if it would take its group or the cluster below a minimum */
-    bool stays_closed; /* a node that stays takes no pods all the same */
+    bool stays_closed; /* a node that fails to drain does not become a host */
     uint64_t seed;
 } stw_evacuation;
 

@@ -41,7 +41,7 @@ void stw_list_largest_first(stw_mover *mover, stw_node_id node)
     stw_rank(mover->arena, &mover->pods);
 }
 
-/* Higher is better. */
+/* How well the node suits the pod under this way of choosing. Higher is better. */
 static double appeal_of(const stw_simulation *sim, const stw_demand *asks, stw_node_id node, stw_fit_choice choice)
 {
     double cpu = stw_worth(sim->free[STW_CPU][node], 0, 0), memory = stw_worth(0, sim->free[STW_MEMORY][node], 0);
@@ -119,7 +119,8 @@ static stw_node_id open_cheapest(stw_mover *mover, const stw_class *class)
     return stw_is_offering(best) ? stw_open_for(course, best, class) : STW_NONE;
 }
 
-/* With room coming free there is no telling where the first host is. So this goes on from where it last found one. */
+/* Finds a host during an evacuation. Room that was held for other pods is given back all the time, so a node that was
+ * full may no longer be. The search therefore starts at the host that it last found, and wraps round. */
 static stw_node_id next_host(stw_mover *mover, const stw_class *class, const stw_search_style *style)
 {
     stw_map_value *last = STW_MAP_AT(mover->arena, &mover->cursors, class->reach, 0);
@@ -183,7 +184,8 @@ bool stw_land_the_rest(stw_mover *mover, const stw_search_style *style)
     return false;
 }
 
-/* Moves the stuck pod to the front. Returns false if it was there already, with no other pod to wait for. */
+/* Puts the pod that found no place first, for the next attempt. Returns false if that attempt would be no different: it
+ * was first already, and no other pod's landing could help it. */
 static bool promote_stuck(stw_mover *mover)
 {
     stw_ranked *pods = mover->pods.items;

@@ -17,7 +17,7 @@ typedef struct {
     stw_course *course;
     stw_arena *arena;  /* of its own lists; at first the course's */
     uint64_t *hosts;   /* the nodes of the census that may take pods; they only ever get fewer */
-    uint64_t *anchors; /* if not null, those of them to try first, since they stay in any case */
+    uint64_t *anchors; /* if not null, the hosts to try first, since they stay in any case */
     stw_fit_choice choice;
     bool may_open;
     stw_pod_id stuck; /* after a failure, a pod that found no place */
@@ -30,11 +30,12 @@ typedef struct {
 /* Every node that is not cordoned is a host. */
 stw_mover stw_mover_start(stw_course *course);
 
-/* Tries a few orders and choices. On failure the course is as it was. Between calls, free room must not grow past what
- * it was at any earlier call. */
+/* Removes the node and moves its pods, trying a few orders of pods and ways to choose hosts. On failure the course is
+ * as it was. The mover remembers which hosts were full, so none may gain room between calls. */
 bool stw_drain_node(stw_mover *mover, stw_node_id node);
 
-/* The two halves of one try. The first sets `pods` to the node's moving pods; the node then departs. */
+/* For a caller that drains in its own way: list the node's moving pods in `pods` with this, call stw_depart, land any
+ * of them, and finish with stw_land_the_rest. */
 void stw_list_largest_first(stw_mover *mover, stw_node_id node);
 
 typedef struct {
@@ -43,5 +44,6 @@ typedef struct {
     stw_node_id end;             /* no node from here on is searched */
 } stw_search_style;
 
-/* Lands the listed pods that are on no node yet. One that must follow another is put off. */
+/* Moves the pods in `pods` that are on no node yet. One that depends on order is tried again after the others. Returns
+ * false, and sets `stuck`, if one finds no place. */
 bool stw_land_the_rest(stw_mover *mover, const stw_search_style *style);

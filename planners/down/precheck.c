@@ -18,7 +18,8 @@ static bool is_widely_barred(const stw_snapshot *snapshot, const stw_class *clas
     return false;
 }
 
-/* Where the first host that could take the class is remembered. Most classes of one size and reach share that work. */
+/* The cursor before which no host takes the class. Classes of one size and reach share one, which goes by room alone. A
+ * class whose conflicts bar many nodes has its own, which goes by its filters too. */
 static stw_map_value *cursor_of(stw_mover *mover, const stw_class *class, bool *is_its_own)
 {
     const stw_snapshot *snapshot = mover->course->scene->snapshot;

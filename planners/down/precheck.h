@@ -1,4 +1,5 @@
-/* A quick test of a node, before any pod is moved. What it learns of the hosts then shortens the searches. */
+/* Rules out a drain cheaply, before any pod is moved. The hosts that it finds full are skipped in later searches
+ * too. */
 #pragma once
 
 #include "planners/down/mover.h"
@@ -7,5 +8,5 @@
  * `stuck`. It only reads the course. */
 bool stw_passes_precheck(stw_mover *mover, stw_node_id node);
 
-/* Those of these hosts that the tests so far have not ruled out for the class. */
+/* The hosts `among` these that earlier prechecks have not found too full for the class. */
 stw_area stw_likely_hosts(stw_mover *mover, const stw_class *class, const uint64_t *among);

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     verdict *verdicts;                 /* by node */
-    stw_node_ids open, open_underused; /* those whose reason depends on what else goes */
+    stw_node_ids open, open_underused; /* no rule keeps them, so it depends on where their pods can go */
     stw_candidates all, underused;     /* the first only under --consolidate */
     size_t max_moves;
 } sifting;
@@ -54,7 +54,7 @@ static void sift_node(const stw_course *course, sifting *nodes, stw_node_id node
         stw_add_candidate(course, &nodes->underused, node);
 }
 
-/* The last reasons, for a node whose pods have just been shown to have a place. */
+/* Why a node must stay even if its pods have a place, or STW_REMOVABLE. */
 static verdict why_it_stays(const stw_course *course, stw_node_id node, size_t max_moves)
 {
     stw_drain_outlook outlook = stw_judge_node(course->scene, course->sim, node);
@@ -103,7 +103,8 @@ static stw_course *remove_most(stw_course *course, sifting *nodes, size_t max_mo
     return best;
 }
 
-/* A node that may not go in any case is tried all the same, since want of a place is the earlier reason. */
+/* NoPlaceToMovePods comes before the reasons of why_it_stays, so a node that has one of those is drained on trial to
+ * see which to report. */
 static void settle_reason(stw_mover *mover, size_t index, void *context)
 {
     const sifting *nodes = context;

@@ -3,7 +3,8 @@
 
 #include "planners/scene/scene.h"
 
-/* Raising its number starts a new wave, with the budgets as the input gave them. */
+/* What the current wave has spent of each budget. Raise `number` to start the next wave, in which every budget is whole
+ * again. */
 typedef struct {
     const stw_scene *scene;
     int64_t number;

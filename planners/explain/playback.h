@@ -1,4 +1,5 @@
-/* One of our own plans or drains, acted out unchecked, so that the cluster can be looked at between its stages. */
+/* Applies one of our own plans or drains to a new simulation, so that `explain` and the overview can look at the
+ * cluster before, during and after it. It checks nothing: that is `verify`. */
 #pragma once
 
 #include "planners/scene/scene.h"
@@ -14,8 +15,12 @@ typedef struct {
 /* Starts with the cluster as the input has it. */
 stw_playback stw_start_playback(stw_arena *arena, const stw_plan *plan);
 
-/* The stages, in order. The first has the evictions that are due, and the second brings any new node left. */
+/* Call this first. It evicts the pods that are due, adds the new nodes that take a pending pod, and places those
+ * pods. */
 void stw_play_placements(stw_playback *playback);
+
+/* Then this adds the other new nodes, removes the nodes that go and moves their pods. The removals of `drain --each`
+ * are alternatives, so none of those is applied. */
 void stw_play_removals(stw_playback *playback);
 
 /* The node of this name, old or new; STW_NONE if it has not come yet. */

@@ -144,7 +144,7 @@ static const char *distant_volume(const inquiry *about, stw_node_id node)
     return "";
 }
 
-static const char *pvcs(const inquiry *about, stw_refusal refusal)
+static const char *name_claims(const inquiry *about, stw_refusal refusal)
 {
     const char *text = "";
 
@@ -173,7 +173,7 @@ static const char *particulars(const inquiry *about, stw_refusal refusal, stw_no
     case STW_NO_FREE_STORAGE:
     case STW_VOLUME_MISSING:
     case STW_OUTSIDE_VOLUME_ZONE:
-        return pvcs(about, refusal);
+        return name_claims(about, refusal);
     case STW_TOO_SKEWED:
     case STW_NO_SPREAD_LABEL:
         return spread_rule(about, node);

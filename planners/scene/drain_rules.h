@@ -3,8 +3,8 @@
 
 #include "planners/scene/scene.h"
 
-/* These fill in the scene's budgets and drainabilities. The first returns a number of tasks, which may run side by
- * side. */
+/* These fill in the scene's budgets and each class's drainability. Call the first, and then the second for each task
+ * below the number that it returns. The tasks may run side by side. */
 size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene);
 void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task);
 
@@ -35,7 +35,7 @@ static inline bool stw_is_long_terminating(const stw_policy *policy, const stw_p
     return stw_older_than(details->deleted, details->grace + 30 * STW_SECOND, policy->now);
 }
 
-/* A node's pods by their drainability. */
+/* What a drain of one node meets: a pod that blocks it, a pod that must finish first, and the number that move. */
 typedef struct {
     stw_pod_id blocker, waiter; /* the first of each by name, or STW_NONE */
     size_t moving;

@@ -12,7 +12,7 @@ typedef struct {
     int64_t size;                   /* the target, after repairs */
     int64_t starting, upcoming;
     int64_t min_size, max_size, priority;
-    stw_offering_id usual; /* what it grows by when no plan says otherwise, so that of its upcoming nodes */
+    stw_offering_id usual; /* the offering of its upcoming nodes, and of those added for its minSize */
 } stw_group;
 
 typedef struct {

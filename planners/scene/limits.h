@@ -46,7 +46,8 @@ typedef struct {
 stw_limit_usage stw_usage_start(stw_arena *arena, const stw_scene *scene);
 stw_limit_usage stw_usage_copy(stw_arena *arena, const stw_limit_usage *usage);
 
-/* Books the nodes that bring each group to its minSize, as far as the limits allow. Call it before any is opened. */
+/* Adds, as prepaid, the nodes that bring each group to its minSize, as far as the limits allow. Call it before any node
+ * is opened. */
 void stw_usage_enforce_min_sizes(stw_limit_usage *usage);
 
 /* Why there cannot be one more new node of the offering, in Cluster Autoscaler's words, or null. */
@@ -55,7 +56,7 @@ const char *stw_why_not_open(const stw_limit_usage *usage, stw_offering_id offer
 /* Why a grouped node of the census cannot be removed as well, or STW_REMOVABLE. */
 stw_node_reason stw_why_not_remove(const stw_limit_usage *usage, stw_node_id node);
 
-/* `change` is 1, or -1 to take it back. */
+/* Count a new node as in use, and a node of the census as removed. `change` is 1, or -1 to take that back. */
 void stw_usage_open(stw_limit_usage *usage, stw_offering_id offering, int change);
 void stw_usage_remove(stw_limit_usage *usage, stw_node_id node, int change);
 

@@ -28,7 +28,7 @@ typedef struct {
     int size_bias;
 } recipe;
 
-/* Past the end, the table repeats with shuffled sizes. */
+/* One for each strategy. Past the end they repeat, with the pods' sizes and values shaken by a seed. */
 static const recipe recipes[] = {
     {PACKING, LARGEST_FIRST, .aim = STW_FOR_LEAST_COST},
     {PACKING, FUSSIEST_FIRST, .aim = STW_FOR_LEAST_COST, .size_bias = 1},

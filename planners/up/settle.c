@@ -38,8 +38,8 @@ static stw_node_id find_prepaid_node(stw_course *course, const stw_class *class,
     return node;
 }
 
-/* The first node of the census that may have room for the class. That room only shrinks while pods are being placed, so
- * classes of one size and reach share a cursor, and a stale index still rules nodes out. */
+/* The first node of the census that may have room for the class. Room only shrinks while pods are being placed, so a
+ * node that was too full once can be skipped for every class of that size and reach. */
 static stw_node_id first_with_room(stw_course *course, const stw_class *class)
 {
     stw_node_id existing = (stw_node_id)course->scene->census->node_count;

@@ -23,7 +23,8 @@ static bool lacks_only_room(const stw_class *class)
     return !class->filters && !class->constraints->prefilter_refusal && !class->static_verdicts->refuse_after_resources;
 }
 
-/* Turns the survey of a class with the same static filters into this one's. */
+/* The survey is that of another class with the same static verdicts, and neither fits any node. So only the counts of
+ * nodes that lack each resource differ, and the index gives those without a scan. */
 static void resurvey(const stw_simulation *sim, const stuck_class *stuck, stw_survey *survey)
 {
     memset(survey->lacking, 0, sim->snapshot->resources.count * sizeof *survey->lacking);

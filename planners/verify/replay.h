@@ -37,8 +37,8 @@ typedef struct {
 
 void stw_add_violation(stw_replay *replay, stw_step step, const char *format, ...) STW_PRINTF(3);
 
-/* A step is about a pod or node that is not as the step has it. That is a violation, but not with --steps-only: what
- * has happened already can do no harm. */
+/* For a step whose pod or node is no longer as the step says. That is a violation, except with --steps-only, where it
+ * is only counted for a warning: the step has been overtaken, and can do no harm. */
 void stw_add_violation_or_pass_over(stw_replay *replay, stw_step step, stw_str subject, const char *trouble);
 
 /* The newcomer of this name, or null. */
