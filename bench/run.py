@@ -1,11 +1,10 @@
 #!/usr/bin/python3
-"""Build the workloads, time stowage and its peers on them, and print a table for each suite.
+"""Build the workloads, time stowage and its peers on them, and print the tables of each suite.
 
 Exit status: 0 every plan was legal; 1 one was not; 2 bad usage, or a program failed.
 """
 
 import argparse
-import csv
 import os
 import platform
 import re
@@ -18,11 +17,13 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
+from harness.baselines import baselines
 from harness.chart import chart
+from harness.costs import Cost, cost_of, cost_tables
 from harness.inputs import Inputs
 from harness.jobs import Job, suites
-from harness.measure import BASELINE, Result, measure, peer_seconds
-from harness.tables import growth_table, replace_section, table
+from harness.measure import Result, measure, peer_seconds
+from harness.tables import growth_tables, replace_section, time_tables
 
 BENCH = Path(__file__).resolve().parent
 
@@ -38,17 +39,18 @@ def parse_arguments() -> argparse.Namespace:
     add("--stowage", default="build/stowage", metavar="PATH", help="the program")
     add("--work", type=Path, default="build/workloads", metavar="DIR", help="keeps the input files")
     add("--only", default="", metavar="REGEX", help="only the workloads whose title matches")
-    add("--nodes", type=int, default=1000, help="the size of the suites `main` and `parallel`; at least 100")
-    add("--sizes", type=numbers, default="500,1000,5000,50000,100000", help="the nodes for the suite of that name")
+    add("--nodes", type=int, default=1000, help="the size of the suites `main`, `parallel` and `costs`; at least 100")
+    add("--sizes", type=numbers, default="500,5000,50000,100000", help="the nodes for the suite of that name")
     add("--growth", type=numbers, default="500,5000,50000", help="the same")
     add("--seed", type=int, default=1, help="of the workloads")
+    add("--other-seeds", type=numbers, default="6,7,8,9,10", help="for `costs`; the packer was tuned on 1 to 5")
     add("--trace", type=Path, metavar="FOLDER", help="the production trace; without it, that workload is left out")
     add("--runs", type=int, default=7, help="a time is the median of so many")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="to compare with one")
     add("--peer", action="append", default=[], metavar="NAME=COMMAND", help="takes a file, and prints its seconds")
     add("--scheduler", action="store_true", help="the real kube-scheduler is a peer")
     add("--peer-nodes", type=int, default=1000, metavar="N", help="peers run on no larger cluster")
-    add("--docs", type=Path, metavar="DIR", help="write the tables into performance.md there, and the chart")
+    add("--docs", type=Path, metavar="DIR", help="write the tables into the pages there, and the chart")
     options = parser.parse_args()
     if unknown := set(options.suites) - {"all", *suites(0, [], [])}:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
@@ -57,14 +59,6 @@ def parse_arguments() -> argparse.Namespace:
     if missing := [name for name in ("hyperfine", "time", options.stowage) if not shutil.which(name)]:
         parser.error(f"not found: {', '.join(missing)}")
     return options
-
-
-def baselines(job: Job) -> dict[str, float]:
-    with (BENCH / "baselines.csv").open() as file:
-        rows = [
-            row for row in csv.DictReader(file) if (row["workload"], int(row["nodes"])) == (job.workload, job.nodes)
-        ]
-    return {row["peer"] + BASELINE: float(row["seconds"]) for row in rows}
 
 
 def machine(threads: int) -> str:
@@ -83,7 +77,7 @@ def main() -> int:
 
     @cache
     def peers_on(job: Job) -> dict[str, float]:
-        times = baselines(job) if options.seed == 1 else {}
+        times = {}
         for name, command in peers.items() if job.nodes <= options.peer_nodes else ():
             if seconds := peer_seconds(command, inputs.file(job, "lines")):
                 times[name] = seconds
@@ -95,26 +89,42 @@ def main() -> int:
             for result in measure(list(alike), inputs, options.threads, options.runs, with_gain=not is_growth):
                 if result.job.is_for_peers and not is_growth:
                     result.peers = peers_on(result.job)
+                    result.baselines = baselines(result.job, options.seed, "seconds")
                 sys.stderr.writelines(result.violations)
                 yield result
 
-    all_legal = True
+    def costs_of(job: Job) -> list[Cost]:
+        print(f"costing {job.title}", file=sys.stderr)
+        seeds = [options.seed, *(options.other_seeds if job.workload != "trace" else ())]
+        costs = [cost_of(job, inputs._replace(seed=seed), options.threads) for seed in seeds]
+        sys.stderr.writelines(line for cost in costs for line in cost.violations)
+        return costs
+
+    all_legal, main_results = True, []
     for name, jobs in suites(options.nodes, options.sizes, options.growth).items():
         wanted = [
             job for job in jobs if re.search(options.only, job.title) and (options.trace or job.workload != "trace")
         ]
         if not wanted or not {name, "all"} & set(options.suites):
             continue
-        results = list(results_of(wanted, name == "growth"))
-        all_legal &= not any(result.violations for result in results)
-        text = growth_table(results) if name == "growth" else table(results, options.threads)
-        text += f"\n{machine(options.threads)}"
+        if name == "costs":
+            costs = [costs_of(job) for job in wanted]
+            all_legal &= not any(cost.violations for seeds in costs for cost in seeds)
+            text = cost_tables(costs)
+        else:
+            results = list(results_of(wanted, name == "growth"))
+            main_results += results if name == "main" else []
+            all_legal &= not any(result.violations for result in results)
+            text = growth_tables(results) if name == "growth" else time_tables(results, options.threads)
+            text += f"\n{machine(options.threads)}"
         print(text)
         if options.docs and all_legal:
             if name == "sizes":
-                (options.docs / "sizes.svg").write_text(chart(results))
+                titles = {job.title for job in wanted}
+                points = results + [result for result in main_results if result.job.title in titles]
+                (options.docs / "sizes.svg").write_text(chart(points))
                 text = f"![Planning time against cluster size](sizes.svg)\n\n{text}"
-            replace_section(options.docs / "performance.md", name, text)
+            replace_section(options.docs / ("packing.md" if name == "costs" else "performance.md"), name, text)
     return 0 if all_legal else 1
 
 

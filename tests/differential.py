@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Put random hostile clusters to stowage and to the checker, and report where they disagree.
 
 Exit status: 0 they agree on all; 1 they do not.

@@ -52,11 +52,16 @@ def suites(nodes: int, sizes: list[int], growth: list[int]) -> dict[str, list[Jo
             *(Job(name, nodes) for name in (*SCENARIOS, "grow", "trace", "distinct", "shrink")),
             Job("shrink", nodes, "plan --consolidate"),
         ],
-        "growth": [Job(name, size) for name in (*SCENARIOS, "grow", "distinct", "shrink", *HURTFUL) for size in growth],
+        "growth": [Job(name, size) for name in (*SCENARIOS, "distinct", *HURTFUL) for size in growth],
         "parallel": [
             *(Job("shrink", nodes * 5, form=form) for form in ("kubectl", "json", "msgpack")),
             Job("shrink", nodes * 5, "drain --each"),
             Job("distinct", nodes, "fit"),
         ],
         "sizes": [Job(name, size) for name in ("grow", "shrink") for size in sizes],
+        "costs": [
+            *(Job(name, nodes, "plan --scale-down-enabled=false") for name in ("trace", "grow", "distinct")),
+            Job("shrink", nodes),
+            Job("shrink", nodes, "plan --consolidate"),
+        ],
     }

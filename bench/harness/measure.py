@@ -17,7 +17,6 @@ from .jobs import HURTFUL, Job
 
 CONFORM = Path(__file__).resolve().parents[2] / "tests" / "conform.py"
 LARGEST_FOR_CHECKER = 1000  # nodes; past it only `stowage verify` judges
-BASELINE = " (baseline)"  # follows a peer's name where its time is from baselines.csv
 
 
 @dataclass
@@ -30,13 +29,8 @@ class Result:
     read_ms: float = 0
     plan_ms: float = 0
     thread_gain: float = 1  # in planMs where the input is packed, else in the whole process
-    peers: dict[str, float] = field(default_factory=dict)  # seconds
-
-    @property
-    def fastest_peer(self) -> float:
-        """A baseline is from another machine, so it counts only where its peer was not run."""
-        outdated = {name + BASELINE for name in self.peers}
-        return min(seconds for name, seconds in self.peers.items() if name not in outdated)
+    peers: dict[str, float] = field(default_factory=dict)  # seconds, in this run
+    baselines: dict[str, float] = field(default_factory=dict)  # seconds, as recorded on another machine
 
 
 def outcome_of(answer: dict[str, Any]) -> str:
@@ -45,9 +39,8 @@ def outcome_of(answer: dict[str, Any]) -> str:
     if answer["kind"] == "Drain":
         return f"{len(answer['scaleDown']):,} can go"
     added = sum(entry["to"] - entry["from"] for entry in answer["scaleUp"])
-    cost = answer["summary"]["costPerHourAfter"] - answer["summary"]["costPerHourBefore"]
     counts = {"added": added, "removed": len(answer["scaleDown"]), "stuck": len(answer["unschedulable"])}
-    return ", ".join([f"{cost:+,.1f} $/h", *(f"{count:,} {what}" for what, count in counts.items() if count)])
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no change"
 
 
 def violations_of(job: Job, answer: Path, inputs: Inputs) -> list[str]:

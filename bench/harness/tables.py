@@ -6,69 +6,75 @@ from pathlib import Path
 
 from .measure import Result
 
-ESTIMATED_CORES = 16
-
 
 def figure(value: float) -> str:
     """Three significant digits, or a whole number."""
     return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
 
 
-def parallel_share(gain: float, threads: int) -> float:
-    """Amdahl's law, solved for the share."""
-    return min(max((1 - 1 / gain) / (1 - 1 / threads), 0), 1)
-
-
-def cells(result: Result, threads: int, peers: list[str]) -> dict[str, str]:
+def name_cells(result: Result, results: list[Result]) -> dict[str, str]:
+    """The size has a column only where the rows differ in it."""
     job = result.job
-    row = {
-        "workload": f"`{job.title}`" + ("" if job.form == "packed" else f" from {job.form}"),
-        "nodes": "" if job.workload == "trace" else f"{job.nodes:,}",
+    row = {"workload": f"`{job.title}`" + ("" if job.form == "packed" else f" from {job.form}")}
+    return row | ({"nodes": f"{job.nodes:,}"} if len({each.job.nodes for each in results}) > 1 else {})
+
+
+def time_cells(result: Result, threads: int) -> dict[str, str]:
+    return {
         "process, ms": figure(result.seconds * 1000),
         "`readMs`": figure(result.read_ms),
         "`planMs`": figure(result.plan_ms),
         "MiB": figure(result.peak_mib),
+        **({"gain": f"{result.thread_gain:.2f}x"} if threads > 1 else {}),
+        "answer": "NOT LEGAL" if result.violations else result.outcome,
     }
-    if threads > 1:
-        share = parallel_share(result.thread_gain, threads)
-        row[f"gain on {threads} threads"] = f"{result.thread_gain:.2f}x"
-        row["parallel"] = f"{share:.0%}"
-        row[f"estimate on {ESTIMATED_CORES}"] = f"{1 / (1 - share + share / ESTIMATED_CORES):.1f}x"
-    row["answer"] = "NOT LEGAL" if result.violations else result.outcome
-    row |= {f"{name}, s": figure(result.peers[name]) if name in result.peers else "" for name in peers}
-    if peers:
-        row["fastest peer / `planMs`"] = (
-            f"{figure(result.fastest_peer * 1000 / result.plan_ms)}x" if result.peers else ""
-        )
-    return row
 
 
-def table(results: list[Result], threads: int) -> str:
-    peers = sorted({name for result in results for name in result.peers})
-    return markdown([cells(result, threads, peers) for result in results])
+def peer_cells(result: Result, peers: list[str]) -> dict[str, str]:
+    """A baseline is from another machine, so it stands in brackets and gives no ratio."""
+    times = {name: f"({figure(seconds)})" for name, seconds in result.baselines.items()}
+    times |= {name: figure(seconds) for name, seconds in result.peers.items()}
+    ratio = f"{figure(min(result.peers.values()) * 1000 / result.plan_ms)}x" if result.peers else ""
+    return {f"{name}, s": times.get(name, "") for name in peers} | {"fastest / `planMs`": ratio}
+
+
+def time_tables(results: list[Result], threads: int) -> str:
+    """Our own times, and then the peers' if there are any."""
+    sizes = {result.job.nodes for result in results}
+    peers = sorted({name for result in results for name in result.peers | result.baselines})
+    own = [name_cells(each, results) | time_cells(each, threads) for each in results]
+    theirs = [name_cells(each, results) | peer_cells(each, peers) for each in results if each.peers or each.baselines]
+    caption = f"At {min(sizes):,} nodes:\n\n" if len(sizes) == 1 else ""
+    return caption + "\n".join(markdown(rows) for rows in (own, theirs) if rows)
 
 
 def steps(values: list[float]) -> str:
     return ", ".join(f"{larger / smaller:.1f}x" for smaller, larger in pairwise(values))
 
 
-def growth_cells(sizes: list[Result]) -> dict[str, str]:
-    row = {"workload": f"`{sizes[0].job.title}`"}
-    for heading, short, values in (
-        ("process, ms", "time grows", [each.seconds * 1000 for each in sizes]),
-        ("`planMs`", "`planMs` grows", [each.plan_ms for each in sizes]),
-        ("MiB", "memory grows", [each.peak_mib for each in sizes]),
-    ):
-        row |= {heading: "; ".join(map(figure, values)), short: steps(values)}
-    is_legal = not any(each.violations for each in sizes)
-    return row | {"answer, at the largest": sizes[-1].outcome if is_legal else "NOT LEGAL"}
+def growth_cells(heading: str, growth: str, values: list[float]) -> dict[str, str]:
+    return {heading: "; ".join(map(figure, values)), growth: steps(values)}
 
 
-def growth_table(results: list[Result]) -> str:
-    """A row for each workload, with its sizes side by side."""
-    sizes = "; ".join(f"{nodes:,}" for nodes in sorted({result.job.nodes for result in results}))
-    rows = [growth_cells(list(same)) for _, same in groupby(results, lambda result: result.job.workload)]
-    return f"At {sizes} nodes:\n\n{markdown(rows)}"
+def growth_tables(results: list[Result]) -> str:
+    """One for time and one for memory, with a workload's sizes side by side."""
+    times, memory = [], []
+    for _, same in groupby(results, lambda result: result.job.workload):
+        sizes = list(same)
+        name = {"workload": f"`{sizes[0].job.title}`"}
+        answer = "NOT LEGAL" if any(each.violations for each in sizes) else sizes[-1].outcome
+        times.append(
+            name
+            | growth_cells("process, ms", "process grows", [each.seconds * 1000 for each in sizes])
+            | growth_cells("`planMs`", "`planMs` grows", [each.plan_ms for each in sizes])
+        )
+        memory.append(
+            name
+            | growth_cells("MiB", "memory grows", [each.peak_mib for each in sizes])
+            | {"answer, at the largest": answer}
+        )
+    nodes = "; ".join(f"{nodes:,}" for nodes in sorted({result.job.nodes for result in results}))
+    return f"At {nodes} nodes:\n\n{markdown(times)}\n{markdown(memory)}"
 
 
 def markdown(rows: list[dict[str, str]]) -> str:

@@ -1,5 +1,6 @@
 """The benchmark driver, at the smallest sizes. Nothing here depends on a time."""
 
+import importlib.util
 import re
 import shutil
 import subprocess
@@ -12,10 +13,23 @@ from xml.etree import ElementTree
 from support import ROOT, STOWAGE, skip
 
 
+def rows_of(text):
+    """The first row of each table, by heading."""
+    tables = [
+        [re.split(r" *\| *", line) for line in part.splitlines()] for part in text.split("\n\n") if part[:1] == "|"
+    ]
+    return {heading: cell for headings, _, cells, *_ in tables for heading, cell in zip(headings, cells, strict=True)}
+
+
+def number(cell):
+    return float(cell.rstrip("x%").replace(",", ""))
+
+
 class Driver(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.page = Path(shutil.copy(ROOT / "docs" / "performance.md", self.folder))
+        shutil.copy(ROOT / "docs" / "packing.md", self.folder)
 
     def bench(self, *arguments, stowage=STOWAGE):
         small = ("--nodes=100", "--sizes=50,100", "--growth=50,100", "--runs=1")
@@ -28,21 +42,31 @@ class Driver(unittest.TestCase):
             "all", "--only=^(empty|grow|budgets|distinct: fit)$", "--peer=Slow <peer>=sh -c 'echo 12.5'"
         )
         self.assertEqual(process.returncode, 0, process.stderr)
-        self.assertRegex(process.stdout, r"`empty` +\| 100 .* -12.0 \$/h, 30 removed .*\| 12.5 ")
+        self.assertRegex(process.stdout, r"(?s)At 100 nodes.*`empty` [^\n]*\| 30 removed .*`empty` +\| 12.5 ")
         self.assertRegex(process.stdout, r"`budgets` +\| [\d.]+; [\d.]+ +\| [\d.]+x ")
         for table in process.stdout.split("\n\n"):
             self.assertIn(table, self.page.read_text())
         labels = [each.text for each in ElementTree.parse(self.folder / "sizes.svg").iterfind("{*}text")]
         self.assertEqual(labels[-2:], ["stowage, grow", "Slow <peer>, grow"])
 
-    def test_a_peer_that_runs_replaces_its_own_baseline_in_the_ratio(self):
-        for peer, seconds in (("Cluster Autoscaler", 500), ("Another", 0.029)):
+    def test_a_baseline_is_shown_only_for_a_peer_that_did_not_run_and_gives_no_ratio(self):
+        for peer, shown in (("Cluster Autoscaler", "500"), ("Another", "(0.0290)")):
             with self.subTest(peer):
-                process = self.bench("--nodes=1000", "--only=^empty$", f"--peer={peer}=sh -c 'echo 500'")
-                headings, _, values = (re.split(r" *\| *", line) for line in process.stdout.splitlines()[:3])
-                row = dict(zip(headings, (value.rstrip("x").replace(",", "") for value in values), strict=True))
-                compared_with = float(row["fastest peer / `planMs`"]) * float(row["`planMs`"]) / 1000
-                self.assertAlmostEqual(compared_with / seconds, 1, delta=0.02)
+                row = rows_of(self.bench("--nodes=1000", "--only=^empty$", f"--peer={peer}=sh -c 'echo 500'").stdout)
+                self.assertEqual(row["Cluster Autoscaler, s"], shown)
+                compared_with = number(row["fastest / `planMs`"]) * number(row["`planMs`"]) / 1000
+                self.assertAlmostEqual(compared_with / 500, 1, delta=0.02)
+
+    def test_no_cost_beats_its_bound(self):
+        for title, sign in (("^grow", 1), ("^shrink$", -1), ("consolidate", 1)):
+            with self.subTest(title):
+                process = self.bench("costs", f"--only={title}", "--other-seeds=6")
+                self.assertEqual(process.returncode, 0, process.stderr)
+                self.assertIn(process.stdout.strip(), (self.folder / "packing.md").read_text())
+                row = rows_of(process.stdout)
+                gap = sign * 100 * (number(row["stowage"]) / number(row["bound"]) - 1)
+                self.assertAlmostEqual(number(row["gap to the bound"]), gap, delta=1)
+                self.assertGreaterEqual(min(number(row["gap to the bound"]), number(row["worst on other seeds"])), 0)
 
     def test_an_illegal_plan_fails_the_run_and_is_not_published(self):
         reckless = self.folder / "reckless"
@@ -56,6 +80,6 @@ class Driver(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if not (shutil.which("hyperfine") and shutil.which("time")):
-        skip("the benchmark driver needs hyperfine and GNU time")
+    if not (shutil.which("hyperfine") and shutil.which("time") and importlib.util.find_spec("scipy")):
+        skip("the benchmark driver needs hyperfine, GNU time and SciPy")
     unittest.main()

@@ -85,11 +85,12 @@ class ManualTest(unittest.TestCase):
         self.assertGreater(len(flags), 50)
         self.assertEqual(flags - set(re.findall(r"--[a-z-]+", reference)), set())
 
-    def test_links_lead_somewhere_and_the_readme_lists_every_page(self):
+    def test_links_lead_somewhere_and_the_readme_lists_every_page_once(self):
         for page in PAGES:
             for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
                 self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
-        self.assertEqual([page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()], [])
+        listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", PAGES[0].read_text(), re.M)
+        self.assertEqual(sorted(listed), [page.name for page in PAGES[1:]])
 
 
 if __name__ == "__main__":

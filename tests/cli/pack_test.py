@@ -10,7 +10,8 @@ from packed_stream import keys_of, records_of, rows_of, sealed
 from support import NOW, ROOT, answer, as_lines, node, pod, run, workload
 
 SOURCE = ROOT / "tests" / "fixtures" / "every-field.yaml"
-FIXTURE = (ROOT / "tests" / "fixtures" / "every-field.v1.pack").read_bytes()
+FIXTURES = {int(path.suffixes[0][2:]): path.read_bytes() for path in SOURCE.parent.glob("every-field.v*.pack")}
+FIXTURE = FIXTURES[max(FIXTURES)]
 MANUAL = (ROOT / "docs" / "packed.md").read_text()
 
 
@@ -27,8 +28,27 @@ def changed(table, **columns):
     return sealed([[*each[:2], {**each[2], **columns}] if each[0] == table else each for each in records_of(FIXTURE)])
 
 
+def columns_of(stream):
+    """Each table's columns, and whether some cell of each is in use."""
+    columns = {}
+    for block in records_of(stream)[2:]:
+        table = "workload" if "replicas" in block[2] else block[0]
+        for column in block[2]:
+            columns[table, column] = columns.get((table, column)) or any(row[column] for row in rows_of(block))
+    return columns
+
+
 class Packing(unittest.TestCase):
-    def test_version_1_reads_as_the_cluster_that_it_was_made_from(self):
+    def test_every_version_has_a_fixture_that_opens_whole(self):
+        self.assertEqual(sorted(FIXTURES), list(range(1, records_of(pack(SOURCE))[0][1] + 1)))
+        for version, stream in FIXTURES.items():
+            with self.subTest(version):
+                repacked = pack(stdin=stream)
+                self.assertEqual(records_of(stream)[0][1], version)
+                self.assertEqual(keys_of(repacked), keys_of(stream))
+                self.assertLessEqual(columns_of(stream).items(), columns_of(repacked).items())
+
+    def test_the_newest_fixture_reads_as_the_cluster_that_it_was_made_from(self):
         self.assertEqual(pack(stdin=FIXTURE), pack(SOURCE))
         self.assertEqual(plan(FIXTURE), plan(SOURCE.read_bytes()))
         self.assertEqual(sealed(records_of(FIXTURE)), FIXTURE)
@@ -40,12 +60,7 @@ class Packing(unittest.TestCase):
             )
             for column in block[2]:
                 self.assertIn(f"`{column}`", line, block[0])
-        used, columns = set(), set()
-        for block in records_of(FIXTURE)[2:]:
-            table = "workload" if "replicas" in block[2] else block[0]
-            columns |= {(table, column) for column in block[2]}
-            used |= {(table, column) for row in rows_of(block) for column, cell in row.items() if cell}
-        self.assertEqual(used, columns)
+        self.assertEqual([column for column, is_used in columns_of(FIXTURE).items() if not is_used], [])
 
     def test_the_manuals_example_is_a_stream(self):
         records = json.loads("[" + re.search(r"```json\n(.*?)```", MANUAL, re.S)[1].replace("]\n[", "],[") + "]")
@@ -80,7 +95,7 @@ class Packing(unittest.TestCase):
     def test_refusals(self):
         header, *blocks = records_of(FIXTURE)
         cases = [
-            (sealed([[header[0], 2, "more"], *blocks]), "has version 2"),
+            (sealed([[header[0], header[1] + 1, "more"], *blocks]), f"has version {header[1] + 1}"),
             (FIXTURE.replace(b"maintenance", b"maintenancy"), "checksum is wrong"),
             (b"".join(map(msgpack.packb, [header, *blocks])), "cut short"),
             (sealed([header, ["gadgets", 0, {}]]), "no known table"),

@@ -1,0 +1,87 @@
+"""What our plans cost, beside the peers' and the best possible."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from .baselines import baselines
+from .inputs import Inputs
+from .jobs import Job
+from .measure import command_for, violations_of
+from .tables import markdown
+
+BOUNDS = Path(__file__).resolve().parent.parent / "bounds.py"
+TRACE_BOUND = 9681.5  # from a linear program over whole-node packings, which bounds.py does not solve
+
+
+@dataclass
+class Cost:
+    job: Job
+    seed: int
+    measure: str  # added, removed or left
+    ours: float
+    bound: float
+    moves: int
+    floor_share: float
+    violations: list[str]
+
+    @property
+    def gap(self) -> float:
+        return (self.ours / self.bound - 1) * (-1 if self.measure == "removed" else 1)
+
+
+def bounds_of(job: Job, inputs: Inputs) -> Any:
+    """They take minutes, so they are kept beside the workload."""
+    if job.workload == "trace":
+        return {"addedAtLeast": {"total": TRACE_BOUND}}
+    state = inputs.file(job, "lines")
+    kept = state.with_suffix(".bounds")
+    if not kept.exists():
+        kept.write_bytes(subprocess.check_output([sys.executable, str(BOUNDS), str(state)]))
+    return json.loads(kept.read_text())
+
+
+def cost_of(job: Job, inputs: Inputs, threads: int) -> Cost:
+    with TemporaryDirectory() as directory:
+        path = Path(directory) / "answer.json"
+        path.write_bytes(subprocess.check_output(command_for(job, inputs, threads)))
+        plan, violations = json.loads(path.read_bytes()), violations_of(job, path, inputs)
+    before, after, floor = (plan["summary"][f"costPerHour{part}"] for part in ("Before", "After", "Floor"))
+    bounds = bounds_of(job, inputs)
+    if "addedAtLeast" in bounds:
+        measure, ours, bound = "added", after - before, bounds["addedAtLeast"]["total"]
+    elif "--consolidate" in job.flags:
+        measure, ours, bound = "left", after, bounds["consolidatedAtLeast"]
+    else:
+        measure, ours, bound = "removed", before - after, bounds["removedAtMost"]["total"]
+    moves = sum(len(removal["moves"]) for removal in plan["scaleDown"])
+    return Cost(job, inputs.seed, measure, ours, bound, moves, floor / after, violations)
+
+
+def cost_tables(costs: list[list[Cost]]) -> str:
+    """Each job has its cost on the main seed, and then on the other seeds."""
+    prices, gaps = [], []
+    for cost, *others in costs:
+        name = {"workload": f"`{cost.job.workload}{' --consolidate' if cost.measure == 'left' else ''}`"}
+        is_legal = not any(each.violations for each in (cost, *others))
+        peers = baselines(cost.job, cost.seed, "cost") if cost.measure != "left" else {}
+        prices.append(
+            name
+            | {"$/h": cost.measure, "stowage": f"{cost.ours:,.1f}" if is_legal else "NOT LEGAL"}
+            | {peer: f"{peers[peer]:,g}" if peer in peers else "" for peer in ("Cluster Autoscaler", "Karpenter")}
+            | {"bound": f"{cost.bound:,.1f}"}
+        )
+        gaps.append(
+            name
+            | {"gap to the bound": f"{cost.gap:.1%}"}
+            | {"worst on other seeds": f"{max(each.gap for each in others):.1%}" if others else ""}
+            | {"pods moved": f"{cost.moves:,}", "floor / cost afterwards": f"{cost.floor_share:.0%}"}
+        )
+    first, seeds = costs[0][0], sorted({each.seed for _, *others in costs for each in others})
+    caption = f"At {first.job.nodes:,} nodes, on seed {first.seed}."
+    caption += f" The other seeds are {', '.join(map(str, seeds))}." if seeds else ""
+    return f"{caption}\n\n{markdown(prices)}\n{markdown(gaps)}"
