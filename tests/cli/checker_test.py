@@ -44,6 +44,10 @@ class Refutations(unittest.TestCase):
     def test_a_move_to_a_cordoned_node(self):
         self.assert_refuted("moves to host, which is cordoned", [*CLUSTER, node("host", cpu=8, unschedulable=True)])
 
+    def test_a_claim_that_is_listed_twice(self):
+        self.plan["placements"][0]["volumes"] *= 2
+        self.assert_refuted("default/data-1 is listed 2 times")
+
     def test_wrong_figures(self):
         for key in ("nodes", "pods", "pendingPods", "costPerHourBefore", "costPerHourAfter"):
             self.plan["summary"][key] += 1
