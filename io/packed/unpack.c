@@ -51,7 +51,8 @@ stw_unpacker *stw_unpacker_create(const stw_packed_format *format, stw_state *st
 
     if (!unpacker)
         stw_fail_out_of_memory();
-    *unpacker = (stw_unpacker){.format = format, .state = state, .changes = changes, .window = window};
+    *unpacker = (stw_unpacker){.format = format, .state = state, .window = window};
+    unpacker->changes = changes;
     XXH3_64bits_reset(&unpacker->checksum);
     return unpacker;
 }

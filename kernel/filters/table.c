@@ -17,7 +17,7 @@ const stw_filter *const stw_filters[STW_FILTER_COUNT] = {
     [STW_DECLARED_FEATURES] = &stw_declared_features,
 };
 
-#define TEXT_OF(constant, filter, text) text,
+#define TEXT_OF(constant, filter, text) (text),
 
 const char *stw_refusal_text(stw_refusal refusal)
 {
