@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,7 @@ SAMPLES = ROOT / "tests" / "samples"
 EXAMPLES = ROOT / "examples"
 STOWAGE = os.environ.get("STOWAGE", str(ROOT / "build" / "stowage"))
 SANITIZED = bool(os.environ.get("STOWAGE_SANITIZE"))
+KINDS_READ = set(re.findall(r'X\(STW_\w+, "(\w+)"', (ROOT / "kernel" / "state" / "state.h").read_text()))
 
 NOW = "2026-01-01T00:00:00Z"
 LONG_AGO = "2025-12-01T00:00:00Z"

@@ -5,9 +5,16 @@
 
 #include "io/packed/schema.h"
 
-#define COLUMN(label, row, member, ...)                                                                               \
-    {                                                                                                                 \
-        .name = (label), .offset = offsetof(row, member), .size = sizeof(__typeof__(((row *)0)->member)), __VA_ARGS__ \
+/* The size of a member, which must be one that stw_integer_in reads. */
+#define SIZE_OF(member)                                                                            \
+    sizeof(struct {                                                                                \
+        __typeof__(member) cell;                                                                   \
+        _Static_assert(sizeof(__typeof__(member)) >= 2, "a packed member needs at least 16 bits"); \
+    })
+
+#define COLUMN(label, row, member, ...)                                                                    \
+    {                                                                                                      \
+        .name = (label), .offset = offsetof(row, member), .size = SIZE_OF(((row *)0)->member), __VA_ARGS__ \
     }
 
 #define KEY(row) COLUMN("key", row, key, .type = STW_KEY_COLUMN)
