@@ -16,13 +16,17 @@ SAMPLES = ROOT / "tests" / "samples"
 EXAMPLES = ROOT / "examples"
 STOWAGE = os.environ.get("STOWAGE", str(ROOT / "build" / "stowage"))
 SANITIZED = bool(os.environ.get("STOWAGE_SANITIZE"))
-KINDS_READ = set(re.findall(r'X\(STW_\w+, "(\w+)"', (ROOT / "kernel" / "state" / "state.h").read_text()))
 
 NOW = "2026-01-01T00:00:00Z"
 LONG_AGO = "2025-12-01T00:00:00Z"
 SAMPLES_NOW = "2026-12-25T10:49:25Z"
 HOST = "kubernetes.io/hostname"
 ZONE = "topology.kubernetes.io/zone"
+
+
+def kinds_read():
+    """The names in STW_KINDS."""
+    return set(re.findall(r'X\(STW_\w+, "(\w+)"', (ROOT / "kernel" / "state" / "state.h").read_text()))
 
 
 def skip(reason):

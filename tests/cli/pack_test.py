@@ -7,7 +7,7 @@ import unittest
 import msgpack
 
 from packed_stream import keys_of, records_of, rows_of, sealed
-from support import KINDS_READ, NOW, ROOT, answer, as_lines, node, pod, run, workload
+from support import NOW, ROOT, answer, as_lines, kinds_read, node, pod, run, workload
 
 SOURCE = ROOT / "tests" / "fixtures" / "every-field.yaml"
 FIXTURES = {int(path.suffixes[0][2:]): path.read_bytes() for path in SOURCE.parent.glob("every-field.v*.pack")}
@@ -63,9 +63,9 @@ class Packing(unittest.TestCase):
         self.assertEqual([column for column, is_used in columns_of(FIXTURE).items() if not is_used], [])
 
     def test_the_fixture_has_and_the_manual_lists_every_kind(self):
-        self.assertEqual({key.split("/")[0] for key in keys_of(FIXTURE)}, KINDS_READ)
+        self.assertEqual({key.split("/")[0] for key in keys_of(FIXTURE)}, kinds_read())
         table = (ROOT / "docs" / "input.md").read_text().split("## Kinds\n\n")[1].split("\n\n")[0]
-        self.assertLessEqual(KINDS_READ, set(re.findall(r"\w+", table)))
+        self.assertLessEqual(kinds_read(), set(re.findall(r"\w+", table)))
 
     def test_the_manuals_example_is_a_stream(self):
         records = json.loads("[" + re.search(r"```json\n(.*?)```", MANUAL, re.S)[1].replace("]\n[", "],[") + "]")

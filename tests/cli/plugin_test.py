@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 from fake_cluster import KINDS, RESOURCE_VERSION, plural, serve
 from running import Running
-from support import KINDS_READ, ROOT, SAMPLES, SAMPLES_NOW, as_lines, group, node, pod, run
+from support import ROOT, SAMPLES, SAMPLES_NOW, as_lines, group, kinds_read, node, pod, run
 
 SMALL = [node("n1"), pod("web", "n1")]
 
@@ -59,7 +59,7 @@ class PluginTest(unittest.TestCase):
         self.assertEqual({verb for rule in rules for verb in rule["verbs"]}, {"list", "watch"})
 
     def test_every_kind_is_listed_but_those_that_only_files_bring(self):
-        self.assertEqual(KINDS_READ - set(KINDS), {"NodeGroup", "CronJob"})
+        self.assertEqual(kinds_read() - set(KINDS), {"NodeGroup", "CronJob"})
 
     def test_kubectl_gets_its_own_flags(self):
         self.start(SMALL)
