@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/state/autoscaler.h"
+#include "kernel/state/gangs.h"
 #include "kernel/state/karpenter.h"
 #include "kernel/state/profile.h"
 
@@ -31,7 +32,8 @@ typedef struct stw_shape {
     const stw_affinity_term *affinity, *anti_affinity;
     int32_t priority;
     uint16_t features;
-    uint16_t has_resource_claims;
+    uint16_t has_resource_claims; /* the details list them, unless they come from a packed stream of version 1 */
+    const stw_gang_name *gang;
 
     /* What only the scores read, but for the name of the profile. */
     stw_str scheduler_name; /* null for default-scheduler */
@@ -76,9 +78,11 @@ enum {
 typedef struct stw_pod_details {
     const stw_label *replica_labels; /* those of stw_is_replica_label */
     const stw_pvc_use *pvcs;         /* in the pod's order */
-    const stw_amount *held;          /* with STW_POD_RESIZING */
-    const stw_amount *limits;        /* as a quota counts them */
-    const stw_recipe *recipe;        /* only of a template, and of a manifest's pod */
+    const stw_claim_use *device_claims;
+    stw_str kueue_queue;      /* namespace/name, or namespace/ with no name; only while a gate of Kueue's holds it */
+    const stw_amount *held;   /* with STW_POD_RESIZING */
+    const stw_amount *limits; /* as a quota counts them */
+    const stw_recipe *recipe; /* only of a template, and of a manifest's pod */
     stw_str nominated_node;
     stw_str priority_class;
     stw_time deleted;

@@ -31,6 +31,16 @@
     X(STW_CONFIG_MAPS, "ConfigMap", stw_config_map)                                            \
     X(STW_MACHINE_DEPLOYMENTS, "MachineDeployment", stw_machine_set)                           \
     X(STW_MACHINE_SETS, "MachineSet", stw_machine_set)                                         \
+    X(STW_RESOURCE_SLICES, "ResourceSlice", stw_resource_slice)                                \
+    X(STW_DEVICE_CLASSES, "DeviceClass", stw_device_class)                                     \
+    X(STW_DEVICE_TAINT_RULES, "DeviceTaintRule", stw_device_taint_rule)                        \
+    X(STW_RESOURCE_CLAIMS, "ResourceClaim", stw_resource_claim)                                \
+    X(STW_CLAIM_TEMPLATES, "ResourceClaimTemplate", stw_claim_template)                        \
+    X(STW_VOLCANO_GROUPS, "PodGroup", stw_pod_group)                                           \
+    X(STW_COSCHEDULING_GROUPS, "PodGroup", stw_pod_group)                                      \
+    X(STW_KUBERNETES_GROUPS, "PodGroup", stw_pod_group)                                        \
+    X(STW_PROVISIONING_REQUESTS, "ProvisioningRequest", stw_provisioning_request)              \
+    X(STW_POD_TEMPLATES, "PodTemplate", stw_workload)                                          \
     X(STW_DEPLOYMENTS, "Deployment", stw_workload)                                             \
     X(STW_REPLICA_SETS, "ReplicaSet", stw_workload)                                            \
     X(STW_REPLICATION_CONTROLLERS, "ReplicationController", stw_workload)                      \
