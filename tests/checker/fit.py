@@ -28,7 +28,7 @@ def diagnose(cluster: Cluster, pod: Pod, nodes: Iterable[Node]) -> Json:
     }
 
 
-def fit(state: State) -> dict[str, Json]:
+def fit(state: State, now: float) -> dict[str, Json]:
     """The diagnosis of each pending pod."""
-    cluster = Cluster(state, None)
+    cluster = Cluster(state, None, now)
     return {pod.name: diagnose(cluster, pod, cluster.nodes.values()) for pod in state.pending}

@@ -9,7 +9,7 @@ from .constraints import REQUIRED
 from .documents import Json, dig, labels_of, namespace_of
 from .new_claims import create_claim
 from .objects import Objects
-from .pods import REFUSAL
+from .pods import FUTURE, REFUSAL
 from .quotas import why_over_quota
 from .resources import effective_request, thousandths
 from .templates import daemon_spec
@@ -88,7 +88,7 @@ class PodMaker:
             pod = admitted_pod(draft, self._objects.all_of, self._now)
             overhead = thousandths(pod["spec"].get("overhead")) + self._injected
             pod["spec"]["overhead"] = {name: f"{amount}m" for name, amount in overhead.items()}
-            self._objects.put(pod | {REFUSAL: why_over_quota(self._objects, pod, self._now)})
+            self._objects.put(pod | {FUTURE: True, REFUSAL: why_over_quota(self._objects, pod, self._now)})
 
     def _fresh_name(self) -> str:
         names = (f"{self._name}-new-{number}" for number in count(1))

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .constraints import AffinityTerm, NodeChoice, Spread, parse_affinity_terms, parse_node_choice, parse_spreads
+from .device_claims import DeviceUse, parse_device_uses
 from .disks import Disk, parse_disks
 from .documents import Json, annotations_of, controller_of, dig, labels_of, namespace_of
+from .gang_names import GangName, parse_gang_name
 from .matching import Toleration, parse_toleration
 from .resources import effective_request, is_sidecar
 from .units import parse_duration, parse_time
@@ -15,6 +17,7 @@ DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt"
 AUTOSCALER = "cluster-autoscaler.kubernetes.io/"
 ANY_ADDRESS = "0.0.0.0"
 REFUSAL = "refusal"  # a key that only the pods of a what-if have
+FUTURE = "future"  # another, for a pod that has yet to be made
 
 
 class Identity(NamedTuple):
@@ -49,7 +52,7 @@ class Needs(NamedTuple):
     affinity: tuple[AffinityTerm, ...]
     anti_affinity: tuple[AffinityTerm, ...]
     features: frozenset[str]
-    uses_devices: bool
+    devices: tuple[DeviceUse, ...]
     refusal: str | None  # why admission would not have it
 
 
@@ -86,6 +89,8 @@ class Pod:
     started: float | None
     deleted: float | None
     grace_seconds: int
+    extended_claim: str | None  # the ResourceClaim that the scheduler made for its extended resources
+    gang: GangName | None
 
     @property
     def namespace(self) -> str:
@@ -154,7 +159,7 @@ def parse_needs(obj: Json) -> Needs:
         affinity=parse_affinity_terms(spec, "podAffinity", namespace, labels),
         anti_affinity=parse_affinity_terms(spec, "podAntiAffinity", namespace, labels),
         features=required_features(spec),
-        uses_devices=bool(spec.get("resourceClaims")),
+        devices=parse_device_uses(obj, FUTURE in obj),
         refusal=obj.get(REFUSAL),
     )
 
@@ -196,6 +201,7 @@ def parse_pod(obj: Json) -> Pod:
     annotations, owner = annotations_of(obj), parse_owner(obj)
     created, deleted = parse_time(metadata.get("creationTimestamp")), parse_time(metadata.get("deletionTimestamp"))
     grace = spec.get("terminationGracePeriodSeconds")
+    extended_claim = dig(status, "extendedResourceClaimStatus", "resourceClaimName")
     return Pod(
         name=f"{namespace_of(obj)}/{metadata['name']}",
         identity=Identity(namespace_of(obj), frozenset(labels_of(obj).items()), deleted is not None),
@@ -227,4 +233,6 @@ def parse_pod(obj: Json) -> Pod:
         or created,
         deleted=deleted,
         grace_seconds=30 if grace is None else grace,
+        extended_claim=extended_claim and f"{namespace_of(obj)}/{extended_claim}",
+        gang=parse_gang_name(obj),
     )

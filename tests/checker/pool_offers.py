@@ -58,7 +58,7 @@ class Offers:
     @cached_property
     def _bench(self) -> Cluster:
         """The untouched cluster, in which nodes are tried."""
-        return Cluster(self._state, self._policy, self._templates.daemons)
+        return Cluster(self._state, self._policy, self._policy.now, self._templates.daemons)
 
     def counted(self, pool: NodePool) -> list[Node]:
         return [node for node in self._pools.counted(pool) if node.name not in self._freed]

@@ -5,6 +5,7 @@ from itertools import chain
 from .cluster import Cluster
 from .documents import Json
 from .evictions import would_be_replaced
+from .gangs import find_gangs
 from .nodes import Node
 from .pods import Pod
 from .policy import Policy
@@ -21,6 +22,7 @@ class Preemptions:
         self._entries, self._verdict = entries, verdict
         pods = chain(state.pending, *state.pods_on.values())
         self._expendable = {pod.name for pod in pods if policy.is_expendable(pod)}  # a replay has them on no node
+        self._gangs = find_gangs(state)
         self._next = 0
 
     def victims_of(self, pod: Pod, node: Node, cluster: Cluster) -> list[Pod]:
@@ -40,6 +42,8 @@ class Preemptions:
                 self._verdict.fault(step, f"{name} is not on {node.name}")
             elif present[name].priority >= pod.priority:
                 self._verdict.fault(step, f"{name} has no lower priority than {pod.name}")
+            elif present[name] in self._gangs:
+                self._verdict.fault(step, f"{name} is a member of the gang {self._gangs[present[name]].name}")
             else:
                 victims.append(present.pop(name))
         return victims

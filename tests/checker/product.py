@@ -98,7 +98,7 @@ def judge_answer(case: Case, answer: Json) -> list[str]:
     if case.command == "fit":
         return [
             problem
-            for expect in (case.expect, {"pods": fit(case.state())})
+            for expect in (case.expect, {"pods": fit(case.state(), case.policy().now)})
             if expect
             for problem in compare_fit(answer, expect)
         ]

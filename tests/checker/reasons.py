@@ -23,8 +23,9 @@ def always_land(cluster: Cluster, pods: list[Pod], hosts: list[Node]) -> bool:
         if not fitting:
             return False
         for node in fitting if len(pods) > 1 else []:
-            cluster.add_pod(pod, node)
-            others_land = always_land(cluster, [each for each in pods if each is not pod], hosts)
+            with cluster.devices.trial():
+                cluster.land(pod, node)
+                others_land = always_land(cluster, [each for each in pods if each is not pod], hosts)
             cluster.remove_pod(pod, node)
             if not others_land:
                 return False
@@ -78,7 +79,7 @@ class Reasons:
             return [{"reason": each} for each in reasons] + ([] if "NotAutoscaled" in reasons else blocked)
         if group.size + scene.sizes.added[group.name] <= group.min_size:
             return [{"reason": "NodeGroupMinSizeReached"}]
-        reason = ineligibility(node, pods, scene.policy)
+        reason = ineligibility(node, scene.cluster, scene.policy)
         return [{"reason": reason}] if reason else blocked
 
     def _is_pools_and_took_pods(self, name: str) -> bool:
@@ -127,8 +128,9 @@ class Reasons:
         moving = self._scene.steps.rules.judge(node, cluster.pods_on[name]).moving
         if self._scene.by_scheduler or len(moving) > MOST_PODS or len(cluster.nodes) > MOST_NODES:
             return False
-        pods = cluster.remove_node(node)
-        hosts = [each for each in cluster.nodes.values() if not each.cordoned and each.name not in self._barred]
-        certain = always_land(cluster, moving, hosts)
+        with cluster.devices.trial():
+            pods = cluster.drain(node)
+            hosts = [each for each in cluster.nodes.values() if not each.cordoned and each.name not in self._barred]
+            certain = always_land(cluster, moving, hosts)
         cluster.add_node(node, pods)
         return certain

@@ -25,11 +25,14 @@ def replay_drain(scene: Scene) -> None:
         step, name = f"scaleDown[{index}]", entry["node"]
         if name not in scene.state.nodes or name not in scene.cluster.nodes:
             continue
-        pods = list(scene.cluster.pods_on[name])
-        scene.remove(step, entry)
         if each:
+            pods = list(scene.cluster.pods_on[name])
+            with scene.cluster.devices.trial():
+                scene.remove(step, entry)
             scene.steps.undo_removal(scene.state.nodes[name], pods)
-        elif hosts := sorted(named.intersection(move["to"] for move in entry["moves"])):
+            continue
+        scene.remove(step, entry)
+        if hosts := sorted(named.intersection(move["to"] for move in entry["moves"])):
             verdict.fault(step, f"a pod lands on {hosts[0]}, which was named")
     reasons.check()
 

@@ -5,6 +5,7 @@ from collections import Counter
 from .drain import is_long_terminating
 from .eligibility import ineligibility
 from .evictions import find_evictions, would_be_replaced
+from .gang_checks import check_gangs, may_serve
 from .pods import Pod
 from .pool_removal import reasons_to_stay
 from .reasons import Reasons
@@ -26,7 +27,7 @@ def evict(scene: Scene) -> list[Pod]:
     due = [eviction for eviction in evictions.values() if eviction.at <= scene.policy.now]
     for eviction in due:
         if not scene.policy.is_expendable(eviction.pod):
-            scene.cluster.remove_pod(eviction.pod, eviction.node)
+            scene.cluster.evict(eviction.pod, eviction.node)
     return [eviction.pod for eviction in due if would_be_replaced(eviction.pod)]
 
 
@@ -38,7 +39,7 @@ def let_go(scene: Scene) -> list[Pod]:
         for pod in list(cluster.pods_on[node.name]) if displaced or rules.replaced else []:
             ends = pod in rules.replaced and not is_long_terminating(pod, now) and not node.is_unreachable()
             if ends or pod in displaced:
-                cluster.remove_pod(pod, node)
+                cluster.evict(pod, node)
                 gone.append(pod)
     return [pod for pod in gone if pod in displaced]
 
@@ -64,14 +65,15 @@ def place(scene: Scene, homeless: dict[str, Pod]) -> None:
 def scale_down(scene: Scene) -> None:
     scene.require_each_node_once(set(scene.state.nodes))
     reasons = Reasons(scene, barred=set())
-    before_moves = {name: list(pods) for name, pods in scene.cluster.pods_on.items()}
+    members = scene.group_of.keys() & (entry["node"] for entry in scene.document["scaleDown"])
+    before_moves = {name: ineligibility(scene.state.nodes[name], scene.cluster, scene.policy) for name in members}
     for index, entry in enumerate(scene.document["scaleDown"]):
         step, name = f"scaleDown[{index}]", entry["node"]
         if name not in scene.state.nodes or name not in scene.cluster.nodes:
             continue
         node = scene.cluster.nodes[name]
         if name in scene.group_of:
-            reason = ineligibility(node, before_moves[name], scene.policy)
+            reason = before_moves[name]
         else:
             reason = ", ".join(reasons_to_stay(node, scene.cluster.pods_on[name], scene.pools, scene.policy))
         if reason:
@@ -114,12 +116,26 @@ def check_new_nodes_used(scene: Scene, homeless: dict[str, Pod]) -> None:
         verdict.fault("newNodes", "the nodes added for moved pods cost no less than the nodes removed")
 
 
+def check_margin(scene: Scene, homeless: dict[str, Pod], short: set[Pod]) -> None:
+    """Under the scheduler a new node may be empty, but not because its gang has been given up."""
+    if not short or not scene.by_scheduler or scene.document["scaleDown"]:
+        return
+    others = [pod for pod in homeless.values() if pod not in short]
+    for index, entry in enumerate(scene.document["newNodes"]):
+        name, group = entry["name"], scene.groups.get(entry["group"])
+        is_excused = entry["upcoming"] or (group and scene.sizes.spare_nodes_allowed(group))
+        if name in scene.steps.announced and not is_excused and not may_serve(scene, name, others):
+            scene.verdict.refute(f"newNodes[{index}]", f"{name} suits no pod but those of a gang that is short")
+
+
 def replay_plan(scene: Scene) -> None:
     scene.announce_new_nodes()
     homeless = {pod.name: pod for pod in scene.state.pending + evict(scene) + let_go(scene)}
     place(scene, homeless)
     scene.steps.finish_stages()
-    check_unschedulable(scene, homeless)
+    short = check_gangs(scene, homeless)
+    check_unschedulable(scene, homeless, short)
     scale_down(scene)
     check_new_nodes_used(scene, homeless)
+    check_margin(scene, homeless, short)
     check_summary(scene)

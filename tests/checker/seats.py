@@ -7,6 +7,7 @@ from . import filters
 from .cluster import Cluster
 from .documents import Json, annotations_of
 from .evictions import find_evictions
+from .gangs import find_gangs
 from .objects import Objects
 from .pods import Pod, parse_pod
 from .policy import Policy
@@ -52,7 +53,7 @@ def check_room(pod: Pod, after: State, seated: set[str], verdict: Verdict) -> No
     used = Counter(pods=len(others))
     for each in others:
         used.update(dict(each.needs.request) if each.name in seated else each.held)
-    for resource, amount in [*pod.needs.request, ("pods", 1)]:
+    for resource, amount in [*after.inventory.asked_of(pod, node), ("pods", 1)]:
         if amount and amount + used[resource] > node.allocatable.get(resource, 0):
             if not resource.startswith(filters.TPU_PREFIX):
                 verdict.refute("seated", f"{node.name} has too little {resource} for {pod.name}")
@@ -62,7 +63,7 @@ def check_room(pod: Pod, after: State, seated: set[str], verdict: Verdict) -> No
 
 def check_seats(seats: list[Json], before: State, after: State, policy: Policy, verdict: Verdict) -> None:
     """`before` is the state after the what-if, and `after` has the seats taken as well."""
-    then, now, cluster = pods_of(before), pods_of(after), Cluster(after, None)
+    then, now, cluster = pods_of(before), pods_of(after), Cluster(after, None, policy.now)
     due = {name for name, each in find_evictions(before, policy.now).items() if each.at <= policy.now}
     highest = max((then[seat["pod"]].priority for seat in seats if seat["node"]), default=None)
     for seat in seats:
@@ -79,10 +80,18 @@ def check_seats(seats: list[Json], before: State, after: State, policy: Policy, 
                 verdict.refute("seated", f"{pod.name} does not fit {pod.node}: {reason}")
 
 
+def check_seated_gangs(after: State, verdict: Verdict) -> None:
+    on_nodes = set(chain(*after.pods_on.values()))
+    for pod, gang in find_gangs(after).items():
+        if pod.name in after.seated and (why := gang.shortfall(on_nodes)):
+            verdict.refute("seated", f"{pod.name} of the gang {gang.name} has a seat, but {why}")
+
+
 def check_nobody_is_left(new: set[str], after: State, policy: Policy, verdict: Verdict) -> None:
     """Else the drain could give away the room of a pod that the what-if has made."""
-    cluster, pools = Cluster(after, None), Pools(after, policy)
+    cluster, pools = Cluster(after, None, policy.now), Pools(after, policy)
     cluster.closed = pools.starting_nodes() | {name for name, claim in pools.claim_of.items() if claim.is_being_deleted}
-    for pod in (each for each in after.pending if each.name in new and not each.needs.claims):
+    gangs = find_gangs(after)
+    for pod in (each for each in after.pending if each.name in new and not each.needs.claims and each not in gangs):
         if hosts := [name for name, node in after.nodes.items() if not filters.refusal(cluster, pod, node)]:
             verdict.refute("seated", f"{pod.name} is missing, though it fits {hosts[0]}")

@@ -17,8 +17,9 @@ SHUT_OUT = "pod never preempts, and expendable pods hold the room that it needs"
 
 def refusal_of_fresh_node(scene: Scene, pod: Pod, template: Template) -> Refusal | None:
     node, pods = template.instance("a fresh node")
-    scene.cluster.add_node(node, pods)
-    refused = refusal(scene.cluster, pod, node)
+    with scene.cluster.devices.trial():
+        scene.cluster.launch(node, pods)
+        refused = refusal(scene.cluster, pod, node)
     scene.cluster.remove_node(node)
     return refused
 
@@ -86,7 +87,8 @@ def check_pod(scene: Scene, step: str, pod: Pod, entry: Json) -> None:
         scene.verdict.refute(step, f"the message should be {message!r}, not {entry['message']!r}")
 
 
-def check_unschedulable(scene: Scene, homeless: dict[str, Pod]) -> None:
+def check_unschedulable(scene: Scene, homeless: dict[str, Pod], short: set[Pod]) -> None:
+    """`short` has the members of the gangs that are so."""
     tried: set[tuple[Identity, Needs, bool, str, str | None]] = set()  # pods alike are tried once
     for index, entry in enumerate(scene.document["unschedulable"]):
         step, pod = f"unschedulable[{index}]", homeless.get(entry["pod"])
@@ -95,6 +97,9 @@ def check_unschedulable(scene: Scene, homeless: dict[str, Pod]) -> None:
         if scene.policy.is_expendable(pod):
             if entry["message"] != "pod is expendable":
                 scene.verdict.refute(step, f"{pod.name} is expendable")
+        elif pod in short:
+            if not entry["message"].startswith("gang "):
+                scene.verdict.refute(step, f"the message should say that the gang of {pod.name} is short")
         elif (
             alike := (pod.identity, pod.needs, pod.never_preempts, pod.scheduler, scene.policy.why_no_node_for(pod))
         ) not in tried:

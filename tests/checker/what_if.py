@@ -8,13 +8,14 @@ from .budgets import budgets_kept_up
 from .documents import Json, namespace_of, read_documents, unwrap
 from .evictions import would_be_replaced
 from .filters import pinned_names
+from .freed_claims import claims_let_go
 from .matching import parse_selector_text, selects
 from .new_claims import create_claim
 from .nodes import Node, parse_node
 from .objects import Objects
-from .pods import Pod, parse_pod
+from .pods import FUTURE, Pod, parse_pod
 from .policy import Policy
-from .seats import check_nobody_is_left, check_seats, pods_of, take_seat
+from .seats import check_nobody_is_left, check_seated_gangs, check_seats, pods_of, take_seat
 from .state import WORKLOAD_KINDS, State, key_of
 from .units import format_time
 from .verdict import Verdict
@@ -30,7 +31,7 @@ def add(objects: Objects, manifests: list[Json], now: str) -> None:
         if each["kind"] == "PersistentVolumeClaim" and key_of(each) not in objects:
             create_claim(objects, each["metadata"], each["spec"])
         elif each["kind"] == "Pod":
-            objects.put(admitted_pod(each, objects.all_of, now))
+            objects.put(admitted_pod(each, objects.all_of, now) | {FUTURE: True})
         elif each["kind"] in WORKLOAD_KINDS:
             apply_workload(objects, each, now)
 
@@ -87,7 +88,7 @@ class Supposition:
                 del objects[key_of(obj)]
         self._listed_kinds = {kind for kind, _ in objects}
         self._old_pods = {name for kind, name in objects if kind == "Pod"}
-        with budgets_kept_up(objects):
+        with budgets_kept_up(objects), claims_let_go(objects, policy):
             add(objects, [obj for path in policy.add for obj, _ in unwrap(read_documents(path))], self._now)
             for text in policy.scale:
                 scale(objects, text, self._now)
@@ -103,10 +104,12 @@ class Supposition:
         pods = pods_of(before)
         known = [each for each in seats if each["pod"] in pods and each["node"] in (None, *before.nodes)]
         verdict.require_each_once("seated", (each["pod"] for each in known), (each["pod"] for each in seats))
-        with budgets_kept_up(self._objects):
+        with claims_let_go(self._objects, self._policy), budgets_kept_up(self._objects):
             for seat in known:
                 take_seat(self._objects, seat, self._now)
         after = self.state()
+        after.seated = [each["pod"] for each in known if each["node"]]
+        check_seated_gangs(after, verdict)
         check_seats(known, before, after, self._policy, verdict)
         check_nobody_is_left(pods.keys() - self._old_pods, after, self._policy, verdict)
         return after
