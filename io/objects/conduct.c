@@ -9,6 +9,8 @@ static bool runs_to_completion(const stw_object *workload)
 
 stw_value stw_spec_with_template(const stw_object *workload)
 {
+    if (workload->kind == STW_POD_TEMPLATES)
+        return workload->whole.map;
     return workload->kind == STW_CRON_JOBS ? stw_get(stw_field(&workload->spec, "jobTemplate"), "spec")
                                            : workload->spec.map;
 }

@@ -42,6 +42,16 @@ static const struct {
     [STW_CONFIG_MAPS] = {"", NAMESPACED, stw_decode_config_map},
     [STW_MACHINE_DEPLOYMENTS] = {"cluster.x-k8s.io", NAMESPACED, stw_decode_machine_set},
     [STW_MACHINE_SETS] = {"machine.openshift.io", NAMESPACED, stw_decode_machine_set},
+    [STW_RESOURCE_SLICES] = {"resource.k8s.io", CLUSTER_WIDE, stw_decode_resource_slice},
+    [STW_DEVICE_CLASSES] = {"resource.k8s.io", CLUSTER_WIDE, stw_decode_device_class},
+    [STW_DEVICE_TAINT_RULES] = {"resource.k8s.io", CLUSTER_WIDE, stw_decode_device_taint_rule},
+    [STW_RESOURCE_CLAIMS] = {"resource.k8s.io", NAMESPACED, stw_decode_resource_claim},
+    [STW_CLAIM_TEMPLATES] = {"resource.k8s.io", NAMESPACED, stw_decode_claim_template},
+    [STW_VOLCANO_GROUPS] = {"scheduling.volcano.sh", NAMESPACED, stw_decode_volcano_group},
+    [STW_COSCHEDULING_GROUPS] = {"scheduling.x-k8s.io", NAMESPACED, stw_decode_coscheduling_group},
+    [STW_KUBERNETES_GROUPS] = {"scheduling.k8s.io", NAMESPACED, stw_decode_kubernetes_group},
+    [STW_PROVISIONING_REQUESTS] = {"autoscaling.x-k8s.io", NAMESPACED, stw_decode_provisioning_request},
+    [STW_POD_TEMPLATES] = {"", NAMESPACED, stw_decode_workload},
     [STW_DEPLOYMENTS] = {"apps", NAMESPACED, stw_decode_workload},
     [STW_REPLICA_SETS] = {"apps", NAMESPACED, stw_decode_workload},
     [STW_REPLICATION_CONTROLLERS] = {"", NAMESPACED, stw_decode_workload},
@@ -52,12 +62,32 @@ static const struct {
     [STW_CUSTOM_WORKLOADS] = {"", NAMESPACED, stw_decode_custom_workload},
 };
 
+static stw_kind pod_group_kind_in(stw_text group)
+{
+    if (stw_text_is(group, "scheduling.sigs.k8s.io")) /* scheduler-plugins' earlier name */
+        return STW_COSCHEDULING_GROUPS;
+    for (stw_kind kind = STW_VOLCANO_GROUPS; kind <= STW_KUBERNETES_GROUPS; kind++)
+        if (stw_text_is(group, kinds[kind].api_group))
+            return kind;
+    return STW_KIND_COUNT;
+}
+
+bool stw_is_ambiguous(stw_text api_version, stw_text name)
+{
+    return stw_text_is(name, "PodGroup") && !stw_api_group_of(api_version).size;
+}
+
 stw_kind stw_kind_in_api(stw_text api_version, stw_text name)
 {
     stw_kind kind = stw_kind_named(name.bytes, name.size);
     stw_text group = stw_api_group_of(api_version);
 
     if (kind == STW_CUSTOM_WORKLOADS)
+        return STW_KIND_COUNT;
+    if (stw_text_is(name, "PodGroup"))
+        return pod_group_kind_in(group);
+    /* The alpha claims had other fields, and would seem to ask for nothing. */
+    if (kind != STW_DEVICE_TAINT_RULES && stw_text_starts(api_version, "resource.k8s.io/v1alpha"))
         return STW_KIND_COUNT;
     /* With no group named, or the one that workloads once had, no other kind can be meant. */
     if (kind == STW_KIND_COUNT || !group.size || stw_text_is(group, "extensions"))

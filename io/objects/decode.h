@@ -17,6 +17,9 @@ typedef union {
 /* STW_KIND_COUNT for a kind that we don't use, such as another API group's of the same name. */
 stw_kind stw_kind_in_api(stw_text api_version, stw_text name);
 
+/* Whether several of our kinds have this name, and the apiVersion names no group. */
+bool stw_is_ambiguous(stw_text api_version, stw_text name);
+
 bool stw_is_namespaced(stw_kind kind);
 
 /* Gives only the key, which is enough to delete by. For both of these, only the object's `whole` need be set. */

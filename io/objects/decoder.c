@@ -82,6 +82,35 @@ stw_str stw_string_or(stw_decoder *decoder, stw_value value, const char *fallbac
     return fallback ? stw_intern_text(decoder->interner, fallback) : NULL;
 }
 
+stw_str stw_need_name(stw_decoder *decoder, stw_value map, const char *field)
+{
+    stw_value name = stw_need(map, field);
+
+    if (!stw_text_of(name).size)
+        stw_reject(name, "it is empty");
+    return stw_string_of(decoder->interner, name);
+}
+
+stw_str stw_key_beside(stw_decoder *decoder, const stw_object *object, stw_value name)
+{
+    stw_text text = stw_clean_text_of(name);
+
+    return text.size ? stw_join(decoder, stw_interned_text(object->namespace_name), '/', text) : NULL;
+}
+
+void stw_refuse_repeated(stw_value list, const char *field)
+{
+    if (stw_count_searched(list) < 2)
+        return;
+    STW_EACH_ITEM (item, list) {
+        stw_value name = stw_need(item, field);
+
+        STW_EACH_ITEM (earlier, list)
+            if (earlier.at < item.at && stw_same_text(stw_text_of(stw_get(earlier, field)), stw_text_of(name)))
+                stw_reject(name, "an earlier item has the same %s", field);
+    }
+}
+
 stw_str stw_label_text_of(stw_decoder *decoder, stw_value value)
 {
     stw_spelling room;
@@ -135,34 +164,39 @@ const stw_str *stw_finish_names(stw_decoder *decoder, stw_name_list names)
     return STW_INTERN_LIST(decoder->interner, names.items, count);
 }
 
-typedef struct {
-    stw_str key;
-    stw_value value;
-} written_label;
-
-static int by_key_then_place(const void *one_label, const void *other_label)
+static int by_key_then_place(const void *one_entry, const void *other_entry)
 {
-    const written_label *one = one_label, *other = other_label;
+    const stw_entry *one = one_entry, *other = other_entry;
 
     return one->key == other->key ? STW_ORDER(one->value.at, other->value.at) : stw_compare_text(one->key, other->key);
 }
 
-stw_label_set stw_collect_labels(stw_decoder *decoder, stw_value map)
+stw_entries stw_collect_entries(stw_decoder *decoder, stw_value map)
 {
-    size_t most = stw_count_keys(map), count = 0;
-    written_label *written = STW_SCRATCH(decoder, written_label, most);
-    stw_label_set labels = {STW_SCRATCH(decoder, stw_label, most), 0};
+    stw_entry *written = STW_SCRATCH(decoder, stw_entry, stw_count_keys(map));
+    stw_entries entries = {written, 0};
+    size_t count = 0;
 
     STW_EACH_KEY (key, map)
         if (stw_present(key))
-            written[count++] = (written_label){stw_string_of(decoder->interner, key), stw_value_at(key)};
+            written[count++] = (stw_entry){stw_string_of(decoder->interner, key), stw_value_at(key)};
     stw_sort(written, count, sizeof *written, by_key_then_place);
-    for (const written_label *each = written; each < written + count; each++) {
+    for (const stw_entry *each = written; each < written + count; each++) {
         bool is_written_again = each + 1 < written + count && each[1].key == each->key;
 
         if (!is_written_again && stw_present(each->value))
-            labels.items[labels.count++] = (stw_label){each->key, stw_label_text_of(decoder, each->value)};
+            entries.items[entries.count++] = *each;
     }
+    return entries;
+}
+
+stw_label_set stw_collect_labels(stw_decoder *decoder, stw_value map)
+{
+    stw_entries entries = stw_collect_entries(decoder, map);
+    stw_label_set labels = {STW_SCRATCH(decoder, stw_label, entries.count), 0};
+
+    STW_EACH (entry, entries)
+        labels.items[labels.count++] = (stw_label){entry->key, stw_label_text_of(decoder, entry->value)};
     return labels;
 }
 
@@ -198,4 +232,13 @@ const stw_owner *stw_decode_controller(stw_decoder *decoder, const stw_object *o
         return stw_intern(decoder->interner, &owner, sizeof owner);
     }
     return NULL;
+}
+
+bool stw_has_true_condition(stw_value conditions, stw_text type)
+{
+    stw_count_searched(conditions);
+    STW_EACH_ITEM (condition, conditions)
+        if (stw_same_text(stw_text_of(stw_get(condition, "type")), type))
+            return stw_condition_is(condition, "True");
+    return false;
 }

@@ -89,6 +89,15 @@ stw_str stw_join(stw_decoder *decoder, stw_text first, char separator, stw_text 
 /* The string, or `fallback` (which may be null) where it is absent or empty. */
 stw_str stw_string_or(stw_decoder *decoder, stw_value value, const char *fallback);
 
+/* A field that must be a string, and not empty. */
+stw_str stw_need_name(stw_decoder *decoder, stw_value map, const char *field);
+
+/* The key of what has this name in the object's namespace. Null where the name is absent or empty. */
+stw_str stw_key_beside(stw_decoder *decoder, const stw_object *object, stw_value name);
+
+/* Fails if two items of a list of maps have the same string in this field. */
+void stw_refuse_repeated(stw_value list, const char *field);
+
 /* The value of a label, an annotation or the like, which people also write as a bare number or boolean. */
 stw_str stw_label_text_of(stw_decoder *decoder, stw_value value);
 
@@ -105,6 +114,19 @@ typedef STW_LIST(stw_str) stw_name_list;
 
 /* The names in order, each once. It reorders the list. */
 const stw_str *stw_finish_names(stw_decoder *decoder, stw_name_list names);
+
+typedef struct {
+    stw_str key;
+    stw_value value;
+} stw_entry;
+
+typedef struct {
+    stw_entry *items;
+    size_t count;
+} stw_entries;
+
+/* A map's entries that are not null, in scratch memory: by key, and each key once. */
+stw_entries stw_collect_entries(stw_decoder *decoder, stw_value map);
 
 /* Labels as a state keeps them, but in scratch memory. */
 typedef struct {
@@ -145,4 +167,11 @@ static inline stw_time stw_later(stw_time one, stw_time other)
 static inline bool stw_condition_is(stw_value condition, const char *status)
 {
     return stw_equals(stw_get(condition, "status"), status);
+}
+
+bool stw_has_true_condition(stw_value conditions, stw_text type);
+
+static inline bool stw_is_being_deleted(const stw_object *object)
+{
+    return stw_time_of(stw_field(&object->metadata, "deletionTimestamp")) != STW_NO_TIME;
 }

@@ -1,5 +1,7 @@
 #include "io/objects/constraints.h"
+#include "io/objects/device_claims.h"
 #include "io/objects/disks.h"
+#include "io/objects/gangs.h"
 #include "io/objects/images.h"
 #include "io/objects/kinds.h"
 #include "io/objects/recipes.h"
@@ -83,7 +85,8 @@ static void read_scheduling_fields(draft *pod)
     *flags |= stw_flag_if(stw_present(stw_field(spec, "activeDeadlineSeconds")), STW_POD_HAS_DEADLINE);
     pod->details.priority_class = stw_string_or(pod->decoder, stw_field(spec, "priorityClassName"), NULL);
     pod->shape.priority = stw_int32_of(priority);
-    pod->shape.has_resource_claims = stw_has_items(stw_field(spec, "resourceClaims"));
+    if (*flags & STW_POD_GATED)
+        pod->details.kueue_queue = stw_decode_kueue_queue(pod->decoder, pod->object);
     if (stw_present(host_users) && !stw_boolean_of(host_users) && host_network)
         pod->shape.features |= STW_HOST_NETWORK_USER_NAMESPACES;
 }
@@ -284,6 +287,9 @@ void stw_decode_pod(stw_decoder *decoder, const stw_object *object, void *row)
     read_scheduling_fields(&parts);
     read_containers(&parts);
     read_volumes(&parts);
+    parts.details.device_claims = stw_decode_claim_uses(decoder, object);
+    parts.shape.has_resource_claims = stw_lists_resource_claims(&parts.details);
+    parts.shape.gang = stw_decode_gang_name(decoder, object, labels, &annotations);
     parts.shape.images = STW_INTERN_LIST(decoder->interner, parts.images.items, parts.images.count);
     pod->pin = stw_decode_constraints(decoder, &object->spec, labels, &parts.shape);
     pod->node = stw_string_or(decoder, stw_field(&object->spec, "nodeName"), NULL);

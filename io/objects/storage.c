@@ -47,11 +47,6 @@ static stw_storage_terms terms_of(stw_decoder *decoder, const stw_object *object
     return terms;
 }
 
-static bool is_terminating(const stw_object *object)
-{
-    return stw_time_of(stw_field(&object->metadata, "deletionTimestamp")) != STW_NO_TIME;
-}
-
 stw_pvc_template stw_decode_pvc_template(stw_decoder *decoder, stw_value claim)
 {
     stw_object object;
@@ -81,7 +76,7 @@ void stw_decode_pvc(stw_decoder *decoder, const stw_object *object, void *row)
     if (stw_present(stw_get(annotations, "pv.kubernetes.io/bind-completed")))
         claim->flags |= STW_PVC_BIND_COMPLETED;
     claim->flags |= stw_flag_if(stw_equals(stw_field(&object->status, "phase"), "Lost"), STW_PVC_LOST);
-    claim->flags |= stw_flag_if(is_terminating(object), STW_PVC_TERMINATING);
+    claim->flags |= stw_flag_if(stw_is_being_deleted(object), STW_PVC_TERMINATING);
 }
 
 void stw_decode_volume(stw_decoder *decoder, const stw_object *object, void *row)
@@ -107,7 +102,7 @@ void stw_decode_volume(stw_decoder *decoder, const stw_object *object, void *row
     stw_collect_disks(decoder, &disks, &object->spec);
     volume->disks = STW_INTERN_LIST(decoder->interner, disks.items, disks.count);
     volume->flags |= stw_flag_if(!phase.size || stw_text_is(phase, "Available"), STW_VOLUME_AVAILABLE);
-    volume->flags |= stw_flag_if(is_terminating(object), STW_VOLUME_TERMINATING);
+    volume->flags |= stw_flag_if(stw_is_being_deleted(object), STW_VOLUME_TERMINATING);
 }
 
 void stw_decode_storage_class(stw_decoder *decoder, const stw_object *object, void *row)

@@ -92,6 +92,12 @@ static void hold(job *work)
     keep(work);
 }
 
+static _Noreturn void reject_ambiguous(stw_value object)
+{
+    stw_reject(object, "a PodGroup is ambiguous without the group in its \"apiVersion\": scheduling.volcano.sh, "
+                       "scheduling.x-k8s.io or scheduling.k8s.io");
+}
+
 static stw_item_kind item_kind_of(stw_value list, stw_item_kind without_kind)
 {
     stw_text kind = stw_text_of(stw_get(list, "kind"));
@@ -103,7 +109,14 @@ static stw_item_kind item_kind_of(stw_value list, stw_item_kind without_kind)
         return STW_ITEMS_UNUSED;
     if (kind.size == suffix)
         return STW_ITEMS_NAME_THEIR_KIND;
-    return stw_kind_in_api(stw_text_of(stw_get(list, "apiVersion")), (stw_text){kind.bytes, kind.size - suffix});
+
+    stw_text api_version = stw_text_of(stw_get(list, "apiVersion")), name = {kind.bytes, kind.size - suffix};
+
+    if (!stw_is_ambiguous(api_version, name))
+        return stw_kind_in_api(api_version, name);
+    if (without_kind != STW_ITEMS_NOT_YET_TOLD)
+        reject_ambiguous(list);
+    return STW_ITEMS_NOT_YET_TOLD;
 }
 
 static void unwrap_items(job *work, stw_value items, stw_item_kind kind, stw_action action)
@@ -242,6 +255,17 @@ static void unwrap_unnamed(job *work, stw_value value, stw_action action)
         stw_reject(value, "the object has no \"kind\"");
 }
 
+/* Only its list can tell which PodGroup this is. */
+static void unwrap_ambiguous(job *work, stw_object *object, stw_item_kind listed, stw_action action)
+{
+    if (listed == STW_ITEMS_NOT_YET_TOLD)
+        hold(work);
+    else if (listed >= STW_VOLCANO_GROUPS && listed <= STW_KUBERNETES_GROUPS)
+        decode(work, object, (stw_kind)listed, action);
+    else if (listed != STW_ITEMS_UNUSED)
+        reject_ambiguous(object->whole.map);
+}
+
 static void unwrap(job *work, stw_value value, stw_item_kind unnamed, stw_action action)
 {
     bool is_map = stw_tag_of(value) == STW_TAG_MAP;
@@ -254,7 +278,10 @@ static void unwrap(job *work, stw_value value, stw_item_kind unnamed, stw_action
     if (unnamed == STW_ITEMS_NAME_THEIR_KIND &&
         stw_decode_listing(&work->unwrapper->decoder, value, kind, keep_machine, work))
         return;
-    if (stw_text_of(kind).size)
+    if (stw_text_of(kind).size &&
+        stw_is_ambiguous(stw_text_of(stw_field(&object.whole, "apiVersion")), stw_text_of(kind)))
+        unwrap_ambiguous(work, &object, unnamed, action);
+    else if (stw_text_of(kind).size)
         unwrap_named(work, &object, kind, action);
     else if (unnamed == STW_ITEMS_NOT_YET_TOLD)
         hold(work);
@@ -307,7 +334,7 @@ static void run(job *work, void (*step)(void *))
 
     stw_str key = work->decoding->row.key;
 
-    stw_fail_at(name, span.syntax, position, "%s%s%s: %s", stw_kind_name((stw_kind)work->decoding->kind),
+    stw_fail_at(name, span.syntax, position, "%s%s%s: %s", stw_distinct_kind_name((stw_kind)work->decoding->kind),
                 key ? " " : "", stw_excerpt_of(stw_interned_text(key), 240).text, failure.message);
 }
 

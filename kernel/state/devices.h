@@ -1,5 +1,5 @@
 /* Dynamic resource allocation: devices, and the claims on them. The conventions are those of objects.h. A quantity here
- * is in thousandths, and may be 0. */
+ * is in thousandths, from 0 to STW_GREATEST_AMOUNT. */
 #pragma once
 
 #include "kernel/state/values.h"
@@ -41,7 +41,7 @@ typedef struct {
     int64_t quantity;
     int64_t default_request;
     const stw_valid_value *valid_values; /* rising */
-    int64_t min, max, step;              /* of validRange */
+    int64_t min, max, step;              /* of validRange, which has a min. A step is not 0 */
 } stw_device_capacity;
 
 /* One counter of a pool's counter set: all of it, or what a device consumes. A list is sorted by set and name. */
@@ -50,7 +50,7 @@ typedef struct {
     int64_t quantity;
 } stw_device_counter;
 
-/* Which nodes can use a device. With none of the three, no node can. */
+/* Which nodes can use a device: at most one of the three. With none, no node can. */
 typedef struct {
     stw_str node;
     const stw_node_term *selector;
@@ -84,7 +84,7 @@ typedef struct {
 
 typedef struct {
     stw_str key;
-    const stw_str *selectors;  /* CEL, as listed */
+    const stw_str *selectors;  /* CEL, as listed; "" for a sort of selector that we do not know */
     stw_str extended_resource; /* or null */
     stw_time created;
 } stw_device_class;
@@ -94,6 +94,7 @@ typedef struct {
     stw_str key;
     stw_str driver, pool, device;
     const stw_taint *taints; /* its one taint; null if it has another effect, or selects no device */
+    uint64_t selects_fewer;  /* it also selects by class or CEL, which is not kept */
 } stw_device_taint_rule;
 
 #define STW_ALL_DEVICES (-1) /* allocationMode: All */
@@ -175,3 +176,12 @@ typedef struct {
 } stw_claim_use;
 
 #pragma GCC diagnostic pop
+
+/* The orders of their lists. */
+int stw_compare_attributes(const stw_attribute *one, const stw_attribute *other);
+int stw_by_set_and_name(const void *one_counter, const void *other_counter);
+
+static inline int stw_ways_of_access(const stw_device_access *access)
+{
+    return (access->node != NULL) + (access->selector != NULL) + (access->all_nodes != 0);
+}

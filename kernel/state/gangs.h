@@ -23,7 +23,7 @@ typedef struct {
 
 enum {
     STW_GANG_HAS_ROLES = 1 << 0,   /* minimums for its tasks or subgroups, so not any of its pods will do */
-    STW_GANG_HAS_TOPOLOGY = 1 << 1 /* its pods must share a domain */
+    STW_GANG_HAS_TOPOLOGY = 1 << 1 /* its pods must share a domain, or it has a parent that may say so */
 };
 
 typedef struct {

@@ -260,14 +260,14 @@ typedef struct {
     uint64_t ephemeral;
 } stw_pvc_template;
 
-/* A Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet, Job or CronJob. Among manifests, any
- * other kind too: its key is then "namespace/name Kind". */
+/* A Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet, Job, CronJob or PodTemplate. Among
+ * manifests, any other kind too: its key is then "namespace/name Kind". */
 typedef struct {
     stw_str key;
     stw_str namespace_name;
     stw_str uid; /* "" when absent */
     const stw_owner *owner;
-    /* The pod template, which is never null. Its shape has no owner, and its details list only named claims. */
+    /* The pod template, which is never null. Its shape has no owner, and its details list only named PVCs. */
     const stw_shape *shape;
     const stw_pod_details *details;
     stw_str node, pin;
@@ -313,6 +313,12 @@ static inline bool stw_is_replica_label(stw_str key)
 static inline bool stw_pod_has(const stw_pod *pod, uint64_t any_of_flags)
 {
     return (pod->details->flags & any_of_flags) != 0;
+}
+
+/* Whether it has a claim from spec.resourceClaims. */
+static inline bool stw_lists_resource_claims(const stw_pod_details *details)
+{
+    return details->device_claims && details->device_claims->origin != STW_EXTENDED_CLAIM;
 }
 
 static inline bool stw_is_terminating(const stw_pod *pod)

@@ -24,13 +24,36 @@ size_t stw_row_size(stw_kind kind)
     return kinds[kind].row_size;
 }
 
+static const char *const distinct_names[STW_KIND_COUNT] = {
+    [STW_VOLCANO_GROUPS] = "PodGroup.scheduling.volcano.sh",
+    [STW_COSCHEDULING_GROUPS] = "PodGroup.scheduling.x-k8s.io",
+    [STW_KUBERNETES_GROUPS] = "PodGroup.scheduling.k8s.io",
+};
+
+const char *stw_distinct_kind_name(stw_kind kind)
+{
+    return distinct_names[kind] ? distinct_names[kind] : kinds[kind].name;
+}
+
 stw_kind stw_kind_named(const char *name, size_t length)
 {
     stw_kind kind = 0;
 
     while (kind < STW_KIND_COUNT && (strlen(kinds[kind].name) != length || memcmp(kinds[kind].name, name, length) != 0))
         kind++;
-    return kind;
+    return kind < STW_KIND_COUNT && distinct_names[kind] ? STW_KIND_COUNT : kind;
+}
+
+stw_kind stw_kind_of_gang(stw_gang_source source)
+{
+    static const stw_kind by_source[STW_GANG_SOURCE_COUNT] = {
+        [STW_VOLCANO_GANG] = STW_VOLCANO_GROUPS,
+        [STW_COSCHEDULING_GANG] = STW_COSCHEDULING_GROUPS,
+        [STW_KUBERNETES_GANG] = STW_KUBERNETES_GROUPS,
+        [STW_PROVISIONING_GANG] = STW_PROVISIONING_REQUESTS,
+    };
+
+    return by_source[source];
 }
 
 static void *row_at(const stw_state *state, stw_kind kind, size_t position)

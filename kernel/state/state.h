@@ -78,8 +78,14 @@ void stw_state_merge(stw_state *state, const stw_state *other);
 const char *stw_kind_name(stw_kind kind);
 size_t stw_row_size(stw_kind kind);
 
-/* STW_KIND_COUNT for a kind that we don't use. */
+/* The name, with its API group where several kinds share it: "PodGroup.scheduling.volcano.sh". */
+const char *stw_distinct_kind_name(stw_kind kind);
+
+/* STW_KIND_COUNT for a kind that we don't use, and for "PodGroup", which only an API group can tell. */
 stw_kind stw_kind_named(const char *name, size_t length);
+
+/* The kind that a stw_gang_name's key is looked up in. */
+stw_kind stw_kind_of_gang(stw_gang_source source);
 
 /* Makes room for this many more objects. */
 void stw_state_reserve(stw_state *state, stw_kind kind, size_t more);

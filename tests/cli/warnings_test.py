@@ -46,7 +46,7 @@ class Warnings(unittest.TestCase):
         driver = {"apiVersion": "storage.k8s.io/v1", "kind": "CSIDriver", "metadata": {"name": "lvm"}}
         cases = [
             ([pod("z", "gone"), pod("y", "gone")], "2 pods on a node that is not in the input (such as default/y)"),
-            ([pod("p", resourceClaims=[{"name": "gpu"}])], "1 pod with resource claims (default/p)"),
+            ([pod("p", resourceClaims=[{"name": "gpu", "resourceClaimName": "c"}])], "1 pod with resource claims"),
             ([pod("p", "n1", schedulerName="volcano")], "1 pod of another scheduler (default/p)"),
             ([pod("p", tolerations=[{"key": "sla", "operator": "Gt", "value": "9"}])], "toleration operator"),
             ([pod("p", priorityClassName="high")], "priorityClassName but no priority (default/p)"),

@@ -1,0 +1,7 @@
+/* A pod's claims on devices. */
+#pragma once
+
+#include "io/objects/decoder.h"
+
+/* Of a pod or a pod template. */
+const stw_claim_use *stw_decode_claim_uses(stw_decoder *decoder, const stw_object *pod);
