@@ -5,6 +5,7 @@
 #include "api/flags.h"
 #include "io/read/read.h"
 #include "planners/answers/changes.h"
+#include "planners/what_if/provisioning.h"
 #include "planners/what_if/what_if.h"
 
 stw_time stw_clock_time(void)
@@ -66,6 +67,17 @@ void stw_prepare_without(stw_request *request, stw_what_if_part part)
 void stw_prepare(stw_request *request)
 {
     stw_prepare_without(request, STW_NO_PART);
+}
+
+void stw_prepare_for_plan(stw_request *request)
+{
+    stw_prepare(request);
+
+    stw_open_requests requests = stw_find_open_requests(request->arena, request->state);
+
+    if (requests.count)
+        stw_add_requested_pods(
+            &(stw_api_server){request->arena, stw_own_state(request), &request->policy, &request->warnings}, &requests);
 }
 
 stw_seats stw_prepare_for_drain(stw_request *request)

@@ -41,6 +41,9 @@ typedef enum {
 /* The same, for a command that plays one of those flags out by itself. */
 void stw_prepare_without(stw_request *request, stw_what_if_part part);
 
+/* The same as stw_prepare, and each ProvisioningRequest that has no pods yet then gets those that it stands for. */
+void stw_prepare_for_plan(stw_request *request);
+
 /* The same as stw_prepare, and the pods that the flags leave pending then get nodes. */
 stw_seats stw_prepare_for_drain(stw_request *request);
 

@@ -44,6 +44,20 @@
 /* A new node is judged by what it would take of the next so many classes. More judges better, and is slower. */
 #define STW_LOOKAHEAD_BATCHES 96
 
+/* ---- Gangs ---- */
+
+/* For a gang that finds no room, those before it are planned anew, while that work stays within the first and for at
+ * most so many gangs. Each counts the pods to place, and the nodes. More gives up fewer gangs, and takes longer. */
+#define STW_GANG_EFFORT 12000
+#define STW_MOST_GANG_CHANCES 16
+
+/* If the scheduler leaves short a gang that nodes were bought for, the plan is made again without it, so many times.
+ * The last then buys for a gang only after the witness, which is less sure to come true. */
+#define STW_GANG_REPLANS 3
+
+/* A gang whose pods must be together is started in so many domains, and on so many sorts of new node. */
+#define STW_GANG_STARTS 32
+
 /* ---- Splitting each offering's price over its resources ---- */
 
 /* The rounds for the packer's values, and for the floor. More come closer to the best split, and take longer. */

@@ -27,7 +27,7 @@ bool stw_explain_command(stw_request *request)
     const char *name;
     stw_kind kind = read_subject(request->subject, &name);
 
-    stw_prepare(request);
+    stw_prepare_for_plan(request);
 
     stw_explanation *explanation = stw_make_explanation(request->arena, request->state, &request->policy, kind, name);
     stw_document *document = stw_data_document(request);

@@ -37,7 +37,7 @@ static unsigned conditions_met(const stw_plan *plan, bool stalls)
 
 bool stw_plan_command(stw_request *request)
 {
-    stw_prepare(request);
+    stw_prepare_for_plan(request);
 
     stw_plan *plan = stw_make_plan(request->arena, request->state, &request->policy);
     bool stalls = !plan->unschedulable.count && supposes_only_a_release(request->settings) && warn_of_stalls(request);

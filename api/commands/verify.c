@@ -20,7 +20,7 @@ bool stw_verify_command(stw_request *request)
     if (plan->is_drain)
         stw_prepare_for_drain(request);
     else
-        stw_prepare(request);
+        stw_prepare_for_plan(request);
 
     stw_verdict *verdict = stw_verify(request->arena, request->state, &request->policy, plan);
     stw_document *document = stw_data_document(request);

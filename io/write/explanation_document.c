@@ -61,7 +61,7 @@ static void emit_refusal_details(stw_emitter *emitter, const stw_refusal_details
 
 void stw_write_explanation(stw_document *document, const stw_explanation *explanation)
 {
-    stw_emitter *emitter = stw_open_document(document, "Explanation", 12);
+    stw_emitter *emitter = stw_open_document(document, "Explanation", 13);
 
     stw_emit_time(stw_key(emitter, "now"), explanation->now);
     stw_emit_name(stw_key(emitter, "pod"), explanation->is_node ? NULL : explanation->name);
@@ -78,6 +78,7 @@ void stw_write_explanation(stw_document *document, const stw_explanation *explan
     emit_refusal_details(stw_key(emitter, "noPlace"), explanation->no_place);
     stw_emit_contest(stw_key(emitter, "scores"), explanation->contest);
     stw_emit_preemption(stw_key(emitter, "preemption"), explanation->preemption);
+    stw_emit_gang(stw_key(emitter, "gang"), explanation->gang);
     stw_close_document(document, &explanation->warnings);
 }
 

@@ -121,6 +121,19 @@ static void emit_unschedulable(stw_emitter *emitter, const stw_unschedulable *st
     stw_close_map(emitter);
 }
 
+static void emit_waiting(stw_emitter *emitter, const stw_waiting_queue *queue)
+{
+    stw_open_map(emitter, 4);
+    stw_emit_name(stw_key(emitter, "queue"), queue->queue);
+    stw_emit_count(stw_key(emitter, "pods"), queue->pods);
+    stw_open_map(stw_key(emitter, "requests"), queue->requests.count);
+    STW_EACH (sum, queue->requests)
+        stw_emit_text(stw_name_key(emitter, sum->resource), sum->quantity);
+    stw_close_map(emitter);
+    stw_emit_count(stw_key(emitter, "resourceClaims"), queue->resource_claims);
+    stw_close_map(emitter);
+}
+
 static void emit_move(stw_emitter *emitter, const stw_move *move)
 {
     stw_open_map(emitter, 2);
@@ -181,7 +194,7 @@ static void emit_scheduling(stw_emitter *emitter, const stw_plan *plan)
 
 void stw_write_plan(stw_document *document, const stw_plan *plan)
 {
-    stw_emitter *emitter = stw_open_document(document, "Plan", 14);
+    stw_emitter *emitter = stw_open_document(document, "Plan", 16);
 
     stw_emit_time(stw_key(emitter, "now"), plan->now);
     stw_emit_texts(stw_key(emitter, "autoscalers"), plan->autoscalers.items, plan->autoscalers.count);
@@ -191,6 +204,8 @@ void stw_write_plan(stw_document *document, const stw_plan *plan)
     emit_additions(emitter, plan);
     EMIT_LIST(emitter, "placements", plan->placements, emit_placement);
     EMIT_LIST(emitter, "unschedulable", plan->unschedulable, emit_unschedulable);
+    EMIT_LIST(emitter, "gangs", plan->gangs, stw_emit_gang);
+    EMIT_LIST(emitter, "waiting", plan->waiting, emit_waiting);
     emit_removals(emitter, plan);
     emit_scheduling(emitter, plan);
     stw_close_document(document, &plan->warnings);

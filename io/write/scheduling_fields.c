@@ -67,3 +67,21 @@ void stw_emit_rehearsal(stw_emitter *emitter, const stw_rehearsal *rehearsal)
     stw_emit_count(stw_key(emitter, "mostStranded"), rehearsal->most_stranded);
     stw_close_map(emitter);
 }
+
+void stw_emit_gang(stw_emitter *emitter, const stw_gang_outcome *gang)
+{
+    if (!gang) {
+        stw_emit_null(emitter);
+        return;
+    }
+    stw_open_map(emitter, 8);
+    stw_emit_name(stw_key(emitter, "name"), gang->name);
+    stw_emit_text(stw_key(emitter, "source"), stw_gang_source_name(gang->source));
+    stw_emit_integer(stw_key(emitter, "minimum"), gang->minimum);
+    stw_emit_integer(stw_key(emitter, "running"), gang->running);
+    stw_emit_integer(stw_key(emitter, "placed"), gang->placed);
+    stw_emit_integer(stw_key(emitter, "short"), gang->shortfall);
+    stw_emit_text(stw_key(emitter, "reason"), stw_gang_stop_name(gang->stop));
+    stw_emit_text(stw_key(emitter, "message"), gang->message);
+    stw_close_map(emitter);
+}

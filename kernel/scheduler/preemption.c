@@ -103,7 +103,7 @@ static bool list_lower(hunt *it, stw_node_id node)
         bool has_started = census->homes[pod] == node && stw_class_has(class, STW_POD_HAS_START_TIME);
 
         it->scheduler->steps++;
-        if (class->shape->priority >= it->class->shape->priority)
+        if (class->shape->priority >= it->class->shape->priority || stw_is_spared(&it->scheduler->gangs, sim, pod))
             continue;
         STW_PUSH(&it->scratch, it->lower,
                  (resident){pod, class->shape->priority, has_started ? census->pods[pod]->started : INT64_MAX, false});

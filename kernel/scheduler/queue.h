@@ -11,6 +11,13 @@ typedef struct {
     uint32_t first_victim, victim_count; /* in the queue's `victims` */
 } stw_scheduled;
 
+/* A gang's last turn. */
+typedef struct {
+    uint64_t failed_at; /* as a class's */
+    size_t pods;        /* that it was tried with */
+    int64_t shortfall;  /* with all of them that found a node */
+} stw_gang_turn;
+
 /* Hears of the winner among the board's candidates, before the pod lands there. */
 typedef void stw_onlooker(void *context, stw_scheduler *scheduler, stw_pod_id pod, stw_node_id winner);
 
@@ -29,6 +36,8 @@ typedef struct {
     /* A class that has failed is not tried again until a pod has left a node or, if that could help it, landed. */
     uint64_t *failed_at; /* by class: the clock then */
     uint64_t clock, last_relief;
+    stw_gang_turn *gang_turns; /* by gang */
+    stw_arena *scratch;
 
     stw_pod_ids found;
     stw_ranking order;
@@ -42,10 +51,11 @@ static inline bool stw_is_made_again(const stw_class *class)
            !stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
 }
 
-/* Tries one pod that is on no node. If it finds none, it waits. */
+/* Tries one pod that is on no node. If it finds none, it waits, as a gang's member always does. */
 void stw_submit(stw_queue *queue, stw_pod_id pod);
 
-/* Tries the waiting pods, by priority and then in their order, until none finds a node. */
+/* Tries the waiting pods, by priority and then in their order, until none finds a node. The members that
+ * a gang lacks land together or not at all, and no gang has its turn before one of higher rank. */
 void stw_work_off(stw_queue *queue);
 
 /* After stw_work_off: whether only new nodes could take any waiting pod, whatever else lands. */

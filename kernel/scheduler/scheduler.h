@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/base/rank.h"
+#include "kernel/index/gangs.h"
 #include "kernel/index/selector_index.h"
 #include "kernel/scheduler/nominees.h"
 #include "kernel/scores/scores.h"
@@ -17,6 +18,7 @@ typedef struct {
     stw_arena *arena;
     stw_simulation *sim;
     stw_budgets budgets;
+    stw_gangs gangs;
     const uint64_t *closed; /* the nodes of the census that take no pod, whatever it tolerates; may be null */
     uint64_t seed;
     bool shuffles_nodes;   /* within each zone they stand in a seeded order, and not by name */

@@ -1,6 +1,7 @@
 /* `plan`: everything, in the order in which it replays. */
 #include "planners/answers/answers.h"
 #include "planners/answers/record.h"
+#include "planners/answers/waiting.h"
 #include "planners/down/scale_down.h"
 #include "planners/repair/repair_plan.h"
 #include "planners/scene/evict.h"
@@ -37,6 +38,7 @@ stw_plan *stw_make_plan_watching(stw_arena *arena, const stw_state *state, const
     *plan = (stw_plan){.now = policy->now,
                        .autoscalers = scene->autoscalers,
                        .repairs = scene->groups.repairs,
+                       .waiting = stw_list_waiting(arena, scene->census),
                        .warnings = scene->warnings};
 
     stw_pod_ids homeless = stw_evict(arena, scene, course->sim, plan);

@@ -38,7 +38,7 @@ static void list_landings(stw_arena *arena, const stw_census *census, const stw_
 }
 
 static const stw_impasse *impasse_of(const stw_scene *scene, stw_scheduler *scheduler, stw_pod_id pod,
-                                     stw_survey *survey)
+                                     const char *gang_words, stw_survey *survey)
 {
     stw_impasse *impasse = STW_NEW(scheduler->arena, stw_impasse, 1);
 
@@ -48,13 +48,35 @@ static const stw_impasse *impasse_of(const stw_scene *scene, stw_scheduler *sche
                        scene->census->pods[pod]->shape->scheduler_name);
     else
         impasse->diagnosis = stw_diagnose_with_nominees(scheduler, pod, survey);
+    if (gang_words && survey->fitting && !is_of_another_scheduler(scene, pod))
+        impasse->diagnosis = (stw_diagnosis){.message = stw_format(scheduler->arena, "%s.", gang_words)};
+    else if (gang_words)
+        impasse->diagnosis.message = stw_format(scheduler->arena, "%s; %s", gang_words, impasse->diagnosis.message);
     return impasse;
+}
+
+/* By gang: why it is short, or null. */
+static const char **word_short_gangs(stw_arena *arena, const stw_scene *scene, const stw_queue *queue)
+{
+    const char **words = STW_NEW(arena, const char *, scene->gangs.list.count);
+    stw_pod_ids left = {0};
+
+    for (stw_pod_id pod = 0; scene->gangs.list.count && pod < scene->census->pending_count; pod++)
+        if (queue->scheduler->sim->nodes[pod] == STW_NONE)
+            STW_PUSH(arena, left, pod);
+
+    stw_squads squads = stw_form_squads(arena, &scene->gangs, &left);
+
+    STW_EACH (squad, squads)
+        words[squad->gang - scene->gangs.list.items] = stw_why_gang_waits(arena, queue, squad);
+    return words;
 }
 
 static void list_unschedulable(stw_arena *arena, const stw_scene *scene, const stw_queue *queue, stw_schedule *schedule)
 {
     const stw_impasse **impasses = STW_NEW(arena, const stw_impasse *, scene->snapshot->classes.count);
     bool *has_landed = STW_NEW(arena, bool, scene->census->pending_count);
+    const char **short_gangs = word_short_gangs(arena, scene, queue);
     stw_survey survey = stw_new_survey(arena, queue->scheduler->sim);
 
     STW_EACH (landing, queue->log)
@@ -64,7 +86,10 @@ static void list_unschedulable(stw_arena *arena, const stw_scene *scene, const s
 
         if (has_landed[pod])
             continue;
-        *impasse = *impasse ? *impasse : impasse_of(scene, queue->scheduler, pod, &survey);
+        if (!*impasse)
+            *impasse =
+                impasse_of(scene, queue->scheduler, pod,
+                           stw_gang_of(&scene->gangs, pod) ? short_gangs[scene->gangs.of_pod[pod]] : NULL, &survey);
         STW_PUSH(arena, schedule->unschedulable, (stw_unschedulable){scene->census->pods[pod]->key, *impasse});
     }
 }

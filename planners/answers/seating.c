@@ -51,7 +51,7 @@ stw_seats stw_seat_supposed_pods(stw_arena *arena, stw_state *state, const stw_p
         const stw_pod *now = pod->node ? NULL : stw_state_find(state, STW_PODS, pod->key);
 
         if (now && now->shape == pod->shape && !pod->details->nominated_node)
-            STW_MAP_AT(arena, &old_troubles, pod->key, 0)->number = 1;
+            STW_MAP_AT(arena, &old_troubles, pod->key, 0)->number = STW_BYSTANDER;
     }
 
     stw_outset outset =

@@ -55,6 +55,7 @@ typedef struct {
 
     stw_str node, to; /* where a pod is, and where it goes */
     const stw_eviction *eviction;
+    const stw_gang_outcome *gang; /* of a pod that is a member */
 
     stw_str group;
     stw_str resource; /* that sets a node's utilization; null for a pod or a new node */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/state/values.h"
+#include "planners/documents/gangs.h"
 #include "planners/documents/scheduling.h"
 
 typedef struct {
@@ -130,7 +131,8 @@ typedef struct {
     X(STW_NOT_ENOUGH_PDB, "NotEnoughPdb")                   \
     X(STW_MULTIPLE_PDBS, "MultiplePdbs")                    \
     X(STW_STUCK_TERMINATING, "StuckTerminating")            \
-    X(STW_KUBELET_UNREACHABLE, "KubeletUnreachable")
+    X(STW_KUBELET_UNREACHABLE, "KubeletUnreachable")        \
+    X(STW_GANG_MEMBER, "GangMember")
 
 #define STW_REASON_CONSTANT(constant, name) constant,
 typedef enum {
@@ -174,6 +176,8 @@ typedef struct {
     size_t starting_nodes; /* of the upcoming ones among those, how many the input has as Nodes already */
     STW_LIST(stw_placement) placements;
     STW_LIST(stw_unschedulable) unschedulable;
+    STW_LIST(stw_gang_outcome) gangs; /* by name */
+    stw_waiting_queues waiting;
     STW_LIST(stw_removal) scale_down;
     STW_LIST(stw_unremovable) unremovable;
     /* In the order of the replay. A victim that needs a node is among the later placements or, if a moved pod has

@@ -1,6 +1,7 @@
 /* What a plan does with one pod, and why. */
 #include <inttypes.h>
 
+#include "kernel/simulation/shortfall.h"
 #include "planners/explain/explain.h"
 #include "planners/reasons/diagnosis.h"
 #include "planners/reasons/refusal_details.h"
@@ -19,7 +20,10 @@ static const char *why_ignored(stw_arena *arena, const stw_pod *pod)
         return "has finished, and holds no room";
     if (pod->node)
         return stw_format(arena, "is on %s, which is not in the input", pod->node);
-    return stw_is_terminating(pod) ? "is being deleted, and needs no node" : "waits for its scheduling gates";
+    if (stw_is_terminating(pod))
+        return "is being deleted, and needs no node";
+    return pod->details->kueue_queue ? stw_format(arena, "waits for Kueue, in the queue %s", pod->details->kueue_queue)
+                                     : "waits for its scheduling gates";
 }
 
 /* Notes where the pod goes, and says it. */
@@ -76,7 +80,13 @@ static void explain_impasse(const stw_playback *playback, stw_pod_id pod, const 
             playback->arena, refusal_details->groups,
             (stw_group_refusal_detail){refusal->group, refusal->reason, group_particulars(playback, pod, refusal)});
     explanation->no_place = refusal_details;
-    conclude(playback, explanation, STW_LEFT_UNSCHEDULABLE, "has no place");
+    if (!explanation->gang || explanation->gang->stop == STW_NOT_STOPPED) {
+        conclude(playback, explanation, STW_LEFT_UNSCHEDULABLE, "has no place");
+        return;
+    }
+    if (stw_first_fit(playback->sim, stw_class_of(snapshot, pod), stw_all_nodes(playback->sim)) != STW_NONE)
+        refusal_details->nodes.count = 0;
+    conclude(playback, explanation, STW_LEFT_UNSCHEDULABLE, "has no place, since its gang cannot be whole");
 }
 
 /* Returns false if the pod needs no placement. A victim may have had several, and the last one counts. */
@@ -155,6 +165,19 @@ static void explain_resident(const stw_playback *playback, stw_pod_id pod, stw_e
     }
 }
 
+/* The plan lists only the gangs that have pods to place. */
+static const stw_gang_outcome *outcome_of(const stw_playback *playback, const stw_gang *gang)
+{
+    stw_gang_outcome outcome = {gang->name->key, (stw_gang_source)gang->name->source, gang->minimum,
+                                .running = stw_count_seated(playback->sim, gang, NULL),
+                                .shortfall = stw_shortfall(playback->sim, gang, NULL)};
+
+    STW_EACH (listed, playback->plan->gangs)
+        if (listed->name == outcome.name && listed->source == outcome.source)
+            return listed;
+    return STW_COPY(playback->arena, &outcome, 1);
+}
+
 void stw_explain_pod(stw_playback *playback, stw_explanation *explanation)
 {
     const stw_census *census = playback->scene->census;
@@ -173,6 +196,8 @@ void stw_explain_pod(stw_playback *playback, stw_explanation *explanation)
         if (eviction->pod == explanation->name)
             explanation->eviction = eviction;
     stw_play_placements(playback);
+    if (stw_gang_of(&playback->scene->gangs, pod))
+        explanation->gang = outcome_of(playback, stw_gang_of(&playback->scene->gangs, pod));
     explanation->preemption = preemption_of(playback->plan, explanation->name);
     if (!explain_moving(playback, explanation) && !explain_placing(playback, pod, explanation))
         explain_resident(playback, pod, explanation);

@@ -1,5 +1,6 @@
 #include "planners/play/outage_run.h"
 
+#include "kernel/simulation/shortfall.h"
 #include "kernel/state/matching.h"
 #include "planners/admission/pods.h"
 #include "planners/admission/tolerations.h"
@@ -29,6 +30,7 @@ typedef struct stw_wreck {
     stw_map failures;     /* of Jobs' pods, by keeper */
     stw_landings changed; /* for the board, when the run is undone */
     stw_pod_ids residents, replacements;
+    stw_pod_ids lost_members; /* of gangs */
     stw_ranking order;
     size_t fewest_candidates;
     bool has_freed_room;
@@ -51,11 +53,18 @@ static void blame(wreck *it, stw_pod_id pod, const char *cause)
     its->cause = its->cause ? its->cause : cause;
 }
 
+static void count_loss(wreck *it, stw_pod_id pod)
+{
+    toll_of(it, pod)->change--;
+    if (stw_gang_of(&it->box->scheduler.gangs, pod))
+        STW_PUSH(it->box->arena, it->lost_members, pod);
+}
+
 static void take_off(wreck *it, stw_pod_id pod)
 {
     STW_PUSH(it->box->arena, it->changed, (stw_landing){pod, it->box->sim->nodes[pod]});
     stw_withdraw(&it->box->queue, pod);
-    toll_of(it, pod)->change--;
+    count_loss(it, pod);
 }
 
 /* Returns whether its Job has now failed. */
@@ -88,7 +97,7 @@ static void lose_pod(wreck *it, stw_pod_id pod, stw_node_id node)
     stw_pod_id ghost = it->stakes->ghosts[pod], successor = it->stakes->successors[pod];
 
     if (clings(it, stw_class_of(box->sim->snapshot, pod)->shape)) {
-        toll_of(it, pod)->change--;
+        count_loss(it, pod);
         blame(it, pod,
               "its pods tolerate an unreachable node for ever, and so are not replaced: give them tolerationSeconds");
         return;
@@ -203,7 +212,7 @@ static void count_landings(wreck *it)
 
         if (!keeper)
             continue;
-        toll_of(it, *victim)->change--;
+        count_loss(it, *victim);
         has_failed_job |= !keeper->ignores_disruption && count_failure(it, *victim);
         if (it->box->sim->nodes[*victim] == STW_NONE)
             blame(it, *victim, "its pods are preempted for those of higher priority, and find no other node");
@@ -213,6 +222,28 @@ static void count_landings(wreck *it)
     STW_EACH (pod, queue->waiting)
         if (it->stakes->keepers[*pod])
             toll_of(it, *pod)->waiting = *pod + 1;
+}
+
+/* The members that are left of a gang which is short do no work. */
+static void count_fallen_gangs(wreck *it)
+{
+    const stw_sandbox *box = it->box;
+    stw_squads squads = stw_form_squads(box->arena, &box->scheduler.gangs, &it->lost_members);
+
+    STW_EACH (squad, squads) {
+        if (!stw_shortfall(box->sim, squad->gang, box->dead))
+            continue;
+
+        const char *cause =
+            stw_format(it->results, "its %s, and so is down", stw_why_gang_is_short(it->results, box, squad->gang));
+
+        STW_EACH (pod, squad->gang->members) {
+            if (it->stakes->keepers[*pod] && stw_is_seated(box->sim, *pod, box->dead)) {
+                toll_of(it, *pod)->change--;
+                blame(it, *pod, cause);
+            }
+        }
+    }
 }
 
 static void list_degraded(wreck *it, stw_aftermath *aftermath)
@@ -249,7 +280,7 @@ static void undo(wreck *it, const stw_outage *outage)
     }
     memcpy(box->used, box->outset->ledger->used, box->outset->ledger->lines.count * sizeof *box->used);
     box->queue.waiting.count = box->queue.log.count = 0;
-    it->harmed.count = it->changed.count = it->replacements.count = 0;
+    it->harmed.count = it->changed.count = it->replacements.count = it->lost_members.count = 0;
     it->failures = (stw_map){0};
     it->has_freed_room = false;
     stw_note_relief(&box->queue);
@@ -287,6 +318,8 @@ stw_aftermath stw_run_outage(stw_arena *arena, stw_proving_ground *ground, const
         end_failed_jobs(it);
     recover(it);
     count_landings(it);
+    if (it->lost_members.count)
+        count_fallen_gangs(it);
     list_degraded(it, &aftermath);
     aftermath.weight = stw_list_growth(arena, box, &aftermath.scale_up);
     aftermath.steps = box->scheduler.steps;

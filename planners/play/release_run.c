@@ -1,5 +1,6 @@
 #include "planners/play/release_run.h"
 
+#include "kernel/simulation/shortfall.h"
 #include "planners/play/jobs.h"
 
 #define LATEST_START 8
@@ -48,7 +49,7 @@ stw_production stw_prepare_production(stw_arena *arena, stw_release *release)
             if (!is_made(member))
                 continue;
             member->pod.key = understudy_key(server, &member->pod);
-            STW_MAP_AT(arena, &understudies, member->pod.key, 0)->number = 1;
+            STW_MAP_AT(arena, &understudies, member->pod.key, 0)->number = STW_UNDERSTUDY;
             stw_state_put(server->state, STW_PODS, &member->pod);
         }
     }
@@ -175,9 +176,27 @@ static bool has_failed(const stw_troupe *troupe)
     return failures > stw_failures_allowed(job);
 }
 
+/* A gang of its new pods that is short at the end, or null. They may have landed while old ones still counted. */
+static const stw_gang *broken_gang(const stw_troupe *troupe)
+{
+    const stw_sandbox *box = troupe->box;
+    const stw_gang *last = NULL;
+
+    STW_EACH (actor, troupe->actors) {
+        const stw_gang *gang = actor->id == STW_NONE ? NULL : stw_gang_of(&box->scheduler.gangs, actor->id);
+
+        if (!gang || gang == last || actor->member->fate != STW_COMES || !stw_is_running(troupe, actor))
+            continue;
+        if (stw_shortfall(box->sim, gang, box->dead))
+            return gang;
+        last = gang;
+    }
+    return NULL;
+}
+
 stw_progress stw_progress_of(const stw_troupe *troupe)
 {
-    if (has_failed(troupe))
+    if (has_failed(troupe) || broken_gang(troupe))
         return (stw_progress){0};
 
     stw_progress progress = {.is_done = !troupe->update->obstacle && !is_paused(troupe->update)};
@@ -238,5 +257,6 @@ const char *stw_why_stalled(stw_arena *arena, const stw_troupe *troupe)
         if (trouble)
             return stw_format(arena, "%s %s", description_of(arena, troupe, actor), trouble);
     }
-    return "its controller can do no more";
+    return broken_gang(troupe) ? stw_why_gang_is_short(arena, troupe->box, broken_gang(troupe))
+                               : "its controller can do no more";
 }

@@ -1,6 +1,7 @@
 #include "planners/play/sandbox.h"
 
 #include "planners/reasons/diagnosis.h"
+#include "planners/rehearse/diagnose.h"
 #include "planners/rehearse/itinerary.h"
 #include "planners/rehearse/orders.h"
 #include "planners/rehearse/scoresheets.h"
@@ -20,6 +21,20 @@ static void place_pending_pods(stw_arena *arena, stw_outset *outset)
     outset->waiting = queue.waiting;
 }
 
+/* A gang that needs every member needs its old pods or their understudies, and not both. */
+static void discount_understudies(stw_scene *scene, const stw_map *understudies)
+{
+    STW_EACH (gang, scene->gangs.list) {
+        size_t count = 0;
+
+        STW_EACH (pod, gang->members)
+            count += STW_MAP_GET(understudies, scene->census->pods[*pod]->key, 0).number == STW_UNDERSTUDY;
+        if (stw_needs_every_member(gang))
+            gang->minimum =
+                STW_MAX(gang->stated_minimum, (int64_t)STW_MAX(count, gang->members.count + gang->absent - count));
+    }
+}
+
 stw_outset stw_prepare_outset(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_ledger *ledger,
                               const stw_map *understudies)
 {
@@ -28,12 +43,13 @@ stw_outset stw_prepare_outset(stw_arena *arena, const stw_state *state, const st
     own->placement = STW_SCHEDULER_PLACEMENT;
     own->plays_a_change = true;
 
-    const stw_scene *scene = stw_set_scene(arena, state, own, STW_AS_AUTOSCALER);
+    stw_scene *scene = stw_set_scene(arena, state, own, STW_AS_AUTOSCALER);
     const stw_census *census = scene->census;
     stw_itinerary itinerary = stw_itinerary_start(arena, scene, true);
     stw_outset outset = {scene, stw_simulation_copy(arena, itinerary.start), .ledger = ledger,
                          .charges = STW_NEW(arena, const stw_charges *, scene->snapshot->classes.count)};
 
+    discount_understudies(scene, understudies);
     STW_EACH (class, scene->snapshot->classes)
         outset.charges[class - scene->snapshot->classes.items] =
             stw_charges_of_pod(ledger, class->shape, class->details);
@@ -182,8 +198,24 @@ double stw_list_growth(stw_arena *arena, const stw_sandbox *box, stw_growths *gr
     return stw_net_weight(&usage);
 }
 
+const char *stw_why_gang_is_short(stw_arena *arena, const stw_sandbox *box, const stw_gang *gang)
+{
+    stw_squad squad = {.gang = gang};
+
+    STW_EACH (pod, box->queue.waiting)
+        if (stw_gang_of(&box->scheduler.gangs, *pod) == gang)
+            STW_PUSH(box->arena, squad.pods, *pod);
+    return stw_why_gang_waits(arena, &box->queue, &squad);
+}
+
 const char *stw_why_waiting(stw_arena *arena, stw_sandbox *box, stw_pod_id pod)
 {
+    const stw_gang *gang = stw_gang_of(&box->scheduler.gangs, pod);
+    const char *of_its_gang = gang ? stw_why_gang_is_short(arena, box, gang) : NULL;
+
+    if (of_its_gang)
+        return of_its_gang;
+
     stw_survey survey = stw_new_survey(box->arena, box->sim);
 
     toggle_dead_nodes(box, box->sim);

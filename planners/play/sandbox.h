@@ -16,8 +16,13 @@ typedef struct {
     const stw_charges **charges; /* by class */
 } stw_outset;
 
-/* Pods may be in the state only so that they can be made later: these are the keys of such understudies, each with any
- * number but 0. They start on no node and in no queue. The other pending pods are placed first, as far as they fit. */
+enum {
+    STW_UNDERSTUDY = 1, /* a pod that is in the state only so that it can be made later */
+    STW_BYSTANDER       /* one of the cluster's own, which is to get no node */
+};
+
+/* `understudies` has the keys of such pods, each with its sort. They start on no node and in no queue. The other
+ * pending pods are placed first, as far as they fit. */
 stw_outset stw_prepare_outset(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_ledger *ledger,
                               const stw_map *understudies);
 
@@ -53,6 +58,9 @@ bool stw_grow_sandbox(stw_sandbox *box);
 
 /* By the nodes that have taken a pod. Returns their weight. */
 double stw_list_growth(stw_arena *arena, const stw_sandbox *box, stw_growths *growths);
+
+/* "gang ... is 1 pod short of ...", or null for one that is whole. */
+const char *stw_why_gang_is_short(stw_arena *arena, const stw_sandbox *box, const stw_gang *gang);
 
 /* Why a waiting pod has no node, in kube-scheduler's words. The dead nodes are not counted. */
 const char *stw_why_waiting(stw_arena *arena, stw_sandbox *box, stw_pod_id pod);

@@ -7,7 +7,8 @@
 /* For a scene with scores. Change what you will, and then start it. */
 static inline stw_scheduler stw_scheduler_for(stw_arena *arena, const stw_scene *scene, stw_simulation *sim)
 {
-    return (stw_scheduler){.arena = arena, .sim = sim, .budgets = {scene->pdbs, scene->pdbs_over}};
+    return (stw_scheduler){
+        .arena = arena, .sim = sim, .budgets = {scene->pdbs, scene->pdbs_over}, .gangs = scene->gangs};
 }
 
 /* One candidate's scores. Its `node` is left null. */

@@ -162,6 +162,8 @@ bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod)
     const stw_scene *scene = draft->scene;
     const stw_class *class = stw_class_of(scene->snapshot, pod);
 
+    if (stw_gang_of(&scene->gangs, pod))
+        return true;
     STW_EACH_OFFERING (id, scene) {
         bool holds = stw_set_has(class->reach, stw_model_of_offering(scene, id));
 

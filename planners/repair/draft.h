@@ -73,7 +73,8 @@ bool stw_keep_node(stw_draft *draft, stw_node_id node, stw_pod_id pod);
 /* The weight of the nodes that come, less that of those that go. */
 double stw_weight_of_draft(const stw_draft *draft);
 
-/* Whether no new node holds several such pods. Any other pod that lands first may then spoil a node for it. */
+/* Whether no new node holds several such pods. Any other pod that lands first may then spoil a node for it. A gang's
+ * members are all bulky, since their nodes must come together. */
 bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod);
 
 /* Gives these pods nodes as the exact planner would, on a copy of a run's cluster in `scratch`. */

@@ -1,9 +1,11 @@
 #include "planners/repair/repair_plan.h"
 
+#include "kernel/simulation/shortfall.h"
 #include "planners/down/evacuate.h"
 #include "planners/down/scale_down.h"
 #include "planners/down/shrink.h"
 #include "planners/repair/shun.h"
+#include "planners/tuning.h"
 #include "planners/up/scale_up.h"
 
 typedef struct {
@@ -42,10 +44,10 @@ static stw_repaired repair(attempt tried)
 }
 
 /* Repair makes a plan dearer, so a consolidation may no longer pay, nor the moves meet --min-savings. */
-stw_repaired stw_repair_plan(const stw_course *start, const stw_pod_ids *homeless, stw_str watched)
+static stw_repaired repair_grown(const stw_course *start, const stw_course *grown, const stw_pod_ids *homeless,
+                                 stw_str watched)
 {
     const stw_policy *policy = start->scene->policy;
-    const stw_course *grown = stw_scale_up(stw_course_copy(start->arena, start), homeless);
     stw_pod_ids pods = buyers(start, homeless, policy->consolidate);
     stw_repair_order order = {start, .adds_for_moves = policy->consolidate, .nodes_for_placements = grown->added.count,
                               .shunned = stw_find_shunned(start->arena, start->scene, &pods), .watched = watched};
@@ -67,4 +69,50 @@ stw_repaired stw_repair_plan(const stw_course *start, const stw_pod_ids *homeles
     if (policy->min_savings > 0 && best.course->moves.count && !stw_saves_enough(grown, best.course))
         best = repair(attempt_for(order, grown, STW_NO_MOVES));
     return best;
+}
+
+static bool has_bought(const stw_course *course)
+{
+    STW_EACH (node, course->added)
+        if (!node->is_prepaid)
+            return true;
+    return false;
+}
+
+static bool gives_up_a_gang(const stw_course *grown, const stw_course *placed)
+{
+    STW_EACH (gang, grown->scene->gangs.list)
+        if (!stw_shortfall(grown->sim, gang, NULL) && stw_shortfall(placed->sim, gang, NULL))
+            return true;
+    return false;
+}
+
+/* Leaves out the pods of the gangs that this course has short. */
+static stw_pod_ids without_short_gangs(const stw_course *course, const stw_pod_ids *pods)
+{
+    const stw_gangs *gangs = &course->scene->gangs;
+    bool *is_short = STW_NEW(course->arena, bool, gangs->list.count);
+    stw_pod_ids kept = {0};
+
+    STW_EACH (gang, gangs->list)
+        is_short[gang - gangs->list.items] = stw_shortfall(course->sim, gang, NULL) > 0;
+    STW_EACH (pod, *pods)
+        if (!stw_gang_of(gangs, *pod) || !is_short[gangs->of_pod[*pod]])
+            STW_PUSH(course->arena, kept, *pod);
+    return kept;
+}
+
+/* The scheduler may give a gang's room to other pods, and the nodes that were bought for it must then not stay. */
+stw_repaired stw_repair_plan(const stw_course *start, const stw_pod_ids *homeless, stw_str watched)
+{
+    stw_pod_ids wanted = *homeless;
+
+    for (int replans = 1;; replans++) {
+        const stw_course *grown = stw_scale_up(stw_course_copy(start->arena, start), &wanted);
+        stw_repaired repaired = repair_grown(start, grown, &wanted, watched);
+
+        if (!gives_up_a_gang(grown, repaired.placed) || !has_bought(repaired.placed) || replans > STW_GANG_REPLANS)
+            return repaired;
+        wanted = without_short_gangs(replans < STW_GANG_REPLANS ? repaired.placed : start, &wanted);
+    }
 }

@@ -1,5 +1,6 @@
 #include "planners/repair/witness.h"
 
+#include "kernel/simulation/shortfall.h"
 #include "planners/up/scale_up.h"
 
 /* Takes the landing's victims off. Returns false, with the course as it was, unless the pod then fits. */
@@ -68,18 +69,38 @@ static void drop_lost(const stw_course *course, stw_pod_ids *homeless)
     homeless->count = kept;
 }
 
+/* Retraces the landing at this index and, if it is a gang's, those of that gang which follow it before `end`. They
+ * stand only if the gang is whole. Returns the index of the next. */
+static size_t retrace_turn(stw_course *course, const stw_run *run, size_t index, size_t end)
+{
+    const stw_scheduled *log = run->queue.log.items;
+    const stw_gang *gang = stw_gang_of(&course->scene->gangs, log[index].pod);
+    stw_checkpoint before = stw_course_mark(course);
+
+    do {
+        if (make_way(course, run, &log[index]))
+            stw_place(course, log[index].pod, log[index].node);
+    } while (++index < end && gang && stw_gang_of(&course->scene->gangs, log[index].pod) == gang);
+    if (gang && stw_shortfall(course->sim, gang, NULL))
+        stw_course_undo(course, before);
+    stw_trail_commit(course->sim);
+    return index;
+}
+
 stw_course *stw_retrace_stages(stw_course *course, const stw_run *run, stw_pod_ids *homeless)
 {
     stw_pod_ids left = {0};
 
     STW_RESERVE(course->arena, course->placements, run->placements);
-    for (size_t index = 0, stage = 0; index <= run->placements; index++) {
-        for (; stage < run->stage_starts.count && run->stage_starts.items[stage] == index; stage++)
+    for (size_t index = 0, stage = 0; stage <= run->stage_starts.count; stage++) {
+        size_t end = stage < run->stage_starts.count ? run->stage_starts.items[stage] : run->placements;
+
+        while (index < end)
+            index = retrace_turn(course, run, index, end);
+        if (stage < run->stage_starts.count)
             open_stage(course, &run->itinerary->arrivals);
-        if (index < run->placements && make_way(course, run, &run->queue.log.items[index]))
-            stw_place(course, run->queue.log.items[index].pod, run->queue.log.items[index].node);
-        stw_trail_commit(course->sim);
     }
+    stw_trail_commit(course->sim);
     *homeless = list_homeless(course, run->itinerary);
     drop_lost(course, homeless);
     STW_EACH (pod, *homeless)

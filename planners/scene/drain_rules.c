@@ -180,7 +180,7 @@ static bool is_undisruptable(const stw_pod *pod, stw_time now)
            (duration == STW_FOR_LIFE || !stw_pod_has(pod, STW_POD_HAS_START_TIME) || pod->started + duration > now);
 }
 
-stw_drainability stw_judge_singly(const stw_scene *scene, stw_pod_id id, stw_drainability of_its_class)
+static stw_drainability by_start_and_node(const stw_scene *scene, stw_pod_id id, stw_drainability of_its_class)
 {
     const stw_pod *pod = scene->census->pods[id];
 
@@ -190,6 +190,13 @@ stw_drainability stw_judge_singly(const stw_scene *scene, stw_pod_id id, stw_dra
         !is_passed_over_by_kubectl(stw_class_of(scene->snapshot, id)))
         return STW_KUBELET_UNREACHABLE;
     return of_its_class;
+}
+
+stw_drainability stw_judge_singly(const stw_scene *scene, stw_pod_id id, stw_drainability of_its_class)
+{
+    stw_drainability drainability = by_start_and_node(scene, id, of_its_class);
+
+    return drainability == STW_MOVES && stw_gang_of(&scene->gangs, id) ? STW_GANG_MEMBER : drainability;
 }
 
 void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task)

@@ -8,7 +8,7 @@
 size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene);
 void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task);
 
-/* The rules that go by a pod's start time or its node, for one that its class's rules let go. */
+/* The rules that go by a pod's start time, its node or its gang, for one that its class's rules let go. */
 stw_drainability stw_judge_singly(const stw_scene *scene, stw_pod_id id, stw_drainability of_its_class);
 
 /* Whether Karpenter's rules apply to the pod. They go by the node that the census has it on or, for a pending one, by

@@ -4,6 +4,7 @@
 
 #include "kernel/base/parallel.h"
 #include "kernel/scores/scores.h"
+#include "planners/reasons/gang_words.h"
 #include "planners/reasons/warnings.h"
 #include "planners/scene/displaced.h"
 #include "planners/scene/drain_rules.h"
@@ -143,6 +144,9 @@ static void finish_part(void *context, size_t part, int worker)
         stw_judge_classes(arena, scene, part - 2);
     } else {
         stw_add_warnings(arena, scene->census, scene->policy, scene->has_scores, &scene->warnings);
+        scene->gangs = stw_find_gangs(arena, scene->census);
+        stw_warn_of_gangs(arena, &scene->gangs, scene->census, !work->has_groups && !scene->has_scores,
+                          &scene->warnings);
         STW_EACH (warning, scene->groups.warnings)
             STW_PUSH(arena, scene->warnings, *warning);
         if (work->has_groups) {
@@ -168,6 +172,7 @@ static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_templates
                      2 + (work.has_groups || scene->has_scores ? stw_prepare_judging(arena, scene) : 0), finish_part,
                      &work);
     stw_snapshot_finish(work.builder);
+    scene->has_pods_to_judge_singly |= scene->gangs.list.count > 0;
     if (scene->pools.count)
         stw_court_classes(arena, scene);
     return scene;

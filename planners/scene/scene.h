@@ -2,6 +2,7 @@
  * can serve several answers in turn, each with a simulation of its own. */
 #pragma once
 
+#include "kernel/index/gangs.h"
 #include "kernel/index/selector_index.h"
 #include "kernel/simulation/simulation.h"
 #include "planners/scene/karpenter/pool.h"
@@ -18,6 +19,7 @@ typedef struct stw_scene {
     const stw_state *state;
     const stw_policy *policy;
     const stw_census *census;
+    stw_gangs gangs;
     stw_groups groups;
     stw_pools pools;
     const stw_snapshot *snapshot;

@@ -95,22 +95,30 @@ static bool beats(const stw_scene *scene, const option *bid, const option *best,
     return false;
 }
 
+static bool grow_best(stw_course *course, stw_batches *batches, stw_batches *trial, const stw_expanders *expanders)
+{
+    option best = {0};
+
+    STW_EACH_OFFERING (offering, course->scene) {
+        option bid = estimate(course, batches, trial, offering);
+
+        if (bid.pods > 0 && (best.pods == 0 || beats(course->scene, &bid, &best, expanders)))
+            best = bid;
+    }
+    if (best.pods > 0)
+        apply(course, batches, best.offering);
+    return best.pods > 0;
+}
+
+bool stw_expand_once(stw_course *course, stw_batches *batches, const stw_expanders *expanders)
+{
+    return grow_best(course, batches, &(stw_batches){0}, expanders);
+}
+
 void stw_expand(stw_course *course, stw_batches *batches, const stw_expanders *expanders)
 {
     stw_batches trial = {0};
 
-    while (batches->count) {
-        option best = {0};
-
-        STW_EACH_OFFERING (offering, course->scene) {
-            option bid = estimate(course, batches, &trial, offering);
-
-            if (bid.pods > 0 && (best.pods == 0 || beats(course->scene, &bid, &best, expanders)))
-                best = bid;
-        }
-        if (best.pods == 0)
-            return;
-        apply(course, batches, best.offering);
+    while (batches->count && grow_best(course, batches, &trial, expanders))
         stw_settle(course, batches);
-    }
 }

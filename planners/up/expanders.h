@@ -6,3 +6,6 @@
 
 /* Grows groups until none can take any pod. The batches are settled already. */
 void stw_expand(stw_course *course, stw_batches *batches, const stw_expanders *expanders);
+
+/* Grows the one group that they choose. Returns false if none can take any pod. */
+bool stw_expand_once(stw_course *course, stw_batches *batches, const stw_expanders *expanders);

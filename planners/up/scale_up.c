@@ -4,6 +4,7 @@
 #include "planners/binpack/lots.h"
 #include "planners/binpack/packer.h"
 #include "planners/tuning.h"
+#include "planners/up/admit.h"
 #include "planners/up/balance.h"
 #include "planners/up/expanders.h"
 #include "planners/up/settle.h"
@@ -196,7 +197,7 @@ static void place_the_rest(stw_course *course, const stw_batches *all)
     place_singly(course, &batches, recipes);
 }
 
-stw_course *stw_scale_up(stw_course *course, const stw_pod_ids *homeless)
+static stw_course *place_thoroughly(stw_course *course, const stw_pod_ids *homeless)
 {
     stw_batches batches = stw_gather(course->arena, course->scene->snapshot, homeless);
     size_t pods = 0;
@@ -222,7 +223,7 @@ stw_course *stw_scale_up(stw_course *course, const stw_pod_ids *homeless)
     return best;
 }
 
-stw_course *stw_scale_up_quickly(stw_course *course, const stw_pod_ids *homeless)
+static stw_course *place_quickly(stw_course *course, const stw_pod_ids *homeless)
 {
     stw_batches batches = stw_gather(course->arena, course->scene->snapshot, homeless);
     bool balances = course->scene->policy->balance_similar_node_groups;
@@ -231,4 +232,18 @@ stw_course *stw_scale_up_quickly(stw_course *course, const stw_pod_ids *homeless
     stw_drop_hopeless(grown, &batches);
     run_recipe(grown, 0, &batches);
     return balances ? stw_balance(course, grown) : grown;
+}
+
+stw_course *stw_scale_up(stw_course *course, const stw_pod_ids *homeless)
+{
+    static const stw_placers placers = {place_thoroughly, place_quickly, is_better, .is_thorough = true};
+
+    return course->scene->gangs.list.count ? stw_admit(course, homeless, &placers) : place_thoroughly(course, homeless);
+}
+
+stw_course *stw_scale_up_quickly(stw_course *course, const stw_pod_ids *homeless)
+{
+    static const stw_placers placers = {place_quickly, place_quickly, is_better, .is_thorough = false};
+
+    return course->scene->gangs.list.count ? stw_admit(course, homeless, &placers) : place_quickly(course, homeless);
 }

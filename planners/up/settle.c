@@ -5,7 +5,7 @@
 #include "kernel/search/tightest_fit.h"
 #include "planners/tuning.h"
 
-static stw_node_id first_to_join(stw_course *course, const stw_class *class, stw_node_id first, stw_node_id end)
+stw_node_id stw_first_to_join(stw_course *course, const stw_class *class, stw_node_id first, stw_node_id end)
 {
     stw_area area = {.first = first, .end = end};
     stw_search search;
@@ -24,10 +24,10 @@ static stw_node_id find_node(stw_course *course, const stw_class *class, stw_nod
 
         return tightest == STW_NONE || stw_may_join(course, tightest, class)
                    ? tightest
-                   : first_to_join(course, class, *cursor, end);
+                   : stw_first_to_join(course, class, *cursor, end);
     }
 
-    stw_node_id node = first_to_join(course, class, *cursor, end);
+    stw_node_id node = stw_first_to_join(course, class, *cursor, end);
 
     if (!stw_depends_on_order(class))
         *cursor = node == STW_NONE ? end : node;
@@ -212,6 +212,14 @@ static stw_offering_id best_offering(stw_course *course, const stw_batch *batche
     return best;
 }
 
+bool stw_grow_once(stw_course *course, stw_batch *batches, size_t count, stw_aim aim)
+{
+    size_t ahead = STW_MIN(count, STW_LOOKAHEAD_BATCHES);
+    stw_offering_id offering = best_offering(course, batches, ahead, aim);
+
+    return stw_is_offering(offering) && open_and_fill(course, batches, ahead, offering);
+}
+
 void stw_grow(stw_course *course, stw_batches *batches, stw_aim aim)
 {
     for (size_t nodes = 0; batches->count && nodes != course->sim->node_count + 1;) {
@@ -220,15 +228,11 @@ void stw_grow(stw_course *course, stw_batches *batches, stw_aim aim)
         nodes = course->sim->node_count + 1;
         for (size_t index = 0; index < batches->count; index++) {
             stw_batch *batch = &batches->items[index];
-            size_t ahead = STW_MIN(batches->count - index, STW_LOOKAHEAD_BATCHES);
-            stw_offering_id offering;
 
             stw_fill_nodes(course, batch, 1, first_new);
-            while (batch->count && stw_is_offering(offering = best_offering(course, batch, ahead, aim))) {
-                open_and_fill(course, batch, ahead, offering);
+            while (batch->count && stw_grow_once(course, batch, batches->count - index, aim))
                 if (stw_depends_on_order(batch->class))
                     settle_batch(course, batch, false);
-            }
         }
         if (course->sim->node_count > first_new)
             stw_settle(course, batches);

@@ -4,6 +4,9 @@
 #include "planners/course/batches.h"
 #include "planners/course/course.h"
 
+/* The first node from `first` and before `end` that takes a pod of the class, or STW_NONE. */
+stw_node_id stw_first_to_join(stw_course *course, const stw_class *class, stw_node_id first, stw_node_id end);
+
 /* Drops the batches that no node could take, old or new, whatever else is placed. */
 void stw_drop_hopeless(stw_course *course, stw_batches *batches);
 
@@ -23,3 +26,6 @@ typedef enum {
 /* Adds nodes one at a time, each for the first pod left and of the offering that serves the aim best, until none can
  * take any pod. The batches are settled already. */
 void stw_grow(stw_course *course, stw_batches *batches, stw_aim aim);
+
+/* Adds one such node for the first batch, and fills it from all. Returns false if none would take that batch's pod. */
+bool stw_grow_once(stw_course *course, stw_batch *batches, size_t count, stw_aim aim);

@@ -2,6 +2,7 @@
 
 #include "kernel/base/parallel.h"
 #include "planners/reasons/diagnosis.h"
+#include "planners/up/gang_report.h"
 
 #define CLASSES_A_TASK 256
 
@@ -85,8 +86,15 @@ static void ask_group(stw_course *course, const inquiry *work, const stw_group *
     stw_trail_undo(course->sim, mark);
 }
 
-/* For a pod that the filters have nothing to say about. Else null. */
-static const stw_impasse *plain_impasse(const stw_course *course, stw_pod_id pod)
+void stw_ask_groups(stw_course *course, const stw_class *class, stw_impasse *impasse)
+{
+    inquiry work = {.stuck = {&(stuck_class){class, impasse, NULL}, 1, 1}};
+
+    STW_EACH (group, course->scene->groups.list)
+        ask_group(course, &work, group);
+}
+
+const stw_impasse *stw_plain_impasse(const stw_course *course, stw_pod_id pod)
 {
     static const stw_impasse expendable = {.diagnosis.message = "pod is expendable"};
     static const stw_impasse yielding = {.diagnosis.message =
@@ -106,16 +114,17 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
     const stw_scene *scene = course->scene;
     inquiry work = {.sim = course->sim, .arenas = scene->arenas};
     stw_room_indexes indexes = {.arena = course->arena};
+    stw_pod_ids singles = stw_list_gangs(course, homeless, plan);
     stw_impasse **impasses = NULL; /* by class */
 
-    STW_EACH (pod, *homeless) {
+    STW_EACH (pod, singles) {
         if (course->sim->nodes[*pod] != STW_NONE)
             continue;
         impasses = impasses ? impasses : STW_NEW(course->arena, stw_impasse *, scene->snapshot->classes.count);
 
         const stw_class *class = stw_class_of(scene->snapshot, *pod);
         stw_impasse **impasse = &impasses[scene->snapshot->class_ids[*pod]];
-        const stw_impasse *plain = *impasse ? NULL : plain_impasse(course, *pod);
+        const stw_impasse *plain = *impasse ? NULL : stw_plain_impasse(course, *pod);
 
         if (!plain && !*impasse) {
             *impasse = STW_NEW(course->arena, stw_impasse, 1);

@@ -2,6 +2,7 @@
 #include "kernel/filters/filter.h"
 #include "kernel/filters/volume_binding.h"
 #include "kernel/search/search.h"
+#include "planners/reasons/gang_words.h"
 #include "planners/scene/evict.h"
 #include "planners/scene/karpenter/launches.h"
 #include "planners/verify/replay.h"
@@ -172,10 +173,32 @@ static void check_unschedulable(stw_replay *replay, standing *standings)
         if (replay->plan->by_scheduler && stw_yields_to_expendable(snapshot, pod))
             continue;
 
+        const stw_gang *gang = stw_gang_of(&replay->scene->gangs, pod);
+
+        if (gang && !stw_takes_single_pods(sim, gang, NULL))
+            continue;
+
         stw_node_id node = first_undisputed_fit(replay, stw_class_of(snapshot, pod));
 
         if (node != STW_NONE)
             stw_add_violation(replay, step, "%s would fit %s", stuck->pod, snapshot->models[sim->models[node]]->key);
+    }
+}
+
+static void check_gangs(stw_replay *replay)
+{
+    STW_EACH (gang, replay->scene->gangs.list) {
+        int64_t shortfall = stw_shortfall(replay->sim, gang, NULL);
+        stw_pod_id placed = STW_NONE;
+
+        STW_EACH (pod, gang->members)
+            placed = placed == STW_NONE && replay->has_landed[*pod] ? *pod : placed;
+        if (placed == STW_NONE || !(shortfall || gang->is_barred))
+            continue;
+        stw_add_violation(replay, STW_WHOLE_LIST("placements"), "%s is placed, though its %s",
+                          replay->scene->census->pods[placed]->key,
+                          stw_word_short_gang(replay->arena, gang, shortfall,
+                                              gang->is_barred ? "it must share a topology domain" : NULL));
     }
 }
 
@@ -205,6 +228,7 @@ void stw_replay_placements(stw_replay *replay)
         }
     }
     stw_join_all_stages(replay);
+    check_gangs(replay);
     if (replay->policy->steps_only)
         return;
     check_unschedulable(replay, standings);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "kernel/filters/filter.h"
+#include "kernel/scheduler/preemption.h"
 #include "kernel/scheduler/queue.h"
 #include "planners/reasons/diagnosis.h"
 
@@ -87,6 +88,9 @@ static void take_victim(stw_replay *replay, stw_step step, const stw_class *pree
         stw_add_violation_or_pass_over(replay, step, name, "is not on the node at this point");
     } else if (class->shape->priority >= preemptor->shape->priority) {
         stw_add_violation(replay, step, "%s has no lower priority than the pod that would preempt it", name);
+    } else if (stw_is_spared(&replay->scene->gangs, replay->sim, victim)) {
+        stw_add_violation(replay, step, "%s is a member of the gang %s, and so is never preempted", name,
+                          class->shape->gang->key);
     } else {
         stw_unbind(replay->sim, victim);
         replay->has_landed[victim] = false;

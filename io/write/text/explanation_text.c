@@ -52,6 +52,16 @@ static const char *percent(stw_arena *arena, double share)
                        : stw_format(arena, "%lld%%", tenths / 10);
 }
 
+static void show_gang(stw_page *page, const stw_gang_outcome *gang, bool is_unsaid)
+{
+    stw_row(page, STW_PLAIN, "Gang");
+    stw_cell(page, STW_PLAIN, "%s (%s) needs %s: %s running, %s placed", gang->name, stw_gang_source_name(gang->source),
+             stw_counted(page->arena, (size_t)gang->minimum, "pod"), stw_digits(page->arena, (size_t)gang->running),
+             stw_digits(page->arena, (size_t)gang->placed));
+    if (gang->message && is_unsaid)
+        stw_detail(page, STW_BAD, "%s", gang->message);
+}
+
 static void show_facts(stw_page *page, const stw_explanation *explanation)
 {
     const stw_eviction *eviction = explanation->eviction;
@@ -68,6 +78,8 @@ static void show_facts(stw_page *page, const stw_explanation *explanation)
                  explanation->resource,
                  isnan(explanation->threshold) ? "none" : percent(page->arena, explanation->threshold));
     }
+    if (explanation->gang)
+        show_gang(page, explanation->gang, !explanation->no_place || explanation->no_place->nodes.count);
     if (eviction) {
         stw_row(page, STW_PLAIN, "Eviction");
         stw_cell(page, STW_WARY, "from %s at %s, by the taint %s", eviction->node, stw_format_time(eviction->at).text,

@@ -107,6 +107,40 @@ static void show_stuck_pods(stw_page *page, const stw_overview *overview)
     }
 }
 
+static void show_short_gangs(stw_page *page, const stw_plan *plan)
+{
+    size_t count = 0;
+
+    STW_EACH (gang, plan->gangs)
+        count += gang->stop != STW_NOT_STOPPED;
+    if (count)
+        stw_heading(page, STW_BAD, "%s short: such a gang gets no node", stw_counted(page->arena, count, "gang"));
+    STW_EACH (gang, plan->gangs)
+        if (gang->stop != STW_NOT_STOPPED)
+            stw_row(page, STW_PLAIN, "%s", gang->message);
+}
+
+static void show_waiting(stw_page *page, const stw_plan *plan)
+{
+    size_t pods = 0;
+
+    STW_EACH (queue, plan->waiting)
+        pods += queue->pods;
+    if (pods)
+        stw_heading(page, STW_WARY, "%s waiting in Kueue, and not planned for", stw_counted(page->arena, pods, "pod"));
+    STW_EACH (queue, plan->waiting) {
+        const char *demand = stw_counted(page->arena, queue->pods, "pod");
+
+        STW_EACH (sum, queue->requests)
+            demand = stw_format(page->arena, "%s, %s %s", demand, sum->quantity, sum->resource);
+        if (queue->resource_claims)
+            demand = stw_format(page->arena, "%s, %s", demand,
+                                stw_counted(page->arena, queue->resource_claims, "resource claim"));
+        stw_row(page, STW_STRONG, "%s", queue->queue);
+        stw_cell(page, STW_PLAIN, "%s", demand);
+    }
+}
+
 static int soonest_first(const void *one, const void *other)
 {
     const stw_eviction *first = one, *second = other;
@@ -168,7 +202,9 @@ void stw_show_plan(stw_page *page, const stw_overview *overview)
     stw_show_launches(page, overview);
     stw_show_stages(page, plan);
     show_milestones(page, overview);
+    show_short_gangs(page, plan);
     show_stuck_pods(page, overview);
+    show_waiting(page, plan);
     stw_show_blockers(page, overview);
     stw_show_kept_nodes(page, plan);
     show_repairs(page, plan);

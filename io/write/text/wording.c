@@ -103,6 +103,8 @@ static const struct {
                                "clear its finalizers, or drain with --skip-wait-for-delete-timeout"},
     [STW_KUBELET_UNREACHABLE] = {"would never end, since its kubelet is unreachable",
                                  "revive or delete the node, or taint it node.kubernetes.io/out-of-service"},
+    [STW_GANG_MEMBER] = {"runs in a gang, which one eviction would restart",
+                         "wait until the gang finishes, or suspend its job"},
 };
 
 const char *stw_drainability_words(stw_drainability drainability)
