@@ -20,7 +20,7 @@ endforeach()
 stowage_embed(${PROJECT_SOURCE_DIR}/io/write/script/carry-out.sh)
 
 # Everything behind stowage.h, with its symbols within reach of unit tests and benchmarks.
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS kernel/*.c planners/*.c io/*.c io/*.cpp api/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS kernel/*.c kernel/*.cpp planners/*.c io/*.c io/*.cpp api/*.c)
 add_library(stowage_internal STATIC ${library_sources})
 target_include_directories(stowage_internal PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(stowage_internal PUBLIC ${stowage_dependencies})

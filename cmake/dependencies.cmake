@@ -28,13 +28,15 @@ if(NOT simdjson_FOUND)
   stowage_missing(simdjson libsimdjson-dev)
 endif()
 stowage_require(msgpack "libmsgpack-dev (libmsgpack-c-dev in newer releases)" msgpack.h msgpack-c msgpackc)
+stowage_require(re2 libre2-dev re2/re2.h re2)
 stowage_require(xxhash libxxhash-dev xxhash.h)
 stowage_require(yaml libyaml-dev yaml.h yaml)
 stowage_require(zlib zlib1g-dev zlib.h z)
 
 set(stowage_dependencies
-    simdjson::simdjson external::msgpack external::xxhash external::yaml external::zlib OpenMP::OpenMP_C Threads::Threads m)
+    simdjson::simdjson external::msgpack external::re2 external::xxhash external::yaml external::zlib OpenMP::OpenMP_C
+    Threads::Threads m)
 
 get_filename_component(msgpack_name ${msgpack_LIBRARY} NAME_WE)
 string(REGEX REPLACE "^lib" "" msgpack_name ${msgpack_name})
-set(stowage_link_flags -lsimdjson -l${msgpack_name} -lyaml -lz ${OpenMP_C_FLAGS} -pthread -lstdc++ -lm)
+set(stowage_link_flags -lsimdjson -l${msgpack_name} -lre2 -lyaml -lz ${OpenMP_C_FLAGS} -pthread -lstdc++ -lm)

@@ -36,6 +36,12 @@ struct stw_block {
     size_t mapped; /* its size, if it is not from malloc */
 };
 
+struct stw_cleanup {
+    void (*destroy)(void *object);
+    void *object;
+    stw_cleanup *next;
+};
+
 static void *link_block(stw_arena *arena, stw_block *block, size_t bytes)
 {
     block->previous = NULL;
@@ -257,12 +263,24 @@ stw_arena **stw_arena_children(stw_arena *parent, size_t count)
     return children;
 }
 
+void **stw_arena_place_for(stw_arena *arena, void (*destroy)(void *object))
+{
+    stw_cleanup *cleanup = STW_NEW(arena, stw_cleanup, 1);
+
+    *cleanup = (stw_cleanup){destroy, NULL, arena->cleanups};
+    arena->cleanups = cleanup;
+    return &cleanup->object;
+}
+
 void stw_arena_rewind(stw_arena *arena)
 {
     stw_block *spares = arena->spares;
 
     for (stw_arena *child = arena->children; child; child = child->sibling)
         stw_arena_release(child);
+    for (stw_cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->next)
+        if (cleanup->object)
+            cleanup->destroy(cleanup->object);
     for (stw_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
         if (block->mapped == GREATEST_CHUNK) {

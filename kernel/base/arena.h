@@ -7,11 +7,13 @@
 #include "kernel/base/failure.h"
 
 typedef struct stw_block stw_block;
+typedef struct stw_cleanup stw_cleanup;
 
 /* All zeros is an empty arena. */
 typedef struct stw_arena {
     char *next, *end;
     stw_block *blocks, *spares;
+    stw_cleanup *cleanups;
     size_t size;   /* bytes taken from the system */
     bool is_large; /* set it only while it is empty: it then takes huge pages, and so do its children */
     int threads;   /* that clear those pages side by side, where none of them is at other work */
@@ -29,6 +31,10 @@ stw_arena *stw_arena_child(stw_arena *parent);
 
 /* One child for each worker or strategy. */
 stw_arena **stw_arena_children(stw_arena *parent, size_t count);
+
+/* A place for an object of another library, which is null for now. Whatever it then holds is destroyed with the arena's
+ * memory. Take the place before making the object, so that no failure comes between them. */
+void **stw_arena_place_for(stw_arena *arena, void (*destroy)(void *object));
 
 /* Runs the work and then releases the arena, whether the work failed or not. */
 void stw_with_scratch(stw_arena *scratch, void (*work)(void *context), void *context);

@@ -133,7 +133,7 @@ class PackageTest(unittest.TestCase):
     @needing("dpkg-shlibdeps")
     def test_the_debian_package_depends_on_the_libraries_and_holds_none_of_them(self):
         package = self.pack("DEB", "*.deb")
-        for library in "libc6", "libsimdjson", "libyaml", "zlib1g":
+        for library in "libc6", "libre2", "libsimdjson", "libyaml", "zlib1g":
             self.assertIn(library, output_of("dpkg-deb", "--field", package, "Depends"))
         contents = output_of("dpkg-deb", "--contents", package)
         self.assertIn("./usr/bin/kubectl-stowage\n", contents)
