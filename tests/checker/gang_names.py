@@ -14,6 +14,7 @@ GANG_KINDS = (VOLCANO, COSCHEDULING, KUBERNETES, PROVISIONING)
 VOLCANO_ANNOTATION = "scheduling.k8s.io/group-name"
 COSCHEDULING_LABEL = "scheduling.x-k8s.io/pod-group"
 PROVISIONING_ANNOTATION = "autoscaling.x-k8s.io/consume-provisioning-request"
+OLD_PROVISIONING_ANNOTATION = "cluster-autoscaler.kubernetes.io/consume-provisioning-request"
 
 
 class GangName(NamedTuple):
@@ -22,10 +23,13 @@ class GangName(NamedTuple):
 
 
 def parse_gang_name(pod: Json) -> GangName | None:
+    """Of several, the first counts."""
+    annotations, labels = annotations_of(pod), labels_of(pod)
     names = {
-        KUBERNETES: dig(pod, "spec", "schedulingGroup", "podGroupName"),
-        VOLCANO: annotations_of(pod).get(VOLCANO_ANNOTATION),
-        COSCHEDULING: labels_of(pod).get(COSCHEDULING_LABEL),
-        PROVISIONING: annotations_of(pod).get(PROVISIONING_ANNOTATION),
+        VOLCANO: [annotations.get(key) for key in (VOLCANO_ANNOTATION, "scheduling.volcano.sh/group-name")],
+        COSCHEDULING: [labels.get(key) for key in (COSCHEDULING_LABEL, "pod-group.scheduling.sigs.k8s.io")],
+        KUBERNETES: [dig(pod, "spec", "schedulingGroup", "podGroupName")],
+        PROVISIONING: [annotations.get(key) for key in (PROVISIONING_ANNOTATION, OLD_PROVISIONING_ANNOTATION)],
     }
-    return next((GangName(kind, f"{namespace_of(pod)}/{name}") for kind, name in names.items() if name), None)
+    found = (GangName(kind, f"{namespace_of(pod)}/{name}") for kind in names for name in names[kind] if name)
+    return next(found, None)

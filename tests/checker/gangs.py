@@ -10,7 +10,11 @@ from .pods import Pod
 from .resources import in_scheduler_units, thousandths
 from .state import State
 
-ATOMIC_CLASSES = ("best-effort-atomic-scale-up.autoscaling.x-k8s.io", "queued-provisioning.gke.io")
+ATOMIC_CLASSES = (
+    "best-effort-atomic-scale-up.autoscaling.x-k8s.io",
+    "atomic-scale-up.kubernetes.io",
+    "queued-provisioning.gke.io",
+)
 
 
 class Gang(NamedTuple):
@@ -25,7 +29,7 @@ class Gang(NamedTuple):
         seated = [pod for pod in self.members if pod in on_nodes]
         if len(seated) < self.minimum:
             return f"{len(seated)} of its pods are on nodes, and it needs {self.minimum}"
-        asked = sum((Counter(dict(pod.needs.request)) for pod in seated), Counter(pods=len(seated)))
+        asked = sum((Counter(dict(pod.needs.request)) for pod in seated), Counter[str]())
         lacking = [resource for resource, amount in self.min_resources.items() if asked[resource] < amount]
         if lacking and len(seated) < len(self.members):
             return f"its pods on nodes ask for less {lacking[0]} than its minResources"
@@ -44,21 +48,26 @@ def stated_minimum(kind: str, obj: Json) -> int:
 
 
 def has_topology(spec: Json) -> bool:
-    network = spec.get("networkTopology")
-    is_hard = network is not None and network.get("mode") != "soft"
-    return is_hard or bool(dig(spec, "schedulingConstraints", "topology"))
+    networks = [each.get("networkTopology") for each in [spec, *(spec.get("subGroupPolicy") or [])]]
+    is_hard = any(each is not None and each.get("mode") != "soft" for each in networks)
+    return is_hard or bool(dig(spec, "schedulingConstraints", "topology") or spec.get("parentCompositePodGroupName"))
+
+
+def min_resources(spec: Json) -> dict[str, int]:
+    """They may be written as a quota's are, of which only requests count."""
+    written = in_scheduler_units(thousandths(spec.get("minResources")))
+    asked = (name for name in written if name != "pods" and not name.startswith(("count/", "limits.")))
+    return {name.removeprefix("requests."): written[name] for name in asked}
 
 
 def gang_of(name: GangName, members: list[Pod], state: State) -> Gang | None:
     obj = state.of_kind(name.kind).get(name.name)
     spec, minimum = dig(obj, "spec") or {}, stated_minimum(name.kind, obj or {})
-    if obj is None or spec.get("minTaskMember") or spec.get("subGroupPolicy"):
+    if obj is None or any((spec.get("minTaskMember") or {}).values()) or spec.get("subGroupPolicy"):
         minimum = max(minimum, len(members))
     if minimum <= 1:
         return None
-    return Gang(
-        name.name, members, minimum, in_scheduler_units(thousandths(spec.get("minResources"))), has_topology(spec)
-    )
+    return Gang(name.name, members, minimum, min_resources(spec), has_topology(spec))
 
 
 def find_gangs(state: State) -> dict[Pod, Gang]:

@@ -5,7 +5,9 @@ from copy import deepcopy
 from random import Random
 
 from .documents import Json, dig, labels_of
+from .gangs import find_gangs
 from .karpenter import POOL
+from .pods import Pod
 from .policy import Policy
 from .pools import Pools
 from .state import State
@@ -77,7 +79,11 @@ def give_up(dice: Random, document: Json, _objects: list[Json]) -> None:
 
 
 def remove_the_unremovable(dice: Random, document: Json, objects: list[Json]) -> None:
-    entry = dice.choice(document["unremovable"])
+    remove(dice, document, objects, document["unremovable"])
+
+
+def remove(dice: Random, document: Json, objects: list[Json], candidates: list[Json]) -> None:
+    entry = dice.choice(candidates)
     document["unremovable"].remove(entry)
     pods = [
         each["metadata"]
@@ -105,6 +111,42 @@ def change_a_victim(dice: Random, document: Json, objects: list[Json]) -> None:
     victims[dice.randrange(len(victims)) :] = dice.choice(
         [[], [f"{other.get('namespace', 'default')}/{other['name']}"]]
     )
+
+
+def members_in(objects: list[Json]) -> dict[str, Pod]:
+    return {pod.name: pod for pod in find_gangs(State(objects))}
+
+
+def give_up_a_member(dice: Random, document: Json, objects: list[Json]) -> None:
+    members = members_in(objects)
+    entry = dice.choice([each for each in document.get("placements", []) if each["pod"] in members])
+    document["placements"].remove(entry)
+    document["unschedulable"].append({"pod": entry["pod"], "message": "gang ", "groups": {}})
+
+
+def place_a_member(dice: Random, document: Json, objects: list[Json]) -> None:
+    entry = dice.choice([each for each in document.get("unschedulable", []) if each["message"].startswith("gang ")])
+    document["unschedulable"].remove(entry)
+    document["placements"].append({"pod": entry["pod"], "node": any_node(dice, document, objects)})
+
+
+def move_a_member(dice: Random, document: Json, objects: list[Json]) -> None:
+    remove(dice, document, objects, [each for each in document["unremovable"] if each.get("podReason") == "GangMember"])
+
+
+def preempt_a_member(dice: Random, document: Json, objects: list[Json]) -> None:
+    entry = dice.choice(document.get("preemptions", []))
+    victim = dice.choice([name for name, pod in members_in(objects).items() if pod.node == entry["node"]])
+    entry["victims"].append(victim)
+    document.get("unschedulable", []).append({"pod": victim, "message": "gang ", "groups": {}})
+
+
+def crowd(dice: Random, document: Json, objects: list[Json]) -> None:
+    """Sends a pod with claims where another has gone, to compete for its devices."""
+    claimants = {pod.name for pod in State(objects).live_pods() if pod.needs.devices}
+    steps = document.get("placements", []) + [move for entry in document["scaleDown"] for move in entry["moves"]]
+    step, other = (dice.choice([each for each in steps if each["pod"] in claimants]) for _ in range(2))
+    step["to" if "to" in step else "node"] = other.get("to") or other["node"]
 
 
 def node_of_a_pool(dice: Random, document: Json) -> Json:
@@ -157,10 +199,12 @@ EDITS = (
     change_a_victim,
 )
 POOL_EDITS = (change_an_offering, change_a_label, change_a_pool, remove_as_if_empty)
+GANG_EDITS = (give_up_a_member, place_a_member, move_a_member, preempt_a_member)
 
 
 def spoilt(document: Json, objects: list[Json], seed: str) -> Json:
     dice, edits = Random(seed), EDITS + (POOL_EDITS * 3 if of_kind("NodePool", objects) else ())
+    edits += (GANG_EDITS * 2 if members_in(objects) else ()) + ((crowd,) * 4 if of_kind("DeviceClass", objects) else ())
     for edit in dice.sample(edits, len(edits)):
         copy = deepcopy(document)
         try:

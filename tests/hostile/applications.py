@@ -1,6 +1,7 @@
 """Workloads, their pods and their budgets."""
 
 from copy import deepcopy
+from typing import NamedTuple
 
 from checker.constraints import REQUIRED
 from support import budget, metadata, pod
@@ -21,6 +22,28 @@ DRAIN_ANNOTATIONS = (
     {AUTOSCALER + "daemonset-pod": "true"},
     {"kubernetes.io/config.mirror": "hash"},
 )
+
+
+class Family(NamedTuple):
+    """The pods of one workload, and its template if it is listed."""
+
+    kind: str
+    namespace: str
+    name: str
+    pods: list
+    templates: list
+
+
+def families(objects):
+    found = {}
+    for each in (each for each in objects if each["kind"] == "Pod"):
+        fields = each["metadata"]
+        key, owners = (fields["namespace"], fields["name"].rpartition("-")[0]), fields.get("ownerReferences")
+        found.setdefault(key, Family(owners[0]["kind"] if owners else "Pod", *key, [], [])).pods.append(each)
+    for each in (each for each in objects if "template" in each.get("spec", {})):
+        if family := found.get((each["metadata"].get("namespace"), each["metadata"]["name"])):
+            family.templates.append(each["spec"]["template"])
+    return list(found.values())
 
 
 def make_workload(dice, kind, name):

@@ -24,6 +24,7 @@ INSTANCE_TYPES = {
 }
 ARCH, GENERATION = "kubernetes.io/arch", "example.com/generation"
 SEEDS_PER_NODE_POOL_CLUSTER = 5
+DEVICE_SHARE, GANG_SHARE = 0, 0
 TOPOLOGY_KEYS = (HOST, HOST, ZONE, ZONE, "rack")
 FEATURES = (
     "admission", "affinity", "anti-affinity", "blockers", "budgets", "daemons", "disks", "evictions", "gpus",
@@ -32,21 +33,9 @@ FEATURES = (
 )  # fmt: skip
 
 
-class Dice(random.Random):
-    """Each cluster has its own mix of features: with all of them in every cluster, hardly a pod would fit anywhere."""
-
-    def __init__(self, seed):
-        super().__init__(seed)
-        share = self.choice((0.15, 0.3, 0.5, 1))
-        self.features = {feature for feature in FEATURES if self.chance(share)}
-        self.intensity = 0.5 if share == 1 else 1
-        self.has_pools = seed % SEEDS_PER_NODE_POOL_CLUSTER == SEEDS_PER_NODE_POOL_CLUSTER - 1
-
+class PlainDice(random.Random):
     def chance(self, probability):
         return self.random() < probability
-
-    def uses(self, feature, probability):
-        return feature in self.features and self.chance(probability * self.intensity)
 
     def one(self, *choices):
         return self.choice(choices)
@@ -66,3 +55,20 @@ class Dice(random.Random):
 
     def namespace(self):
         return self.choices(NAMESPACES, (6, 3, 1))[0]
+
+
+class Dice(PlainDice):
+    """Each cluster has its own mix of features: with all of them in every cluster, hardly a pod would fit anywhere."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        share = self.choice((0.15, 0.3, 0.5, 1))
+        self.features = {feature for feature in FEATURES if self.chance(share)}
+        self.intensity = 0.5 if share == 1 else 1
+        self.has_pools = seed % SEEDS_PER_NODE_POOL_CLUSTER == SEEDS_PER_NODE_POOL_CLUSTER - 1
+        # Devices and gangs have dice of their own, so that the rest of a cluster is the same with them or without.
+        self.aside = PlainDice(f"aside {seed}")
+        self.has_devices, self.has_gangs = self.aside.chance(DEVICE_SHARE), self.aside.chance(GANG_SHARE)
+
+    def uses(self, feature, probability):
+        return feature in self.features and self.chance(probability * self.intensity)

@@ -7,7 +7,9 @@ from support import HOST, NOW, ZONE, claim
 
 from .admission import make_admission
 from .applications import make_applications, make_workload
+from .device_claims import make_devices
 from .dice import Dice
+from .gangs import make_gangs, make_jobs
 from .karpenter import make_pools
 from .machines import PRICES, make_machines
 from .scheduling import make_scheduling
@@ -79,6 +81,11 @@ def changed_workload(dice, replaced):
         workload["spec"]["volumeClaimTemplates"] = [claim("data", "1Gi", dice.one(None, "local"))]
     if dice.chance(0.3):
         workload["spec"]["template"]["spec"]["priorityClassName"] = "spare"
+    if dice.has_devices and dice.aside.chance(0.7):
+        template = dice.aside.one("w0", "w1", workload["metadata"]["name"])
+        workload["spec"]["template"]["spec"]["resourceClaims"] = [
+            {"name": "own", "resourceClaimTemplateName": template}
+        ]
     return workload
 
 
@@ -126,11 +133,16 @@ def make_cluster(dice):
     node_names = [each["metadata"]["name"] for each in nodes]
     storage = Storage(dice, node_names)
     objects = nodes + groups + make_applications(dice, node_names, storage) + storage.objects + make_scheduling(dice)
-    return nodes, groups, objects + make_admission(dice)
+    objects += make_admission(dice)
+    objects += make_jobs(dice.aside, node_names) if dice.has_gangs or dice.has_devices else []
+    objects += make_devices(dice.aside, nodes, objects) if dice.has_devices else []
+    objects += make_gangs(dice.aside, objects) if dice.has_gangs else []
+    return nodes, groups, objects
 
 
 def name_of(seed, dice):
-    return f"seed-{seed}-nodepools" if dice.has_pools else f"seed-{seed}"
+    traits = {"nodepools": dice.has_pools, "devices": dice.has_devices, "gangs": dice.has_gangs}
+    return "-".join([f"seed-{seed}", *(name for name, has_it in traits.items() if has_it)])
 
 
 def changes_of(seed):
