@@ -31,7 +31,7 @@ typedef struct {
     void (*enlist)(stw_builder *builder, stw_class *class);
 
     /* Chooses what a pod takes on a node besides room, and binds it on the trail. See stw_reserve_and_bind. */
-    void (*reserve)(stw_simulation *sim, const stw_class *class, stw_node_id node, stw_volume_choices *volumes);
+    void (*reserve)(stw_simulation *sim, stw_pod_id pod, stw_node_id node, stw_volume_choices *volumes);
 
     /* Whether a pod that an added node holds would be as welcome if that node were of another model within its reach.
      * Without it, --balance-similar-node-groups leaves such a node in its group. */
@@ -42,7 +42,7 @@ extern const stw_filter *const stw_filters[STW_FILTER_COUNT];
 
 extern const stw_filter stw_pinned_names, stw_node_unschedulable, stw_taint_toleration, stw_node_affinity,
     stw_node_ports, stw_node_resources, stw_volume_restrictions, stw_volume_limits, stw_volume_binding, stw_volume_zone,
-    stw_topology_spread, stw_pod_affinity, stw_declared_features, stw_expendable_room;
+    stw_topology_spread, stw_pod_affinity, stw_dynamic_resources, stw_declared_features, stw_expendable_room;
 
 #define STW_REFUSAL_FILTER(constant, filter, text) filter,
 
@@ -71,6 +71,9 @@ bool stw_keeps_domain(const stw_simulation *sim, stw_counter_id counter, stw_nod
 /* kube-scheduler's PreFilter: if no node could take the class, whatever the node were like, this empties its reach and
  * says why in its constraints. */
 void stw_prefilter(stw_builder *builder, stw_class *class);
+
+/* Why its resource claims fail on every node, or null. An error on one node ends kube-scheduler's attempt for all. */
+const char *stw_why_claims_fail(stw_builder *builder, const stw_class *class);
 
 /* Whether every term of its node affinity names its nodes, and no name is left. */
 bool stw_is_pinned_to_nothing(const stw_class *class);

@@ -3,7 +3,10 @@
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
 {
-    return stw_has_room(sim, class->asks, node) ? STW_FITS : STW_INSUFFICIENT;
+    STW_EACH (need, class->asks->needs)
+        if (stw_lacks(sim, need, node))
+            return STW_INSUFFICIENT;
+    return STW_FITS;
 }
 
 const stw_filter stw_node_resources = {"NodeResourcesFit", .test = test};

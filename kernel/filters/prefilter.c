@@ -77,20 +77,15 @@ static const char *missing_volume(stw_builder *builder, const stw_class *class)
     return NULL;
 }
 
-static const char *resource_claims(stw_builder *builder, const stw_class *class)
-{
-    (void)builder;
-    return class->shape->has_resource_claims ? "pod uses resource claims, which are not simulated" : NULL;
-}
-
 void stw_prefilter(stw_builder *builder, stw_class *class)
 {
     static const struct {
         const char *plugin;
         const char *(*check)(stw_builder *builder, const stw_class *class);
     } checks[] = {
-        {"Admission", refused_by_admission}, {"NodeAffinity", conflicting_names}, {"VolumeRestrictions", missing_claim},
-        {"VolumeBinding", unusable_claim},   {"VolumeZone", missing_volume},      {"DynamicResources", resource_claims},
+        {"Admission", refused_by_admission},   {"NodeAffinity", conflicting_names},
+        {"VolumeRestrictions", missing_claim}, {"VolumeBinding", unusable_claim},
+        {"VolumeZone", missing_volume},        {"DynamicResources", stw_why_claims_fail},
     };
 
     for (size_t index = 0; index < STW_COUNT_OF(checks); index++) {

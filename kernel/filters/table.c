@@ -14,6 +14,7 @@ const stw_filter *const stw_filters[STW_FILTER_COUNT] = {
     [STW_VOLUME_ZONE] = &stw_volume_zone,
     [STW_TOPOLOGY_SPREAD] = &stw_topology_spread,
     [STW_POD_AFFINITY] = &stw_pod_affinity,
+    [STW_DYNAMIC_RESOURCES] = &stw_dynamic_resources,
     [STW_DECLARED_FEATURES] = &stw_declared_features,
     [STW_EXPENDABLE_ROOM] = &stw_expendable_room,
 };
@@ -35,7 +36,7 @@ void stw_reserve_and_bind(stw_simulation *sim, stw_pod_id pod, stw_node_id node,
         volumes->count = 0;
     STW_EACH_BIT (filter, class->filters, 0)
         if (stw_filters[filter]->reserve)
-            stw_filters[filter]->reserve(sim, class, node, volumes);
+            stw_filters[filter]->reserve(sim, pod, node, volumes);
     stw_bind(sim, pod, node);
 }
 

@@ -231,8 +231,10 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     return !refusal && any_missing ? STW_VOLUME_MISSING : refusal;
 }
 
-static void reserve(stw_simulation *sim, const stw_class *class, stw_node_id node, stw_volume_choices *volumes)
+static void reserve(stw_simulation *sim, stw_pod_id pod, stw_node_id node, stw_volume_choices *volumes)
 {
+    const stw_class *class = stw_class_of(sim->snapshot, pod);
+
     if (!volumes || !class->constraints->waiting_pvcs.count)
         return;
     stw_choose_volumes(sim->arena, sim, class, node, volumes);

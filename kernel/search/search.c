@@ -81,7 +81,8 @@ static uint64_t survey_room(const stw_simulation *sim, const stw_class *class, s
     uint64_t passing = nodes;
 
     STW_EACH (need, class->asks->needs) {
-        uint64_t enough = with_enough(sim, need, word);
+        const stw_node_set *excused = stw_left_to_devices(sim->snapshot, need->resource);
+        uint64_t enough = with_enough(sim, need, word) | (excused ? within(sim, excused, word, nodes) : 0);
 
         survey->lacking[need->resource] += stw_count_bits(nodes & ~enough);
         passing &= enough;

@@ -1,32 +1,10 @@
 #include "kernel/simulation/simulation.h"
 
 #include "kernel/base/parallel.h"
+#include "kernel/simulation/changes.h"
 #include "kernel/simulation/prefetch.h"
 
 #define NODES_A_TASK 128
-
-typedef enum {
-    BOUND,
-    UNBOUND,
-    ROOM_HELD,
-    ROOM_RELEASED,
-    PVC_BOUND,
-    NODE_ADDED,
-    NODE_CORDONED,
-    NODE_REMOVED
-} change_kind;
-
-struct stw_change {
-    change_kind kind;
-    uint32_t subject;       /* a pod, or a waiting claim */
-    stw_node_id node;       /* for a claim, where it was provisioned before */
-    stw_pod_id predecessor; /* of an unbound pod, in its node's list */
-};
-
-static void record(stw_simulation *sim, stw_change change)
-{
-    STW_PUSH(sim->arena, sim->trail, change);
-}
 
 static void count(stw_simulation *sim, stw_counter_id id, stw_node_id node, int change)
 {
@@ -47,6 +25,7 @@ static inline void take_amount(stw_simulation *sim, uint32_t resource, stw_node_
                  sim->snapshot->models[sim->models[node]]->key, sim->snapshot->resources.items[resource]);
 }
 
+/* The columns of devices follow the allocations instead. */
 static inline void take_room(stw_simulation *sim, const stw_class *class, stw_node_id node, int change)
 {
     const stw_demand *holds = class->holds;
@@ -55,7 +34,8 @@ static inline void take_room(stw_simulation *sim, const stw_class *class, stw_no
     take_amount(sim, STW_MEMORY, node, change * holds->memory);
     sim->free[STW_POD_SLOTS][node] -= change;
     STW_EACH (need, holds->others)
-        take_amount(sim, need->resource, node, change * need->amount);
+        if (need->resource < sim->snapshot->first_device_column)
+            take_amount(sim, need->resource, node, change * need->amount);
 }
 
 static void occupy(stw_simulation *sim, const stw_class *class, stw_node_id node, int change)
@@ -63,6 +43,8 @@ static void occupy(stw_simulation *sim, const stw_class *class, stw_node_id node
     take_room(sim, class, node, change);
     STW_EACH (counter, class->counted_in)
         count(sim, *counter, node, change);
+    if (class->shares_claims)
+        stw_count_claim_users(sim, class, change);
 }
 
 static stw_pod_id *link_after(stw_simulation *sim, stw_node_id node, stw_pod_id predecessor)
@@ -100,6 +82,10 @@ static void count_node(stw_simulation *sim, stw_node_id node, int change)
 
     size_t template = stw_template_of(sim, node);
 
+    if (snapshot->devices && change > 0)
+        stw_add_site(sim->arena, &sim->holdings, sim->models[node]);
+    else if (snapshot->devices)
+        stw_drop_site(&sim->holdings, sim->models[node]);
     for (size_t pod = 0; pod < snapshot->templates.items[template].pods.count; pod++)
         occupy(sim, &snapshot->classes.items[snapshot->template_class_ids[template][pod]], node, change);
 }
@@ -144,6 +130,12 @@ void stw_unbind(stw_simulation *sim, stw_pod_id pod)
         predecessor = *link_after(sim, node, predecessor);
     record(sim, (stw_change){UNBOUND, pod, node, predecessor});
     leave(sim, pod, node, predecessor);
+}
+
+void stw_vacate(stw_simulation *sim, stw_pod_id pod)
+{
+    stw_unbind(sim, pod);
+    stw_free_devices(sim, pod);
 }
 
 void stw_hold_room(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
@@ -229,7 +221,7 @@ stw_node_id stw_add_node(stw_simulation *sim, size_t template)
 void stw_remove_node(stw_simulation *sim, stw_node_id node)
 {
     while (sim->first_resident[node] != STW_NONE)
-        stw_unbind(sim, sim->first_resident[node]);
+        stw_vacate(sim, sim->first_resident[node]);
     record(sim, (stw_change){.kind = NODE_REMOVED, .node = node});
     count_removed(sim, node, -1);
 }
@@ -272,6 +264,11 @@ void stw_trail_undo(stw_simulation *sim, stw_mark mark)
             break;
         case NODE_REMOVED:
             count_removed(sim, change.node, 1);
+            break;
+        case DEVICES_ALLOCATED:
+        case DEVICES_FREED:
+        case DEVICES_ABANDONED:
+            stw_undo_allocation(sim, change);
             break;
         }
     }
@@ -353,6 +350,8 @@ stw_simulation *stw_simulation_create(stw_arena *arena, const stw_snapshot *snap
         sim->nodes[pod] = STW_NONE;
     stw_parallel_for(snapshot->options.threads, 1 + (snapshot->node_count + NODES_A_TASK - 1) / NODES_A_TASK, fill_part,
                      sim);
+    if (snapshot->devices)
+        stw_start_allocations(sim);
     return sim;
 }
 
@@ -370,6 +369,8 @@ stw_simulation *stw_simulation_copy(stw_arena *arena, const stw_simulation *sim)
     copy->counts = stw_counts_copy(arena, &sim->counts, snapshot);
     copy->bindings = STW_COPY(arena, sim->bindings, snapshot->storage.waiting.count);
     copy->volume_taken = STW_COPY(arena, sim->volume_taken, snapshot->storage.free_volumes);
+    if (snapshot->devices)
+        copy->holdings = stw_copy_holdings(arena, sim->holdings);
     memset(&copy->trail, 0, sizeof copy->trail);
     return copy;
 }

@@ -26,6 +26,7 @@ typedef struct {
     stw_pvc_binding *bindings; /* by waiting claim */
     bool *volume_taken;        /* by rank */
     stw_map stored;            /* see stw_stored_in */
+    stw_holdings holdings;     /* only if the snapshot has devices */
     STW_LIST(stw_change) trail;
 } stw_simulation;
 
@@ -52,7 +53,24 @@ static inline void stw_trail_commit(stw_simulation *sim)
 
 /* Puts a pod that is on no node on this one. The caller has checked that it fits. Binds no claim. */
 void stw_bind(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
+
+/* Its resource claims keep their devices, as those of a victim do while it terminates. */
 void stw_unbind(stw_simulation *sim, stw_pod_id pod);
+
+/* Unbinds the pod, and frees its devices. */
+void stw_vacate(stw_simulation *sim, stw_pod_id pod);
+
+void stw_start_search_on(stw_device_search *search, const stw_simulation *sim, stw_node_id node);
+
+/* Allocates the claims of a pod that fits the node, in place of whatever its own claims still hold. */
+void stw_allocate_devices(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
+
+/* Frees the claims of a pod that is on no node: its own, and the shared ones that no other pod uses. A daemon's outlast
+ * any drain, and so do an expendable pod's. */
+void stw_free_devices(stw_simulation *sim, stw_pod_id pod);
+
+/* Leaves the devices of the pod's own claims held for good, as a pod does that is stuck terminating. */
+void stw_abandon_devices(stw_simulation *sim, stw_pod_id pod);
 
 /* Sets aside the room that the pod holds, or gives it back, and changes nothing else. */
 void stw_hold_room(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
@@ -64,7 +82,7 @@ void stw_bind_pvc(stw_simulation *sim, const stw_pvc_record *claim, const stw_vo
 /* Adds a node, with the pods that it starts with, from the template at this index. */
 stw_node_id stw_add_node(stw_simulation *sim, size_t template);
 
-/* Removes a node of the census, and unbinds its pods. */
+/* Removes a node of the census, and vacates its pods. */
 void stw_remove_node(stw_simulation *sim, stw_node_id node);
 
 /* Gives a node of the census the taint of a cordon, as far as spreads go. The caller keeps pods off it. */
@@ -92,6 +110,14 @@ static inline bool stw_has_room(const stw_simulation *sim, const stw_demand *dem
         if (need->amount > sim->free[need->resource][node])
             return false;
     return true;
+}
+
+/* Whether NodeResourcesFit finds too little of this on the node. */
+static inline bool stw_lacks(const stw_simulation *sim, const stw_need *need, stw_node_id node)
+{
+    const stw_node_set *excused = stw_left_to_devices(sim->snapshot, need->resource);
+
+    return need->amount > sim->free[need->resource][node] && !(excused && stw_set_has(excused, sim->models[node]));
 }
 
 /* The template of an added node, as an index. */

@@ -30,6 +30,7 @@ struct stw_builder {
     stw_queries counted;       /* the pods of each are in its counter */
     stw_queries anti_affinity; /* each anti-affinity term of any pod; its counter has the pods that hold the term */
 
+    stw_devices *devices; /* the snapshot's */
     stw_map pvcs, shelves, reservations;
     stw_selector_index service_index; /* of `services`, made on first use */
     const stw_service **services;
@@ -70,7 +71,10 @@ void stw_find_queries(stw_builder *builder, const stw_queries *queries, const st
 const stw_spread *stw_default_spreads(stw_builder *builder, const stw_class *class, const stw_spread *defaults);
 
 /* The steps of the build that have files of their own. */
+void stw_start_devices(stw_builder *builder);
 void stw_sort_into_classes(stw_builder *builder);
 void stw_find_demands(stw_builder *builder);
+void stw_find_devices(stw_builder *builder);
+void stw_add_device_columns(stw_builder *builder, stw_want_maker *maker);
 void stw_resolve_pvcs(stw_builder *builder, stw_class *class);
 void stw_find_attach_points(stw_builder *builder);

@@ -1,7 +1,7 @@
 /* A class: pods that every rule treats alike, with what the filters have worked out about them. */
 #pragma once
 
-#include "kernel/index/node_index.h"
+#include "kernel/devices/wants.h"
 
 typedef uint32_t stw_class_id;
 typedef uint32_t stw_counter_id;
@@ -20,6 +20,7 @@ typedef enum {
     STW_VOLUME_ZONE,
     STW_TOPOLOGY_SPREAD,
     STW_POD_AFFINITY,
+    STW_DYNAMIC_RESOURCES,
     STW_DECLARED_FEATURES,
     STW_EXPENDABLE_ROOM, /* our own */
     STW_FILTER_COUNT
@@ -51,6 +52,10 @@ typedef enum {
     X(STW_AFFINITY_UNMET, STW_POD_AFFINITY, "node(s) didn't match pod affinity rules")                                \
     X(STW_ANTI_AFFINITY_UNMET, STW_POD_AFFINITY, "node(s) didn't match pod anti-affinity rules")                      \
     X(STW_EXISTING_ANTI_AFFINITY_UNMET, STW_POD_AFFINITY, "node(s) didn't satisfy existing pods anti-affinity rules") \
+    X(STW_CLAIM_ELSEWHERE, STW_DYNAMIC_RESOURCES, "resourceclaim not available on the node")                          \
+    X(STW_CLAIM_FULL, STW_DYNAMIC_RESOURCES, "resourceclaim in use")                                                  \
+    X(STW_CLAIMS_UNALLOCATED, STW_DYNAMIC_RESOURCES, "cannot allocate all claims")                                    \
+    X(STW_DEVICE_SEARCH_TOO_LONG, STW_DYNAMIC_RESOURCES, "timed out trying to allocate devices")                      \
     X(STW_MISSING_FEATURE, STW_DECLARED_FEATURES, "node(s) didn't match Pod's required features")                     \
     X(STW_HELD_BY_EXPENDABLE, STW_EXPENDABLE_ROOM, "node(s) had room only for a pod that preempts")
 
@@ -155,13 +160,15 @@ typedef struct {
     stw_traits traits;
     bool is_placeable;  /* else it has no reach, filters, traits or static verdicts */
     bool is_expendable; /* its priority is below the cutoff, so its pods are on no node */
+    bool shares_claims; /* some resource claim of its pods is not their own */
     uint32_t most_pods; /* how many it has; STW_NONE if each new node brings one more */
 
     stw_str first_pod;
     const stw_shape *shape;
-    const stw_pod_details *details; /* less the replica labels that no selector names, and a delay that is over */
+    const stw_pod_details *details; /* less what tells only one replica from another: see classes.c */
     const stw_label *labels;
     stw_str pin;
+    const stw_wants *wants; /* null if it needs no device */
     const stw_static_verdicts *static_verdicts;
     const stw_profile *profile;         /* of a placeable class */
     const stw_preferences *preferences; /* of a placeable class, once the scores are prepared */

@@ -68,12 +68,13 @@ static bool is_past_its_delay(const sorter *sort, const stw_pod *pod)
             stw_older_than(pod->created, pod->details->scale_up_delay, sort->snapshot->options.now));
 }
 
-/* Leaves out the replica labels that no selector names, so that they split no class, and a delay that is over. */
+/* Leaves out the replica labels that no selector names, so that they split no class, a delay that is over, and the
+ * names of a pod's own resource claims. */
 static const stw_pod_details *telling_details(stw_arena *arena, const sorter *sort, const stw_pod *pod)
 {
     const stw_pod_details *details = pod->details;
 
-    if (!details->replica_labels && !is_past_its_delay(sort, pod))
+    if (!details->replica_labels && !details->device_claims && !is_past_its_delay(sort, pod))
         return details;
 
     stw_pod_details telling = *details;
@@ -84,6 +85,8 @@ static const stw_pod_details *telling_details(stw_arena *arena, const sorter *so
             STW_PUSH(arena, named, *label);
     telling.replica_labels = STW_INTERN_LIST(sort->interner, named.items, named.count);
     telling.scale_up_delay = is_past_its_delay(sort, pod) ? 0 : details->scale_up_delay;
+    if (sort->snapshot->devices)
+        telling.device_claims = stw_telling_claims(arena, &sort->snapshot->devices->claims, details->device_claims);
     return stw_intern(sort->interner, &telling, sizeof telling);
 }
 

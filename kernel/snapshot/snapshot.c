@@ -33,9 +33,10 @@ static void list_allocatable(stw_builder *builder)
     }
 }
 
+/* A scheduler without DynamicResources may bind a pod, but no kubelet starts it without its devices. */
 static bool is_disabled(const stw_class *class, stw_filter_id filter)
 {
-    STW_EACH_OF (plugin, class->profile->disabled_filters)
+    STW_EACH_OF (plugin, filter == STW_DYNAMIC_RESOURCES ? NULL : class->profile->disabled_filters)
         if (stw_is(*plugin, stw_filters[filter]->plugin))
             return true;
     return false;
@@ -173,9 +174,11 @@ const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *censu
     *builder = STW_NEW(arena, stw_builder, 1);
     **builder = (stw_builder){.arena = arena, .snapshot = snapshot, .state = census->state};
     list_models(*builder);
+    stw_start_devices(*builder);
     stw_sort_into_classes(*builder);
     stw_find_demands(*builder);
     list_allocatable(*builder);
+    stw_find_devices(*builder);
     return snapshot;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/base/vector.h"
+#include "kernel/snapshot/devices.h"
 #include "kernel/snapshot/storage.h"
 
 /* What a new node is like. */
@@ -10,6 +11,7 @@ typedef struct {
     stw_node node;
     STW_LIST(stw_pod) pods; /* those that it starts with */
     stw_str csi_node;       /* whose attach limits it has, or null */
+    stw_str device_node;    /* whose pools of devices it copies, or null */
     bool is_named;          /* it is the one node of its name; else it stands for any number of new nodes */
 } stw_template;
 
@@ -40,6 +42,7 @@ typedef struct {
     bool moves_pods;     /* else only pending pods may be placed */
     bool spares_expendable_pods; /* a pod that never preempts cannot have their room */
     bool keeps_drained_nodes;    /* a node that is removed is still a domain of spreads, as kubectl leaves it */
+    bool pods_linger;            /* a replacement comes while the old pod still has its resource claims */
     stw_node_ids closed;         /* rising; they take only daemon pods, whatever others tolerate */
     stw_time now;
     const stw_vectors *vectors;
@@ -54,8 +57,9 @@ typedef struct {
     const stw_node **models; /* the census's nodes, then the templates */
     size_t node_count, model_count;
 
-    STW_LIST(stw_str) resources; /* the name of each column */
-    int64_t **allocatable;       /* by resource and model */
+    STW_LIST(stw_str) resources;  /* the name of each column */
+    int64_t **allocatable;        /* by resource and model */
+    uint32_t first_device_column; /* those from here on count devices (device_columns.c); STW_NONE without any */
 
     STW_LIST(stw_class) classes;
     stw_class_id *class_ids;           /* by pod */
@@ -67,6 +71,7 @@ typedef struct {
     size_t dense_counts, roll_places;
     bool heeds_cordons; /* some counter does */
     stw_storage storage;
+    const stw_devices *devices; /* null if the state has no object of dynamic resource allocation */
     stw_profile default_profile;
 
     /* Once the scores are prepared. */
@@ -127,6 +132,12 @@ static inline bool stw_yields_to_expendable(const stw_snapshot *snapshot, stw_po
 {
     return snapshot->lowest_priority < snapshot->options.priority_cutoff &&
            !stw_may_preempt(stw_class_of(snapshot, pod));
+}
+
+/* The models on which it is for DynamicResources, not NodeResourcesFit, to say that there is too little; or null. */
+static inline const stw_node_set *stw_left_to_devices(const stw_snapshot *snapshot, uint32_t resource)
+{
+    return snapshot->devices ? snapshot->devices->delegating[resource] : NULL;
 }
 
 /* The amount of one resource column. */

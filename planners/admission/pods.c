@@ -1,6 +1,7 @@
 #include "planners/admission/pods.h"
 
 #include "kernel/state/matching.h"
+#include "planners/admission/device_claims.h"
 #include "planners/admission/limit_ranges.h"
 #include "planners/admission/quotas.h"
 #include "planners/admission/tolerations.h"
@@ -160,6 +161,7 @@ stw_pod stw_admit_pod(const stw_api_server *server, stw_pod pod, stw_surplus sur
         it.recipe.limits = pod.details->limits;
     }
     forget_life(&it.details);
+    it.details.device_claims = stw_renewed_claims(server, it.details.device_claims);
     for (size_t index = 0; index < STW_COUNT_OF(steps) && !why; index++)
         why = steps[index](&it);
     stw_add_surplus(server, &it.shape, &it.details, surplus);

@@ -1,5 +1,6 @@
 #include "planners/admission/quotas.h"
 
+#include "planners/admission/device_claims.h"
 #include "planners/admission/resources.h"
 #include "planners/admission/scopes.h"
 
@@ -75,7 +76,10 @@ const stw_charges *stw_charges_of_pod(stw_ledger *ledger, const stw_shape *shape
     EACH_LINE_OF (index, ledger, shape->namespace_name) {
         const stw_quota_line *line = &ledger->lines.items[index];
         int64_t amount = pods_use_of(line->hard.resource, shape->requests, details->limits);
+        int64_t of_claims =
+            line->quota.scopes ? 0 : stw_own_claims_use_of(ledger->state, line->hard.resource, shape, details);
 
+        amount = of_claims > 0 ? STW_MAX(amount, 0) + of_claims : amount;
         if (amount > 0 && stw_is_in_scope(&line->quota, shape, details))
             STW_PUSH(ledger->arena, *charges,
                      (stw_charge){(uint32_t)index, stw_is(line->hard.resource, "count/pods"), amount});
@@ -89,6 +93,20 @@ stw_charges stw_charges_of_claim(const stw_ledger *ledger, stw_str namespace_nam
 
     EACH_LINE_OF (index, ledger, namespace_name) {
         int64_t amount = claims_use_of(ledger->lines.items[index].hard.resource, terms);
+
+        if (amount > 0 && !ledger->lines.items[index].quota.scopes)
+            STW_PUSH(ledger->arena, charges, (stw_charge){(uint32_t)index, false, amount});
+    }
+    return charges;
+}
+
+stw_charges stw_charges_of_device_claim(const stw_ledger *ledger, const stw_resource_claim *claim)
+{
+    stw_str namespace_name = stw_intern(ledger->state->interner, claim->key, strcspn(claim->key, "/"));
+    stw_charges charges = {0};
+
+    EACH_LINE_OF (index, ledger, namespace_name) {
+        int64_t amount = stw_device_claims_use_of(ledger->state, ledger->lines.items[index].hard.resource, claim->asks);
 
         if (amount > 0 && !ledger->lines.items[index].quota.scopes)
             STW_PUSH(ledger->arena, charges, (stw_charge){(uint32_t)index, false, amount});
@@ -127,6 +145,9 @@ static void count_state(stw_ledger *ledger, const stw_state *state, stw_time now
               stw_charges_of_claim(ledger, stw_intern(state->interner, claim->key, strcspn(claim->key, "/")),
                                    &claim->terms),
               false);
+    STW_EACH_ROW (stw_resource_claim, claim, state, STW_RESOURCE_CLAIMS)
+        if (!claim->owner_uid) /* else its pod has paid */
+            count(ledger, stw_charges_of_device_claim(ledger, claim), false);
     for (stw_kind kind = STW_FIRST_WORKLOAD; kind < STW_KIND_COUNT; kind++)
         STW_EACH_ROW (stw_workload, workload, state, kind)
             count(ledger, stw_charges_of_workload(ledger, workload->namespace_name, kind), false);
@@ -138,6 +159,7 @@ stw_ledger *stw_open_ledger(stw_arena *arena, const stw_state *state, stw_time n
     stw_ledger *ledger = STW_NEW(arena, stw_ledger, 1);
 
     ledger->arena = arena;
+    ledger->state = state;
     for (size_t index = 0; index < stw_state_count(state, STW_QUOTAS); index++) {
         const stw_quota *quota = quotas[index];
 

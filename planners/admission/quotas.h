@@ -18,6 +18,7 @@ typedef STW_LIST(stw_charge) stw_charges;
 
 typedef struct {
     stw_arena *arena;
+    const stw_state *state;
     STW_LIST(stw_quota_line) lines;
     int64_t *used;  /* by line. A run takes a copy of its own */
     stw_map firsts; /* of each namespace's lines, plus one */
@@ -33,6 +34,7 @@ void stw_close_ledger(const stw_api_server *server, const stw_ledger *ledger);
 /* Not for several threads at once. */
 const stw_charges *stw_charges_of_pod(stw_ledger *ledger, const stw_shape *shape, const stw_pod_details *details);
 stw_charges stw_charges_of_claim(const stw_ledger *ledger, stw_str namespace_name, const stw_storage_terms *terms);
+stw_charges stw_charges_of_device_claim(const stw_ledger *ledger, const stw_resource_claim *claim);
 stw_charges stw_charges_of_workload(const stw_ledger *ledger, stw_str namespace_name, stw_kind kind);
 
 /* Pays all the charges and returns null or, paying none, returns the first that is too much. */

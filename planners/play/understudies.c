@@ -2,6 +2,7 @@
 
 #include "kernel/index/selector_index.h"
 #include "kernel/state/matching.h"
+#include "planners/admission/device_claims.h"
 #include "planners/what_if/live.h"
 
 typedef struct {
@@ -71,6 +72,7 @@ static stw_pod ghost_of(const stw_api_server *server, stw_pod pod)
     stw_pod_details details = *pod.details;
 
     details.deleted = server->policy->now;
+    details.device_claims = stw_renewed_claims(server, details.device_claims);
     pod.details = STW_INTERN_RECORD(server, details);
     return pod;
 }
@@ -115,6 +117,7 @@ static bool make_successor(const stw_api_server *server, stw_pod *pod, const stw
     if (!more.requests && !more.limits && !stw_refusal_of(admitted))
         return false;
     stw_add_surplus(server, &shape, &details, more);
+    details.device_claims = stw_renewed_claims(server, details.device_claims);
     pod->shape = STW_INTERN_RECORD(server, shape);
     pod->details = STW_INTERN_RECORD(server, details);
     pod->node = NULL;

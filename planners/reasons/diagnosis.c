@@ -144,7 +144,7 @@ const char *stw_why_refused(stw_arena *arena, const stw_simulation *sim, const s
     if (sim->free[STW_POD_SLOTS][node] < 1)
         shortages = shortage_of(arena, sim->snapshot, STW_POD_SLOTS);
     STW_EACH (need, class->asks->needs) {
-        if (need->resource != STW_POD_SLOTS && need->amount > sim->free[need->resource][node]) {
+        if (need->resource != STW_POD_SLOTS && stw_lacks(sim, need, node)) {
             const char *shortage = shortage_of(arena, sim->snapshot, need->resource);
 
             shortages = shortages ? stw_format(arena, "%s, %s", shortages, shortage) : shortage;

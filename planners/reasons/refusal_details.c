@@ -4,11 +4,13 @@
 #include "kernel/search/search.h"
 #include "kernel/state/matching.h"
 #include "kernel/state/value_text.h"
+#include "planners/reasons/device_details.h"
 
 typedef struct {
     stw_arena *arena;
     const stw_simulation *sim;
     const stw_class *class;
+    stw_pod_id pod;
 } inquiry;
 
 static const char *joined(const inquiry *about, const char *text, const char *separator, const char *more)
@@ -89,7 +91,7 @@ static const char *shortfalls(const inquiry *about, stw_node_id node)
     const char *text = "";
 
     STW_EACH (need, about->class->asks->needs)
-        if (need->amount > about->sim->free[need->resource][node])
+        if (stw_lacks(about->sim, need, node))
             text = joined(about, text, ", and ", shortfall(about, need, node, "it has"));
     return text;
 }
@@ -181,6 +183,11 @@ static const char *particulars(const inquiry *about, stw_refusal refusal, stw_no
         return affinity_terms(about, "needs", about->class->shape->affinity);
     case STW_ANTI_AFFINITY_UNMET:
         return affinity_terms(about, "avoids", about->class->shape->anti_affinity);
+    case STW_CLAIM_ELSEWHERE:
+    case STW_CLAIM_FULL:
+    case STW_CLAIMS_UNALLOCATED:
+    case STW_DEVICE_SEARCH_TOO_LONG:
+        return stw_why_no_devices(about->arena, about->sim, about->pod, node);
     default:
         return "";
     }
@@ -188,7 +195,7 @@ static const char *particulars(const inquiry *about, stw_refusal refusal, stw_no
 
 const char *stw_refusal_detail_of(stw_arena *arena, const stw_simulation *sim, stw_pod_id pod, stw_node_id node)
 {
-    inquiry about = {arena, sim, stw_class_of(sim->snapshot, pod)};
+    inquiry about = {arena, sim, stw_class_of(sim->snapshot, pod), pod};
 
     return about.class->constraints->prefilter_refusal
                ? ""
@@ -210,7 +217,7 @@ static void add_shortfalls(const inquiry *about, const stw_node_ids *nodes, stw_
         stw_node_id nearest = STW_NONE;
 
         STW_EACH (node, *nodes)
-            if (need->amount > room[*node] && (!refusal_detail.nodes++ || room[*node] > room[nearest]))
+            if (stw_lacks(about->sim, need, *node) && (!refusal_detail.nodes++ || room[*node] > room[nearest]))
                 nearest = *node;
         if (!refusal_detail.nodes)
             continue;
@@ -266,7 +273,7 @@ static int commonest_first(const void *one, const void *other)
 
 stw_refusal_details *stw_gather_refusal_details(stw_arena *arena, const stw_simulation *sim, stw_pod_id pod)
 {
-    inquiry about = {arena, sim, stw_class_of(sim->snapshot, pod)};
+    inquiry about = {arena, sim, stw_class_of(sim->snapshot, pod), pod};
     stw_refusal_details *refusal_details = STW_NEW(arena, stw_refusal_details, 1);
     stw_node_ids refusing[STW_REFUSAL_COUNT] = {0};
 

@@ -1,31 +1,34 @@
 #include "planners/reasons/warnings.h"
 
 /* Each doubt: what is counted, what is doubtful about it, and what the answer does instead. */
-#define DOUBTS(X)                                                                                                   \
-    X(UNKNOWN_NODE, "pod", "on a node that is not in the input", "ignored")                                         \
-    X(GATED, "pod", "with scheduling gates", "no room is kept or added for such a pod until its gates are lifted")  \
-    X(FINISHED_AND_STUCK, "finished pod", "stuck terminating", "kubectl drain would wait for it for ever")          \
-    X(RESOURCE_CLAIMS, "pod", "with resource claims", "these are not simulated, so such a pod fits nowhere")        \
-    X(OTHER_SCHEDULER, "pod", "of another scheduler", "judged by kube-scheduler's rules")                           \
-    X(COULD_PREEMPT, "pending pod", "that could preempt others", "preemption is not simulated")                     \
-    X(OLD_STREAM, "pod", "from a packed stream of version 1",                                                       \
-      "it lacks the images, preferences, Services and controllers' selectors that scores read, so pack it anew")    \
-    X(UNMODELLED, "setting", "of the KubeSchedulerConfiguration that is not simulated",                             \
-      "pods may land elsewhere, or nowhere")                                                                        \
-    X(ODD_TOLERATION, "pod", "with a toleration operator other than Equal or Exists", "it tolerates nothing")       \
-    X(NO_PRIORITY, "pending pod", "with a priorityClassName but no priority", "taken to be 0")                      \
-    X(NO_BUDGETS, "pod", "taken to be under no budget", "the input has no PodDisruptionBudget")                     \
-    X(NO_NAMESPACES, "pod", "with a namespaceSelector", "the input has no Namespace, so their labels are unknown")  \
-    X(NO_CLAIMS, "pod", "with volume claims", "the input has no PersistentVolumeClaim, so such a pod fits nowhere") \
-    X(NO_VOLUMES, "claim", "bound to a volume",                                                                     \
-      "the input has no PersistentVolume, so such a claim's pod fits nowhere")                                      \
-    X(NO_CLASSES, "unbound claim", "with a class",                                                                  \
-      "the input has no StorageClass, so such a claim's pod fits nowhere")                                          \
-    X(NO_CSI_NODES, "CSI volume", "with unchecked attach limits", "the input has no CSINode")                       \
-    X(NO_CAPACITIES, "CSIDriver", "tracking capacity",                                                              \
-      "the input has no CSIStorageCapacity, so nothing is provisioned")                                             \
-    X(NO_DAEMON_SETS, "NodeGroup", "whose template may lack daemon pods", "the input has no DaemonSet")             \
-    X(BALANCED, "NodePool", "with consolidationPolicy Balanced", "that is not modelled, so only empty nodes go")    \
+#define DOUBTS(X)                                                                                                    \
+    X(UNKNOWN_NODE, "pod", "on a node that is not in the input", "ignored")                                          \
+    X(GATED, "pod", "with scheduling gates", "no room is kept or added for such a pod until its gates are lifted")   \
+    X(FINISHED_AND_STUCK, "finished pod", "stuck terminating", "kubectl drain would wait for it for ever")           \
+    X(OLD_DEVICE_CLAIMS, "pod", "with resource claims",                                                              \
+      "a packed stream of version 1 lacks them, so such a pod fits nowhere: pack it anew")                           \
+    X(NO_DEVICE_CLAIMS, "pod", "with resource claims", "the input has no ResourceClaim, so such a pod fits nowhere") \
+    X(NO_DEVICES, "pod", "with resource claims", "the input has no ResourceSlice, so no device is free")             \
+    X(OTHER_SCHEDULER, "pod", "of another scheduler", "judged by kube-scheduler's rules")                            \
+    X(COULD_PREEMPT, "pending pod", "that could preempt others", "preemption is not simulated")                      \
+    X(OLD_STREAM, "pod", "from a packed stream of version 1",                                                        \
+      "it lacks the images, preferences, Services and controllers' selectors that scores read, so pack it anew")     \
+    X(UNMODELLED, "setting", "of the KubeSchedulerConfiguration that is not simulated",                              \
+      "pods may land elsewhere, or nowhere")                                                                         \
+    X(ODD_TOLERATION, "pod", "with a toleration operator other than Equal or Exists", "it tolerates nothing")        \
+    X(NO_PRIORITY, "pending pod", "with a priorityClassName but no priority", "taken to be 0")                       \
+    X(NO_BUDGETS, "pod", "taken to be under no budget", "the input has no PodDisruptionBudget")                      \
+    X(NO_NAMESPACES, "pod", "with a namespaceSelector", "the input has no Namespace, so their labels are unknown")   \
+    X(NO_CLAIMS, "pod", "with volume claims", "the input has no PersistentVolumeClaim, so such a pod fits nowhere")  \
+    X(NO_VOLUMES, "claim", "bound to a volume",                                                                      \
+      "the input has no PersistentVolume, so such a claim's pod fits nowhere")                                       \
+    X(NO_CLASSES, "unbound claim", "with a class",                                                                   \
+      "the input has no StorageClass, so such a claim's pod fits nowhere")                                           \
+    X(NO_CSI_NODES, "CSI volume", "with unchecked attach limits", "the input has no CSINode")                        \
+    X(NO_CAPACITIES, "CSIDriver", "tracking capacity",                                                               \
+      "the input has no CSIStorageCapacity, so nothing is provisioned")                                              \
+    X(NO_DAEMON_SETS, "NodeGroup", "whose template may lack daemon pods", "the input has no DaemonSet")              \
+    X(BALANCED, "NodePool", "with consolidationPolicy Balanced", "that is not modelled, so only empty nodes go")     \
     X(NO_STATUS, "PodDisruptionBudget", "with no status", "such a budget allows no disruption")
 
 #define DOUBT_CONSTANT(constant, noun, trait, outcome) constant,
@@ -89,12 +92,22 @@ static bool may_preempt(const stw_pod *pod)
     return !stw_pod_has(pod, STW_POD_NEVER_PREEMPTS) && !pod->details->nominated_node;
 }
 
+static void survey_device_claims(survey *found, const stw_pod *pod, tally alike)
+{
+    bool has_claims = !lacks(found, STW_RESOURCE_CLAIMS) || !lacks(found, STW_CLAIM_TEMPLATES);
+
+    if (!pod->details->device_claims)
+        add(&found->tallies[OLD_DEVICE_CLAIMS], alike);
+    else if (!has_claims || lacks(found, STW_RESOURCE_SLICES))
+        add(&found->tallies[has_claims ? NO_DEVICES : NO_DEVICE_CLAIMS], alike);
+}
+
 static void survey_spec(survey *found, const stw_pod *pod, tally alike)
 {
     const stw_shape *shape = pod->shape;
 
     if (shape->has_resource_claims)
-        add(&found->tallies[RESOURCE_CLAIMS], alike);
+        survey_device_claims(found, pod, alike);
     if (found->has_scores && shape->containers == STW_UNRECORDED)
         add(&found->tallies[OLD_STREAM], alike);
     if (stw_pod_has(pod, STW_POD_OTHER_SCHEDULER) && !stw_configured_profile(found->state, shape->scheduler_name))

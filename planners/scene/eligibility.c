@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "planners/scene/device_use.h"
 #include "planners/scene/drain_rules.h"
 #include "planners/scene/karpenter/disruption.h"
 
@@ -48,6 +49,8 @@ static stw_utilization measure(const stw_scene *scene, const stw_simulation *sim
         return (stw_utilization){column == STW_NONE ? 0 : share_of(scene, sim, node, column),
                                  scene->policy->scale_down_gpu_utilization_threshold, gpus->resource};
     }
+    if (stw_has_own_devices(sim, node))
+        return stw_device_utilization(scene, sim, node);
 
     double cpu = share_of(scene, sim, node, STW_CPU), memory = share_of(scene, sim, node, STW_MEMORY);
     bool by_cpu = isnan(cpu) || cpu >= memory;

@@ -57,7 +57,7 @@ static void let_replaced_pods_end(const stw_scene *scene, stw_simulation *sim)
             continue;
         for (const stw_pod_id *pod = &census->ids[run->start]; pod < &census->ids[run->start + run->count]; pod++)
             if (sim->nodes[*pod] != STW_NONE && !stw_is_unreachable(census->nodes[census->homes[*pod]]))
-                stw_unbind(sim, *pod);
+                stw_vacate(sim, *pod);
     }
 }
 
@@ -82,7 +82,7 @@ stw_pod_ids stw_evict(stw_arena *arena, const stw_scene *scene, stw_simulation *
             if (eviction.at > scene->policy->now)
                 continue;
             if (sim->nodes[id] != STW_NONE)
-                stw_unbind(sim, id);
+                stw_vacate(sim, id);
             if (pod->shape->owner && !stw_pod_has(pod, STW_POD_DAEMON | STW_POD_MIRROR))
                 STW_PUSH(arena, homeless, id);
         }
@@ -90,7 +90,7 @@ stw_pod_ids stw_evict(stw_arena *arena, const stw_scene *scene, stw_simulation *
     STW_SORT(plan->evictions, stw_by_name);
     STW_EACH (pod, scene->displaced) {
         if (sim->nodes[*pod] != STW_NONE) {
-            stw_unbind(sim, *pod);
+            stw_vacate(sim, *pod);
             STW_PUSH(arena, homeless, *pod);
         }
     }

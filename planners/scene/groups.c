@@ -6,6 +6,7 @@
 #include "planners/reasons/warnings.h"
 #include "planners/scene/discovery/discover_groups.h"
 #include "planners/scene/discovery/priorities.h"
+#include "planners/scene/equipment.h"
 #include "planners/scene/group_prices.h"
 #include "planners/scene/infer_groups.h"
 #include "planners/scene/node_traits.h"
@@ -219,6 +220,7 @@ stw_groups stw_find_groups(stw_arena *arena, const stw_census *census, const stw
     stw_roster roster = stw_start_roster(arena, census, policy, &groups);
 
     enrol_groups(&roster);
+    stw_note_equipment(arena, census, policy, &groups);
     stw_price_groups(&roster);
     STW_EACH (group, groups.list) {
         find_size(arena, census, policy, &groups, group);

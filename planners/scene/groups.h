@@ -16,6 +16,7 @@ typedef struct {
     int64_t size;                   /* the target, after repairs */
     int64_t awaited, upcoming;      /* the first are members, and stand for as many of the second */
     int64_t min_size, max_size, priority;
+    int64_t accelerators;  /* that a member has as devices, rather than as a resource */
     stw_offering_id usual; /* the offering of its upcoming nodes, and of those added for its minSize */
 } stw_group;
 

@@ -70,7 +70,7 @@ static bool offers_gpus(const stw_node *node)
     STW_EACH_OF (each, node->allocatable)
         if (each->amount && stw_starts_with(each->resource, "nvidia.com/"))
             return true;
-    return stw_gpus_of(node);
+    return stw_gpus_of(node) || node->flags & STW_NODE_HAS_ACCELERATORS;
 }
 
 /* Whether its labels promise what is not there yet: GPUs, or the end of Karpenter's setting it up. */
@@ -93,7 +93,7 @@ bool stw_is_ready(const stw_policy *policy, const stw_node *node)
             stw_is(taint->key, "node.kubernetes.io/disk-pressure") ||
             stw_is(taint->key, "node.kubernetes.io/network-unavailable") || stw_is_startup_taint(policy, taint->key))
             return false;
-    return node->flags & STW_NODE_CONDITIONS_READY && !is_unfinished(node);
+    return node->flags & STW_NODE_CONDITIONS_READY && !(node->flags & STW_NODE_LACKS_DEVICES) && !is_unfinished(node);
 }
 
 bool stw_is_starting(const stw_policy *policy, const stw_node *node)

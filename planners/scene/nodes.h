@@ -6,6 +6,12 @@
 
 #define STW_TO_BE_DELETED "ToBeDeletedByClusterAutoscaler"
 
+/* Flags that only a census's own copy of a node has: see equipment.h. */
+enum {
+    STW_NODE_HAS_ACCELERATORS = 1 << 29,
+    STW_NODE_LACKS_DEVICES = 1 << 30
+};
+
 bool stw_is_listed(const stw_texts *texts, const char *text);
 
 /* A pod of lower priority is expendable, and holds no room on a node. kubectl knows of no such pods. */

@@ -207,7 +207,7 @@ static stw_template from_member(const workshop *shop, const stw_group *group, st
     if (!stw_is_ready(shop->policy, &node))
         node.labels = stw_with_driver_zones(shop->labeller, node.labels);
 
-    stw_template template = {.node = sanitised(shop, group, node), .csi_node = node.key};
+    stw_template template = {.node = sanitised(shop, group, node), .csi_node = node.key, .device_node = node.key};
 
     STW_EACH_RESIDENT (id, shop->census, member) {
         const stw_pod *pod = shop->census->pods[id];
@@ -265,7 +265,9 @@ stw_templates stw_make_templates(stw_arena *arena, const stw_census *census, con
 
         offering->template = (uint32_t)templates.count;
         offering->has_template = template.node.key != NULL;
-        offering->weight = isnan(offering->price) ? stw_worth_of(model) : offering->price;
+        offering->weight = isnan(offering->price)
+                               ? stw_worth_of(model) + stw_worth(0, 0, stw_gpus_of(model) ? 0 : group->accelerators)
+                               : offering->price;
         STW_PUSH(arena, templates, template);
     }
     return templates;

@@ -36,6 +36,22 @@ static void apply_storage_class(const stw_api_server *server, const stw_storage_
     stw_state_put(server->state, STW_STORAGE_CLASSES, &manifest);
 }
 
+/* Likewise among the classes that serve one extended resource. */
+static void apply_device_class(const stw_api_server *server, const stw_device_class *live, stw_device_class manifest)
+{
+    manifest.created = live ? live->created : INT64_MAX;
+    stw_state_put(server->state, STW_DEVICE_CLASSES, &manifest);
+}
+
+static void apply_claim_template(const stw_api_server *server, const stw_claim_template *live,
+                                 const stw_claim_template *manifest)
+{
+    if (!live)
+        stw_state_put(server->state, STW_CLAIM_TEMPLATES, manifest);
+    else if (live->asks != manifest->asks)
+        stw_caution(server, "ResourceClaimTemplate %s would be refused: its spec cannot change", live->key);
+}
+
 static void apply_volume(const stw_api_server *server, const stw_volume *live, stw_volume manifest)
 {
     manifest.flags |= manifest.claim_uid ? 0 : STW_VOLUME_AVAILABLE;
@@ -78,6 +94,12 @@ static void apply_object(const stw_api_server *server, stw_kind kind, const void
     case STW_VOLUMES:
         apply_volume(server, live, *(const stw_volume *)row);
         break;
+    case STW_DEVICE_CLASSES:
+        apply_device_class(server, live, *(const stw_device_class *)row);
+        break;
+    case STW_CLAIM_TEMPLATES:
+        apply_claim_template(server, live, row);
+        break;
     case STW_NODE_POOLS:
         apply_node_pool(server, live, *(const stw_node_pool *)row);
         break;
@@ -90,11 +112,27 @@ void stw_apply_other_objects(const stw_api_server *server, const stw_state *mani
 {
     for (stw_kind kind = 0; kind < STW_FIRST_WORKLOAD; kind++) {
         const void **rows = stw_state_sorted(server->scratch, manifests, kind);
+        bool is_applied_later = kind == STW_PODS || kind == STW_PVCS || kind == STW_RESOURCE_CLAIMS;
 
-        for (size_t index = 0; kind != STW_PODS && kind != STW_PVCS && index < stw_state_count(manifests, kind);
-             index++)
+        for (size_t index = 0; !is_applied_later && index < stw_state_count(manifests, kind); index++)
             apply_object(server, kind, rows[index]);
     }
+}
+
+static void apply_device_claim(stw_claim_desk *desk, const stw_resource_claim *manifest)
+{
+    const stw_api_server *server = desk->server;
+    const stw_resource_claim *live = stw_state_find(server->state, STW_RESOURCE_CLAIMS, manifest->key);
+    stw_resource_claim fresh = {manifest->key, manifest->owner_uid, manifest->asks, .allocated_at = STW_NO_TIME};
+    stw_charges charges = live ? (stw_charges){0} : stw_charges_of_device_claim(desk->ledger, &fresh);
+    const stw_charge *excess = stw_pay(desk->ledger, desk->ledger->used, &charges);
+
+    if (excess || (live && live->asks != fresh.asks))
+        stw_caution(server, "ResourceClaim %s would be refused: %s", fresh.key,
+                    excess ? stw_word_overdraft(server->scratch, desk->ledger, desk->ledger->used, excess)
+                           : "its spec cannot change");
+    else if (!live)
+        stw_state_put(server->state, STW_RESOURCE_CLAIMS, &fresh);
 }
 
 void stw_apply_claims(stw_claim_desk *desk, const stw_state *manifests)
@@ -109,4 +147,7 @@ void stw_apply_claims(stw_claim_desk *desk, const stw_state *manifests)
         if (why)
             stw_caution(server, "PersistentVolumeClaim %s would be refused: %s", claim->key, why);
     }
+    rows = stw_state_sorted(server->scratch, manifests, STW_RESOURCE_CLAIMS);
+    for (size_t index = 0; index < stw_state_count(manifests, STW_RESOURCE_CLAIMS); index++)
+        apply_device_claim(desk, rows[index]);
 }

@@ -80,6 +80,8 @@ static stw_shape merged_shape(const stw_api_server *server, const stw_shape *liv
     KEEP_OTHERS(preferred_nodes, NULL);
     KEEP_OTHERS(preferred_pods, NULL);
     KEEP_OTHERS(scheduler_name, NULL);
+    KEEP_OTHERS(has_resource_claims, false);
+    KEEP_OTHERS(gang, NULL);
     return merged;
 }
 
@@ -129,6 +131,7 @@ static stw_pod_details merged_details(const stw_pod_details *live, const stw_pod
                                       stw_pod_details merged)
 {
     KEEP_OTHERS(pvcs, NULL);
+    KEEP_OTHERS(device_claims, NULL);
     KEEP_OTHERS(priority_class, NULL);
     merged.flags |= live->flags & ~applied->flags;
     return merged;

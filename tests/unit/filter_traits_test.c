@@ -217,10 +217,10 @@ static void no_classes_share_the_verdicts_of_a_filter_without_a_key(void **conte
 }
 
 /* Each pod takes its room twice over. */
-static void reserve_again(stw_simulation *sim, const stw_class *class, stw_node_id node, stw_volume_choices *volumes)
+static void reserve_again(stw_simulation *sim, stw_pod_id pod, stw_node_id node, stw_volume_choices *volumes)
 {
     (void)volumes;
-    stw_hold_room(sim, stw_pod_named(sim->snapshot->census, class->first_pod), node);
+    stw_hold_room(sim, pod, node);
 }
 
 static void what_a_filter_reserves_counts_in_every_answer(void **context)
