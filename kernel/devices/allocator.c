@@ -14,7 +14,8 @@ stw_device_id stw_next_device(const stw_device_search *search, const stw_selecti
     const stw_device_ids *local = &search->holdings->inventory->sites[search->model].devices,
                          *remote = &selection->remote;
 
-    while (cursor->local < local->count && !selection->takes[search->sorts[local->items[cursor->local]]])
+    while (cursor->local < local->count &&
+           selection->verdicts[search->sorts[local->items[cursor->local]]] == STW_CEL_FALSE)
         cursor->local++;
     while (cursor->remote < remote->count &&
            !stw_set_has(device_at(search, remote->items[cursor->remote])->reach, search->model))
@@ -104,15 +105,28 @@ static bool has_counters_left(const stw_device_search *search, stw_device_id id)
     return !cells[STW_OVERDRAWN_CELL];
 }
 
-static bool may_have(const stw_device_search *search, uint32_t claim, const stw_device_request *request,
+static bool is_failing(const stw_device_search *search, const stw_wanted_request *request, stw_device_id id)
+{
+    return request->selection->verdicts[search->sorts[id]] != STW_CEL_TRUE;
+}
+
+static bool is_taken(const stw_device_search *search, uint32_t claim, const stw_device_request *request,
                      stw_device_id id)
 {
     const stw_device_record *device = device_at(search, id);
 
     if (!request->has_admin_access && stw_cells_of(search->holdings, device, search->node)[STW_HOLDERS_CELL])
-        return false;
-    if (stw_is_shareable(device) ? !has_capacity_left(search, request, id, search->choice_count)
-                                 : is_chosen(search, id, request->has_admin_access ? claim : STW_NONE))
+        return true;
+    return !stw_is_shareable(device) && is_chosen(search, id, request->has_admin_access ? claim : STW_NONE);
+}
+
+static bool may_have(const stw_device_search *search, uint32_t claim, const stw_device_request *request,
+                     stw_device_id id)
+{
+    const stw_device_record *device = device_at(search, id);
+
+    if (is_taken(search, claim, request, id) ||
+        (stw_is_shareable(device) && !has_capacity_left(search, request, id, search->choice_count)))
         return false;
     return (!device->taints || stw_tolerates_all(request->tolerations, device->taints)) &&
            has_counters_left(search, id);
@@ -237,10 +251,13 @@ static stw_allocation_outcome choose_some(stw_device_search *search, uint32_t cl
         return serve_from(search, claim, request->next);
     for (stw_device_id id; (id = stw_next_device(search, request->selection, &cursor)) != STW_NONE;) {
         search->steps++;
+        if (is_failing(search, request, id) && !is_taken(search, claim, request->row, id))
+            return STW_ALLOCATION_ERROR;
         if ((failed != STW_NONE && are_interchangeable(search, failed, id)) ||
             !may_have(search, claim, request->row, id) || !meets_constraints(search, claim, request, id))
             continue;
-        if (failed != STW_NONE && !has_enough(search, claim, request, count - 1, cursor))
+        if (failed != STW_NONE && !request->selection->fault.selector &&
+            !has_enough(search, claim, request, count - 1, cursor))
             break;
         choose(search, claim, request, id);
 
@@ -319,13 +336,16 @@ static bool can_ask_for_all(const stw_device_search *search, const stw_wanted_cl
 
 static stw_allocation_outcome serve_claims(stw_device_search *search)
 {
+    bool is_new = search->model >= search->holdings->inventory->node_count;
+
     for (size_t index = 0; index < search->claim_count; index++) {
         const stw_wanted_claim *claim = search->claims[index]->claim;
 
         if (claim->fault)
             return STW_NO_ALLOCATION;
+        /* `All` judges every device first. A new node must not bring an error for later pods. */
         STW_EACH (request, claim->requests)
-            if (stw_set_has(request->selection->faulty, search->model))
+            if ((stw_asks_for_all(request) || is_new) && stw_set_has(request->selection->faulty, search->model))
                 return STW_ALLOCATION_ERROR;
         if (claim->asks_for_all && !can_ask_for_all(search, claim))
             return STW_ALLOCATION_ERROR;
@@ -345,8 +365,7 @@ stw_allocation_outcome stw_serve_wants(stw_device_search *search, const stw_want
     const stw_holdings *holdings = search->holdings;
 
     STW_EACH (want, wants->list) {
-        const stw_allocation *allocation =
-            want->shared ? stw_allocation_of(holdings, stw_holder_of_claim(holdings, want->shared->number)) : NULL;
+        const stw_allocation *allocation = stw_shared_allocation(holdings, want);
 
         if (allocation && !stw_allocation_reaches(holdings, allocation, search->node, search->model))
             return blame(search, want, STW_ALLOCATED_ELSEWHERE);

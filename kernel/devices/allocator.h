@@ -19,6 +19,9 @@ typedef enum {
     STW_CLAIM_HAS_MOST_USERS
 } stw_allocation_outcome;
 
+#define STW_WHY_ALL_FAILS \
+    "a request for all devices meets an incomplete or invalid pool, a constraint that they break, or more than 32"
+
 typedef struct {
     stw_pick pick;
     const stw_wanted_request *request;
@@ -39,6 +42,12 @@ typedef struct {
     size_t steps;
 } stw_device_search;
 
+/* Null for a pod's own claim, and for a shared one that has none. */
+static inline const stw_allocation *stw_shared_allocation(const stw_holdings *holdings, const stw_want *want)
+{
+    return want->shared ? stw_allocation_of(holdings, stw_holder_of_claim(holdings, want->shared->number)) : NULL;
+}
+
 static inline void stw_start_search(stw_device_search *search, const stw_holdings *holdings,
                                     const stw_device_sorter *sorter, stw_node_id node, stw_model_id model)
 {
@@ -56,7 +65,8 @@ stw_allocation_outcome stw_serve_wants(stw_device_search *search, const stw_want
 /* Whether the request could have the device, were it the only one. */
 bool stw_is_available(const stw_device_search *search, const stw_wanted_request *request, stw_device_id id);
 
-/* A walk over the devices of a selection that a model reaches, in the order of the search. It starts as zeros. */
+/* A walk over the devices of a selection that a model reaches, in the order of the search, with those on which a
+ * selector fails. It starts as zeros. */
 typedef struct {
     uint32_t local, remote;
 } stw_device_cursor;

@@ -181,8 +181,8 @@ static void find_faults(const stw_device_sorter *sorter, stw_selection *selectio
     selection->faulty = stw_draft_finish(&sorter->index->sets);
 }
 
-static void judge_sorts(stw_device_sorter *sorter, stw_selection *selection, bool *takes, const stw_device_class *class,
-                        const stw_device_request *request)
+static void judge_sorts(stw_device_sorter *sorter, stw_selection *selection, uint8_t *verdicts,
+                        const stw_device_class *class, const stw_device_request *request)
 {
     stw_str *failing = NULL;
 
@@ -192,7 +192,8 @@ static void judge_sorts(stw_device_sorter *sorter, stw_selection *selection, boo
         stw_cel_verdict verdict = judge_all(sorter, class->selectors, sort, &decisive);
 
         verdict = verdict == STW_CEL_TRUE ? judge_all(sorter, request->selectors, sort, &decisive) : verdict;
-        takes[sort] = verdict == STW_CEL_TRUE && stw_has_capacity_for(example, request->capacity);
+        verdicts[sort] =
+            verdict == STW_CEL_TRUE && !stw_has_capacity_for(example, request->capacity) ? STW_CEL_FALSE : verdict;
         if (verdict == STW_CEL_TRUE || verdict == STW_CEL_FALSE)
             continue;
         failing = failing ? failing : STW_NEW(sorter->index->sets.arena, stw_str, sorter->examples.count);
@@ -202,12 +203,17 @@ static void judge_sorts(stw_device_sorter *sorter, stw_selection *selection, boo
         find_faults(sorter, selection, failing);
 }
 
+static bool takes(const stw_device_sorter *sorter, const stw_selection *selection, stw_device_id id)
+{
+    return selection->verdicts[sorter->sorts[id]] != STW_CEL_FALSE;
+}
+
 static void survey_devices(const stw_device_sorter *sorter, stw_selection *selection)
 {
     STW_EACH (device, sorter->inventory->devices) {
         stw_device_id id = (stw_device_id)(device - sorter->inventory->devices.items);
 
-        if (!selection->takes[sorter->sorts[id]] || !is_offered(device))
+        if (!takes(sorter, selection, id) || !is_offered(device))
             continue;
         if (selection->is_empty)
             selection->only_driver = device->pool->pool->driver;
@@ -231,8 +237,8 @@ static bool is_even(const stw_device_sorter *sorter, const stw_selection *select
             const stw_device_record *device = &sorter->inventory->devices.items[*id];
 
             of_driver += device->pool->pool->driver == selection->only_driver;
-            taken += selection->takes[sorter->sorts[*id]];
-            plain += selection->takes[sorter->sorts[*id]] && !device->row->consumes;
+            taken += takes(sorter, selection, *id);
+            plain += takes(sorter, selection, *id) && !device->row->consumes;
         }
         if (taken && plain < of_driver && model >= sorter->inventory->node_count)
             return false;
@@ -256,15 +262,15 @@ const stw_selection *stw_select_devices(stw_device_sorter *sorter, const stw_dev
         return known->pointer;
 
     stw_selection *selection = known->pointer = STW_NEW(arena, stw_selection, 1);
-    bool *takes = STW_NEW(arena, bool, sorter->examples.count);
+    uint8_t *verdicts = STW_NEW(arena, uint8_t, sorter->examples.count);
 
-    *selection = (stw_selection){takes, .faulty = sorter->index->sets.none, .is_empty = true, .stays_on_node = true};
+    *selection = (stw_selection){verdicts, .faulty = sorter->index->sets.none, .is_empty = true, .stays_on_node = true};
     note_unreadable(sorter, selection, class->selectors);
     note_unreadable(sorter, selection, request->selectors);
     if (selection->fault.selector)
         selection->faulty = sorter->index->sets.all;
     else
-        judge_sorts(sorter, selection, takes, class, request);
+        judge_sorts(sorter, selection, verdicts, class, request);
     survey_devices(sorter, selection);
     selection->is_even = selection->only_driver && is_even(sorter, selection);
     return selection;
@@ -285,7 +291,7 @@ const stw_node_set *stw_models_supplying(stw_device_sorter *sorter, const stw_se
         int64_t found = 0;
 
         STW_EACH (id, sorter->inventory->sites[model].devices)
-            found += selection->takes[sorter->sorts[*id]];
+            found += takes(sorter, selection, *id);
         if (found >= count)
             stw_draft_add(sets, model);
     }

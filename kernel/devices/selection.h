@@ -16,8 +16,8 @@ typedef struct {
 /* The devices that pass a class's selectors and a request's, and are large enough. Held or tainted ones are among them.
  */
 typedef struct {
-    const bool *takes;          /* by sort */
-    stw_device_ids remote;      /* in the order of the search */
+    const uint8_t *verdicts;    /* by sort: a stw_cel_verdict, which is false for too small a device */
+    stw_device_ids remote;      /* in the order of the search, with those that have a fault */
     const stw_node_set *faulty; /* the models that reach a device with a fault */
     stw_selector_fault fault;   /* the first; its selector is null if there is none */
     stw_str only_driver;        /* if each is a local device of this driver, and none is shareable */

@@ -1,13 +1,6 @@
 /* Resource claims, and the extended resources that devices stand in for. */
 #include "kernel/filters/filter.h"
 
-static bool is_allocated(const stw_builder *builder, const stw_want *want)
-{
-    const stw_holdings *holdings = &builder->devices->holdings;
-
-    return want->shared && stw_allocation_of(holdings, stw_holder_of_claim(holdings, want->shared->number));
-}
-
 /* The models that may have enough devices for each request, held or not. */
 static const stw_node_set *models_for_claim(stw_builder *builder, const stw_wanted_claim *claim)
 {
@@ -29,17 +22,15 @@ static const stw_node_set *models_for_claim(stw_builder *builder, const stw_want
 
 static const stw_node_set *models_for(stw_builder *builder, const stw_want *want)
 {
-    const stw_holdings *holdings = &builder->devices->holdings;
+    const stw_allocation *allocation = stw_shared_allocation(&builder->devices->holdings, want);
     stw_set_maker *sets = &builder->index.sets;
 
     if (want->where && want->where != sets->all)
         return sets->all;
-    if (!is_allocated(builder, want))
+    if (!allocation)
         return models_for_claim(builder, want->claim);
-
-    const stw_node_set *now = stw_allocation_of(holdings, stw_holder_of_claim(holdings, want->shared->number))->reach;
-
-    return want->shared->is_pinned ? now : stw_unite(sets, now, models_for_claim(builder, want->claim));
+    return want->shared->is_pinned ? allocation->reach
+                                   : stw_unite(sets, allocation->reach, models_for_claim(builder, want->claim));
 }
 
 /* Whether some device could serve it, so that one model may differ from another. */
@@ -90,7 +81,7 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     static const stw_refusal refusals[] = {
         [STW_ALLOCATED] = STW_FITS,
         [STW_NO_ALLOCATION] = STW_CLAIMS_UNALLOCATED,
-        [STW_ALLOCATION_ERROR] = STW_CLAIMS_UNALLOCATED,
+        [STW_ALLOCATION_ERROR] = STW_DEVICE_SEARCH_FAILS,
         [STW_SEARCH_TOO_LONG] = STW_DEVICE_SEARCH_TOO_LONG,
         [STW_ALLOCATED_ELSEWHERE] = STW_CLAIM_ELSEWHERE,
         [STW_CLAIM_HAS_MOST_USERS] = STW_CLAIM_FULL,
@@ -118,72 +109,3 @@ static bool same_on_model(const stw_simulation *sim, const stw_class *class, stw
 
 const stw_filter stw_dynamic_resources = {"DynamicResources", .prepare = prepare, .test = test, .reserve = reserve,
                                           .same_on_model = same_on_model};
-
-static bool has_existing_node(const stw_builder *builder, const stw_node_set *models)
-{
-    return models->size &&
-           64 * (size_t)models->first + (size_t)__builtin_ctzll(models->words[0]) < builder->snapshot->node_count;
-}
-
-static const char *fault_of_selectors(stw_builder *builder, const stw_want *want, const stw_node_set *admitted)
-{
-    stw_set_maker *sets = &builder->index.sets;
-
-    admitted = want->where ? stw_intersect(sets, admitted, want->where) : admitted;
-    STW_EACH (request, want->claim->requests) {
-        const stw_selection *selection = request->selection;
-
-        if (selection && has_existing_node(builder, stw_intersect(sets, admitted, selection->faulty)))
-            return stw_format(builder->arena, "claim %s, request %s: the selector \"%s\" %s: %s", want->name,
-                              request->row->name, selection->fault.selector,
-                              selection->fault.is_beyond_us ? "is not simulated" : "fails", selection->fault.why);
-    }
-    return NULL;
-}
-
-static const char *fault_of_all(stw_builder *builder, const stw_wants *wants, const stw_node_set *admitted)
-{
-    stw_device_search search;
-
-    for (stw_node_id node = 0; node < builder->snapshot->node_count; node++) {
-        stw_start_search(&search, &builder->devices->holdings, &builder->devices->sorter, node, node);
-        if (stw_set_has(admitted, node) && stw_serve_wants(&search, wants) == STW_ALLOCATION_ERROR)
-            return stw_format(builder->arena,
-                              "a request for all devices fails on node %s: a pool is incomplete or invalid, or they "
-                              "break a constraint, or are more than %d",
-                              builder->snapshot->models[node]->key, STW_MOST_DEVICES_A_CLAIM);
-    }
-    return NULL;
-}
-
-static const char *find_error(stw_builder *builder, const stw_wants *wants, const stw_node_set *admitted)
-{
-    bool asks_for_all = false;
-
-    STW_EACH (want, wants->list) {
-        const char *fault = is_allocated(builder, want) ? NULL : fault_of_selectors(builder, want, admitted);
-
-        if (fault)
-            return fault;
-        asks_for_all |= want->claim->asks_for_all && !is_allocated(builder, want);
-    }
-    return asks_for_all ? fault_of_all(builder, wants, admitted) : NULL;
-}
-
-const char *stw_why_claims_fail(stw_builder *builder, const stw_class *class)
-{
-    static const char none;
-
-    if (!builder->devices)
-        return class->shape->has_resource_claims ? "pod has resource claims, and the input has no ResourceClaim" : NULL;
-    if (!class->wants || class->wants->fault)
-        return class->wants ? class->wants->fault : NULL;
-
-    const char *error = STW_MEMO(builder, class->wants, class->static_verdicts->by_all)->constant;
-
-    if (!error) {
-        error = find_error(builder, class->wants, class->static_verdicts->by_all);
-        STW_MEMO(builder, class->wants, class->static_verdicts->by_all)->constant = error = error ? error : &none;
-    }
-    return error == &none ? NULL : error;
-}

@@ -55,6 +55,7 @@ typedef enum {
     X(STW_CLAIM_ELSEWHERE, STW_DYNAMIC_RESOURCES, "resourceclaim not available on the node")                          \
     X(STW_CLAIM_FULL, STW_DYNAMIC_RESOURCES, "resourceclaim in use")                                                  \
     X(STW_CLAIMS_UNALLOCATED, STW_DYNAMIC_RESOURCES, "cannot allocate all claims")                                    \
+    X(STW_DEVICE_SEARCH_FAILS, STW_DYNAMIC_RESOURCES, "failed to allocate devices")                                   \
     X(STW_DEVICE_SEARCH_TOO_LONG, STW_DYNAMIC_RESOURCES, "timed out trying to allocate devices")                      \
     X(STW_MISSING_FEATURE, STW_DECLARED_FEATURES, "node(s) didn't match Pod's required features")                     \
     X(STW_HELD_BY_EXPENDABLE, STW_EXPENDABLE_ROOM, "node(s) had room only for a pod that preempts")

@@ -42,6 +42,7 @@ typedef struct {
     bool moves_pods;     /* else only pending pods may be placed */
     bool spares_expendable_pods; /* a pod that never preempts cannot have their room */
     bool keeps_drained_nodes;    /* a node that is removed is still a domain of spreads, as kubectl leaves it */
+    bool tries_pods_alone;       /* none is placed */
     bool pods_linger;            /* a replacement comes while the old pod still has its resource claims */
     stw_node_ids closed;         /* rising; they take only daemon pods, whatever others tolerate */
     stw_time now;

@@ -267,12 +267,13 @@ const char *stw_why_unmetered(const stw_api_server *server, const stw_shape *sha
     return why;
 }
 
-static bool is_counted_here(stw_str resource)
+static bool is_counted_here(const stw_state *state, stw_str resource)
 {
     for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++)
         if (counted_as[kind] && stw_is(resource, counted_as[kind]))
             return true;
-    return pods_use_of(resource, NULL, NULL) >= 0 || claims_use_of(resource, &(stw_storage_terms){0}) >= 0;
+    return pods_use_of(resource, NULL, NULL) >= 0 || claims_use_of(resource, &(stw_storage_terms){0}) >= 0 ||
+           stw_device_claims_use_of(state, resource, &(stw_device_claim){0}) >= 0;
 }
 
 void stw_warn_of_other_quotas(const stw_api_server *server, const stw_ledger *ledger, stw_str namespace_name)
@@ -280,7 +281,8 @@ void stw_warn_of_other_quotas(const stw_api_server *server, const stw_ledger *le
     EACH_LINE_OF (index, ledger, namespace_name) {
         const stw_quota_line *line = &ledger->lines.items[index];
 
-        if (line->hard.amount && ledger->used[index] >= line->hard.amount && !is_counted_here(line->hard.resource))
+        if (line->hard.amount && ledger->used[index] >= line->hard.amount &&
+            !is_counted_here(server->state, line->hard.resource))
             stw_caution(server,
                         "ResourceQuota %s is used up for %s, which is not counted: a release that adds one fails",
                         line->quota.key, line->hard.resource);

@@ -124,6 +124,22 @@ static const char *why_not_together(const inquiry *about, const stw_want *want)
                       name_of(about, want), constraints);
 }
 
+static const char *why_failed(const inquiry *about, const stw_device_search *failed)
+{
+    const stw_want *for_all = failed->claims[0];
+
+    for (size_t index = 0; index < failed->claim_count; index++) {
+        const stw_want *want = failed->claims[index];
+
+        STW_EACH (request, want->claim->requests)
+            if (request->selection && stw_set_has(request->selection->faulty, failed->model))
+                return stw_format(about->arena, "%s, request %s: %s", name_of(about, want), request->row->name,
+                                  why_not_served(about, request));
+        for_all = want->claim->asks_for_all ? want : for_all;
+    }
+    return stw_format(about->arena, "%s: " STW_WHY_ALL_FAILS, name_of(about, for_all));
+}
+
 static const char *why_unallocated(const inquiry *about, const stw_device_search *failed)
 {
     const stw_want *constrained = failed->claims[0];
@@ -161,6 +177,8 @@ const char *stw_why_no_devices(stw_arena *arena, const stw_simulation *sim, stw_
     case STW_SEARCH_TOO_LONG:
         return stw_format(arena, "%s: the search for devices was given up after %d steps or %d devices",
                           name_of(&about, search.claims[0]), STW_MOST_SEARCH_STEPS, STW_MOST_PICKS);
+    case STW_ALLOCATION_ERROR:
+        return why_failed(&about, &search);
     default:
         return why_unallocated(&about, &search);
     }

@@ -186,6 +186,7 @@ static const char *particulars(const inquiry *about, stw_refusal refusal, stw_no
     case STW_CLAIM_ELSEWHERE:
     case STW_CLAIM_FULL:
     case STW_CLAIMS_UNALLOCATED:
+    case STW_DEVICE_SEARCH_FAILS:
     case STW_DEVICE_SEARCH_TOO_LONG:
         return stw_why_no_devices(about->arena, about->sim, about->pod, node);
     default:
