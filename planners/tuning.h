@@ -51,9 +51,17 @@
 #define STW_GANG_EFFORT 12000
 #define STW_MOST_GANG_CHANCES 16
 
+/* On a larger cluster, the strategies try to place all gangs only if taking them in turn has left out at most this
+ * share of the pods' size. More finds a few tight packings, and mostly wastes the attempt. */
+#define STW_GANG_LEFT_OUT_SHARE 0.2
+
 /* If the scheduler leaves short a gang that nodes were bought for, the plan is made again without it, so many times.
  * The last then buys for a gang only after the witness, which is less sure to come true. */
 #define STW_GANG_REPLANS 3
+
+/* Not so if other pods use every node that is bought, and would need this share of them however well they were packed.
+ * More saves a few nodes on a large cluster, at the price of rehearsing it all again. */
+#define STW_GANG_KEPT_SHARE 0.9
 
 /* A gang whose pods must be together is started in so many domains, and on so many sorts of new node. */
 #define STW_GANG_STARTS 32

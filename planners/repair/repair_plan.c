@@ -71,10 +71,12 @@ static stw_repaired repair_grown(const stw_course *start, const stw_course *grow
     return best;
 }
 
-static bool has_bought(const stw_course *course)
+static bool has_idle_purchase(const stw_course *course)
 {
+    const stw_pod_id *first_resident = &course->sim->first_resident[course->scene->census->node_count];
+
     STW_EACH (node, course->added)
-        if (!node->is_prepaid)
+        if (!node->is_prepaid && first_resident[node - course->added.items] == STW_NONE)
             return true;
     return false;
 }
@@ -106,13 +108,21 @@ static stw_pod_ids without_short_gangs(const stw_course *course, const stw_pod_i
 stw_repaired stw_repair_plan(const stw_course *start, const stw_pod_ids *homeless, stw_str watched)
 {
     stw_pod_ids wanted = *homeless;
+    const stw_course *grown = stw_scale_up(stw_course_copy(start->arena, start), &wanted);
+    stw_repaired repaired = repair_grown(start, grown, &wanted, watched);
 
-    for (int replans = 1;; replans++) {
-        const stw_course *grown = stw_scale_up(stw_course_copy(start->arena, start), &wanted);
-        stw_repaired repaired = repair_grown(start, grown, &wanted, watched);
+    for (int replan = 1; replan <= STW_GANG_REPLANS && gives_up_a_gang(grown, repaired.placed); replan++) {
+        double weight = stw_net_weight(&grown->usage);
 
-        if (!gives_up_a_gang(grown, repaired.placed) || !has_bought(repaired.placed) || replans > STW_GANG_REPLANS)
-            return repaired;
-        wanted = without_short_gangs(replans < STW_GANG_REPLANS ? repaired.placed : start, &wanted);
+        wanted = without_short_gangs(repaired.placed, &wanted);
+        grown = stw_scale_up(stw_course_copy(start->arena, start), &wanted);
+        if (!has_idle_purchase(repaired.placed) && stw_net_weight(&grown->usage) >= STW_GANG_KEPT_SHARE * weight)
+            break;
+        if (replan == STW_GANG_REPLANS) {
+            wanted = without_short_gangs(start, &wanted);
+            grown = stw_scale_up(stw_course_copy(start->arena, start), &wanted);
+        }
+        repaired = repair_grown(start, grown, &wanted, watched);
     }
+    return repaired;
 }

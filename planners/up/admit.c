@@ -1,6 +1,7 @@
 #include "planners/up/admit.h"
 
 #include "kernel/base/rank.h"
+#include "planners/course/batches.h"
 #include "planners/tuning.h"
 #include "planners/up/squad.h"
 
@@ -33,10 +34,10 @@ static bool *find_open_gangs(const stw_course *course)
 }
 
 /* Gives the pods and the gangs that have no node a turn each. A gang's pods beyond its minimum count as single ones. */
-static stw_course *take_turns(const admission *all, stw_usher *usher)
+static stw_course *take_turns(const admission *all, stw_finder *finder)
 {
     const stw_gangs *gangs = &all->start->scene->gangs;
-    stw_course *course = usher->course;
+    stw_course *course = finder->course;
     bool *is_open = find_open_gangs(course);
     const stw_squad *squad = all->squads.items, *last = squad + all->squads.count;
 
@@ -45,29 +46,43 @@ static stw_course *take_turns(const admission *all, stw_usher *usher)
 
         for (; squad < last && squad->gang->priority >= priority_of(course, next->id); squad++)
             if (!is_open[squad->gang - gangs->list.items])
-                is_open[squad->gang - gangs->list.items] = stw_place_squad(usher, squad);
+                is_open[squad->gang - gangs->list.items] = stw_place_squad(finder, squad);
         for (uint64_t tier = next->key; next < end && next->key == tier; next++)
             if (course->sim->nodes[next->id] == STW_NONE &&
                 (gangs->of_pod[next->id] == STW_NONE || is_open[gangs->of_pod[next->id]]))
                 STW_PUSH(course->arena, singles, next->id);
         if (singles.count)
             course = all->placers->place_quickly(course, &singles);
-        if (course != usher->course) /* balancing gives the added nodes other sizes */
-            *usher = (stw_usher){.course = course};
+        if (course != finder->course) /* balancing gives the added nodes other sizes */
+            *finder = (stw_finder){.course = course};
         stw_trail_commit(course->sim);
     }
     return course;
 }
 
-/* What lands may open the way for what was refused before it. */
+/* Whether what has landed or been bought since a pod was refused could have opened the way for it. */
+static bool may_gain_later(const admission *all, const stw_course *course)
+{
+    STW_EACH (each, all->queue) {
+        const stw_class *class = stw_class_of(course->scene->snapshot, each->id);
+
+        if (course->sim->nodes[each->id] == STW_NONE &&
+            (stw_depends_on_order(class) || class->constraints->pvcs.count || course->scene->pools.count ||
+             stw_why_no_node_for(course->scene, class, false) || course->scene->policy->balance_similar_node_groups))
+            return true;
+    }
+    return false;
+}
+
 static stw_course *fill_up(const admission *all, stw_course *course)
 {
-    stw_usher usher = {.course = course};
+    stw_finder finder = {.course = course};
+    size_t placed;
 
-    for (size_t placed = SIZE_MAX; placed != course->placements.count;) {
+    do {
         placed = course->placements.count;
-        course = take_turns(all, &usher);
-    }
+        course = take_turns(all, &finder);
+    } while (course->placements.count > placed && may_gain_later(all, course));
     return course;
 }
 
@@ -98,10 +113,29 @@ static stw_pod_ids placed_ahead_of(const admission *all, const stw_course *cours
     return pods;
 }
 
+static size_t affordable_chances(const admission *all)
+{
+    return STW_MIN(STW_GANG_EFFORT / (all->queue.count + all->start->sim->node_count), STW_MOST_GANG_CHANCES);
+}
+
+/* Whether it is worth asking the strategies to place every pod. */
+static bool may_all_fit(const admission *all, const stw_course *course)
+{
+    double whole = 0, left = 0;
+
+    STW_EACH (each, all->queue) {
+        double bulk = stw_bulk_of(stw_class_of(course->scene->snapshot, each->id)->asks);
+
+        whole += bulk;
+        left += course->sim->nodes[each->id] == STW_NONE ? bulk : 0;
+    }
+    return affordable_chances(all) || left <= STW_GANG_LEFT_OUT_SHARE * whole;
+}
+
 /* Those before a gang may have been placed so badly that it has found no room. */
 static stw_course *give_second_chances(const admission *all, stw_course *best)
 {
-    size_t chances = STW_MIN(STW_GANG_EFFORT / (all->queue.count + best->sim->node_count), STW_MOST_GANG_CHANCES);
+    size_t chances = affordable_chances(all);
 
     STW_EACH (squad, all->squads) {
         if (!chances || is_whole(best, squad->gang))
@@ -159,12 +193,14 @@ stw_course *stw_admit(stw_course *start, const stw_pod_ids *homeless, const stw_
 {
     admission all = {start, .placers = placers};
     stw_pod_ids pods = line_up(&all, homeless);
-    stw_course *best = all.squads.count ? plan_for(&all, &pods) : placers->place(start, &pods);
 
-    if (best)
-        return best;
-    best = fill_up(&all, stw_course_copy(start->arena, start));
-    if (placers->is_thorough)
-        best = give_second_chances(&all, best);
-    return repack(&all, best);
+    if (!all.squads.count)
+        return placers->place(start, &pods);
+
+    stw_course *best = fill_up(&all, stw_course_copy(start->arena, start));
+    stw_course *with_all = may_all_fit(&all, best) ? plan_for(&all, &pods) : NULL;
+
+    if (with_all)
+        return with_all;
+    return repack(&all, placers->is_thorough ? give_second_chances(&all, best) : best);
 }

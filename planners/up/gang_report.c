@@ -48,13 +48,13 @@ static obstacle obstacle_to(stw_course *course, stw_pod_id pod, stw_impasse *imp
 }
 
 /* Places what it can for a moment, to see what refuses the next pod. */
-static obstacle try_out(stw_usher *usher, const stw_squad *squad, stw_gang_outcome *outcome, stw_impasse *impasse)
+static obstacle try_out(stw_finder *finder, const stw_squad *squad, stw_gang_outcome *outcome, stw_impasse *impasse)
 {
-    stw_course *course = usher->course;
+    stw_course *course = finder->course;
     stw_checkpoint start = stw_course_mark(course);
     obstacle found = {STW_TOO_FEW_PODS, "its minResources need pods that are gated, or on an unknown node"};
 
-    stw_place_most_of_squad(usher, squad);
+    stw_place_most_of_squad(finder, squad);
     outcome->shortfall = stw_shortfall(course->sim, squad->gang, NULL);
     STW_EACH (pod, squad->pods)
         if (course->sim->nodes[*pod] == STW_NONE && found.stop == STW_TOO_FEW_PODS)
@@ -63,9 +63,9 @@ static obstacle try_out(stw_usher *usher, const stw_squad *squad, stw_gang_outco
     return found;
 }
 
-static const stw_impasse *explain_shortfall(stw_usher *usher, const stw_squad *squad, stw_gang_outcome *outcome)
+static const stw_impasse *explain_shortfall(stw_finder *finder, const stw_squad *squad, stw_gang_outcome *outcome)
 {
-    const stw_course *course = usher->course;
+    const stw_course *course = finder->course;
     const stw_gang *gang = squad->gang;
     stw_impasse *impasse = STW_NEW(course->arena, stw_impasse, 1);
     obstacle found = {gang->is_barred ? STW_SHARED_TOPOLOGY : STW_TOO_FEW_PODS,
@@ -77,7 +77,7 @@ static const stw_impasse *explain_shortfall(stw_usher *usher, const stw_squad *s
         STW_EACH (group, course->scene->groups.list)
             STW_PUSH(course->arena, impasse->groups, (stw_group_refusal){group->name, "its gang cannot be whole"});
     } else {
-        found = try_out(usher, squad, outcome, impasse);
+        found = try_out(finder, squad, outcome, impasse);
     }
     outcome->stop = found.stop;
     outcome->message = impasse->diagnosis.message =
@@ -107,7 +107,7 @@ stw_pod_ids stw_list_gangs(stw_course *course, const stw_pod_ids *homeless, stw_
 {
     const stw_gangs *gangs = &course->scene->gangs;
     stw_squads squads = stw_form_squads(course->arena, gangs, homeless);
-    stw_usher usher = {.course = course};
+    stw_finder finder = {.course = course};
     stw_pod_ids others = {0};
 
     if (!squads.count)
@@ -118,7 +118,7 @@ stw_pod_ids stw_list_gangs(stw_course *course, const stw_pod_ids *homeless, stw_
     STW_EACH (squad, squads) {
         stw_gang_outcome outcome = outcome_of(course, squad);
         const stw_impasse *impasse =
-            stw_takes_single_pods(course->sim, squad->gang, NULL) ? NULL : explain_shortfall(&usher, squad, &outcome);
+            stw_takes_single_pods(course->sim, squad->gang, NULL) ? NULL : explain_shortfall(&finder, squad, &outcome);
 
         STW_PUSH(course->arena, plan->gangs, outcome);
         STW_EACH (pod, squad->pods) {

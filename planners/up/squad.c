@@ -16,7 +16,7 @@ typedef struct {
 typedef STW_LIST(way) ways;
 
 typedef struct {
-    stw_usher *usher;
+    stw_finder *finder;
     stw_course *course;
     const stw_gang *gang;
     stw_batches batches; /* the largest pods first */
@@ -26,64 +26,6 @@ typedef struct {
     int64_t least_shortfall;
     bool has_bought;
 } attempt;
-
-static size_t *last_filled_in(stw_usher *usher, size_t word)
-{
-    while (usher->last_filled_in.count <= word)
-        STW_PUSH(usher->course->arena, usher->last_filled_in, 0);
-    return &usher->last_filled_in.items[word];
-}
-
-/* Whether a word that has no room now will have none later, however this trial ends. */
-static bool stays_full(stw_usher *usher, size_t word)
-{
-    const stw_course *course = usher->course;
-
-    for (; usher->noted < course->placements.count; usher->noted++)
-        *last_filled_in(usher, course->placements.items[usher->noted].node / 64) = usher->trial;
-    return 64 * (word + 1) <= course->sim->node_count && *last_filled_in(usher, word) != usher->trial;
-}
-
-typedef STW_LIST(uint64_t) word_set;
-
-static uint64_t *full_words_for(stw_usher *usher, const stw_class *class)
-{
-    stw_arena *arena = usher->course->arena;
-    stw_map_value *known = STW_MAP_AT(arena, &usher->full_words, class->reach, class->asks);
-    word_set *set = known->pointer = known->pointer ? known->pointer : STW_NEW(arena, word_set, 1);
-
-    while (set->count <= stw_words_for(usher->course->sim->node_count) / 64)
-        STW_PUSH(arena, *set, 0);
-    return set->items;
-}
-
-/* The first word from this one on that is not known to be full. The last never is. */
-static size_t skip_full_words(const uint64_t *full, size_t word)
-{
-    while (stw_has_bit(full, word))
-        word += word % 64 == 0 && full[word / 64] == UINT64_MAX ? 64 : 1;
-    return word;
-}
-
-/* The first node from `first` on that takes a pod of the class, or STW_NONE. */
-static stw_node_id find_node(stw_usher *usher, const stw_class *class, stw_node_id first)
-{
-    stw_course *course = usher->course;
-    size_t end = course->sim->node_count;
-    uint64_t *full = full_words_for(usher, class);
-    stw_class bare = stw_without_constraints(class);
-
-    for (size_t word = skip_full_words(full, first / 64); 64 * word < end; word = skip_full_words(full, word + 1)) {
-        stw_area area = {.first = (stw_node_id)(64 * word), .end = (stw_node_id)STW_MIN(64 * (word + 1), end)};
-        stw_node_id node = stw_first_fit(course->sim, &bare, area);
-
-        if (node == STW_NONE && stays_full(usher, word))
-            stw_set_bit(full, word);
-        if (node != STW_NONE && (node = stw_first_to_join(course, class, STW_MAX(node, first), area.end)) != STW_NONE)
-            return node;
-    }
-    return STW_NONE;
-}
 
 static stw_node_id open_prepaid_node(stw_course *course, const stw_class *class)
 {
@@ -110,7 +52,7 @@ static void place_batch(const attempt *it, stw_batch *batches, size_t count, stw
     const stw_class *class = batches->class;
 
     for (stw_node_id first = 0; batches->count;) {
-        stw_node_id node = find_node(it->usher, class, stw_depends_on_order(class) ? 0 : first);
+        stw_node_id node = stw_find_node(it->finder, class, stw_depends_on_order(class) ? 0 : first);
 
         node = node == STW_NONE ? open_prepaid_node(course, class) : node;
         first = node == STW_NONE ? (stw_node_id)course->sim->node_count : node;
@@ -150,8 +92,7 @@ static void follow(const attempt *it, way how)
 {
     int64_t wanted = STW_MAX(stw_shortfall(it->course->sim, it->gang, NULL), 1);
 
-    it->usher->trial++;
-    it->usher->noted = it->course->placements.count;
+    stw_start_trial(it->finder);
     for (size_t index = 0; index < it->batches.count; index++) {
         it->left[index] = it->batches.items[index];
         wanted -= it->left[index].count = (uint32_t)STW_MIN(it->left[index].count, wanted);
@@ -195,9 +136,8 @@ static void list_starts(const attempt *it, ways *found)
     stw_map seen = {0};
     size_t domains = 0, offerings = 0;
 
-    it->usher->trial++;
-    it->usher->noted = course->placements.count;
-    for (stw_node_id node = 0; domains < STW_GANG_STARTS && (node = find_node(it->usher, class, node)) != STW_NONE;
+    stw_start_trial(it->finder);
+    for (stw_node_id node = 0; domains < STW_GANG_STARTS && (node = stw_find_node(it->finder, class, node)) != STW_NONE;
          node++) {
         if (!STW_MAP_AT(course->arena, &seen, 0, stw_domain_of(course->sim, topology, node))->number++) {
             STW_PUSH(course->arena, *found, (way){STW_FOR_LEAST_COST, node, STW_NO_OFFERING});
@@ -255,29 +195,29 @@ static stw_batches largest_first(const stw_course *course, const stw_pod_ids *po
     return batches;
 }
 
-static attempt start_attempt(stw_usher *usher, const stw_squad *squad)
+static attempt start_attempt(stw_finder *finder, const stw_squad *squad)
 {
-    stw_batches batches = largest_first(usher->course, &squad->pods);
+    stw_batches batches = largest_first(finder->course, &squad->pods);
 
-    return (attempt){usher,
-                     usher->course,
+    return (attempt){finder,
+                     finder->course,
                      squad->gang,
                      batches,
-                     STW_NEW(usher->course->arena, stw_batch, batches.count),
+                     STW_NEW(finder->course->arena, stw_batch, batches.count),
                      .best = {STW_FOR_LEAST_COST, STW_NONE, STW_NO_OFFERING},
                      .least_shortfall = INT64_MAX};
 }
 
-bool stw_place_squad(stw_usher *usher, const stw_squad *squad)
+bool stw_place_squad(stw_finder *finder, const stw_squad *squad)
 {
-    attempt it = start_attempt(usher, squad);
+    attempt it = start_attempt(finder, squad);
 
     return it.batches.count && try_all_ways(&it);
 }
 
-void stw_place_most_of_squad(stw_usher *usher, const stw_squad *squad)
+void stw_place_most_of_squad(stw_finder *finder, const stw_squad *squad)
 {
-    attempt it = start_attempt(usher, squad);
+    attempt it = start_attempt(finder, squad);
 
     if (it.batches.count && !try_all_ways(&it))
         follow(&it, it.best);
