@@ -79,7 +79,7 @@ static const stw_device_request *requests_of(stw_decoder *decoder, const stw_obj
     return STW_INTERN_LIST(decoder->interner, requests.items, requests.count);
 }
 
-static bool names_a_request(stw_text reference, const stw_device_request *requests)
+bool stw_names_a_request(stw_text reference, const stw_device_request *requests)
 {
     stw_text name = stw_take_until(&reference, '/');
 
@@ -99,7 +99,7 @@ static stw_device_constraint constraint_of(stw_decoder *decoder, stw_value map, 
 
     stw_count_searched(named);
     STW_EACH_ITEM (item, named)
-        if (!names_a_request(stw_text_of(item), requests))
+        if (!stw_names_a_request(stw_text_of(item), requests))
             stw_reject_type(item, "the name of one of the claim's requests");
     if (stw_present(match) && stw_present(distinct))
         stw_reject(map, "it may have only one of matchAttribute and distinctAttribute");

@@ -3,7 +3,7 @@
 #include "io/objects/decode.h"
 #include "io/objects/requests.h"
 
-static bool is_sorted(const stw_str *names)
+bool stw_are_sorted(const stw_str *names)
 {
     for (size_t index = 1; index < STW_LENGTH(names); index++)
         if (stw_compare_text(names[index - 1], names[index]) >= 0)
@@ -16,10 +16,10 @@ static bool is_scheduler_name(stw_str name)
     return !name || (stw_size(name) && !stw_is(name, "default-scheduler"));
 }
 
-static bool has_part_for_scores(const stw_shape *shape)
+static bool has_part_of_version_2(const stw_shape *shape)
 {
-    return shape->scheduler_name || shape->preferred_nodes || shape->preferred_pods || shape->soft_spreads ||
-           shape->images || shape->scored_requests || shape->padding;
+    return shape->gang || shape->scheduler_name || shape->preferred_nodes || shape->preferred_pods ||
+           shape->soft_spreads || shape->images || shape->scored_requests || shape->padding;
 }
 
 const char *stw_shape_fault(const void *entry)
@@ -27,7 +27,7 @@ const char *stw_shape_fault(const void *entry)
     const stw_shape *shape = entry;
 
     if (shape->containers == STW_UNRECORDED)
-        return has_part_for_scores(shape) ? "with containers at -1, the other columns of version 2 must be 0" : NULL;
+        return has_part_of_version_2(shape) ? "with containers at -1, the other columns of version 2 must be 0" : NULL;
     if (!is_scheduler_name(shape->scheduler_name))
         return "the default scheduler's name must be 0";
     if (STW_LENGTH(shape->images) > (size_t)shape->containers + STW_LONGEST_SEARCHED_LIST)
@@ -67,7 +67,7 @@ static const char *profile_fault(const stw_profile *profile)
 {
     if (!is_scheduler_name(profile->name))
         return "the default scheduler's name must be 0";
-    if (!is_sorted(profile->disabled_filters))
+    if (!stw_are_sorted(profile->disabled_filters))
         return "its disabled filters are not sorted";
     if (STW_MAX(STW_LENGTH(profile->fit_resources), STW_LENGTH(profile->balance_resources)) > STW_LONGEST_SEARCHED_LIST)
         return "it scores too many resources";
@@ -114,7 +114,7 @@ const char *stw_configuration_fault(const void *entry)
 
     if (!stw_is(configuration->key, STW_SCHEDULER_KEY))
         return "its key must be " STW_SCHEDULER_KEY;
-    return is_sorted(configuration->unmodelled) ? NULL : "its unmodelled settings are not sorted";
+    return stw_are_sorted(configuration->unmodelled) ? NULL : "its unmodelled settings are not sorted";
 }
 
 const char *stw_listings_fault(const void *entry)

@@ -177,6 +177,7 @@ static const stw_packed_column shapes[] = {
     INT32("priority", stw_shape, priority),
     FLAGS("features", stw_shape, features, STW_HOST_NETWORK_USER_NAMESPACES),
     BOOLEAN("hasResourceClaims", stw_shape, has_resource_claims),
+    OPTIONAL("gang", stw_shape, gang, GANG_NAMES, .since = 2),
     OPTIONAL("schedulerName", stw_shape, scheduler_name, STRINGS, .since = 2),
     OPTIONAL("preferredNodes", stw_shape, preferred_nodes, PREFERRED_NODES, .since = 2),
     OPTIONAL("preferredPods", stw_shape, preferred_pods, PREFERRED_PODS, .since = 2),
@@ -191,6 +192,8 @@ static const stw_packed_column shapes[] = {
 static const stw_packed_column details[] = {
     OPTIONAL("replicaLabels", stw_pod_details, replica_labels, LABELS),
     OPTIONAL("claims", stw_pod_details, pvcs, PVC_USES),
+    OPTIONAL("deviceClaims", stw_pod_details, device_claims, CLAIM_USES, .since = 2),
+    OPTIONAL("queue", stw_pod_details, kueue_queue, STRINGS, .since = 2),
     OPTIONAL("held", stw_pod_details, held, AMOUNTS),
     OPTIONAL("limits", stw_pod_details, limits, AMOUNTS, .since = 2),
     OPTIONAL("recipe", stw_pod_details, recipe, RECIPES, .since = 2),
@@ -391,7 +394,7 @@ static const stw_schema value_tables[STW_VALUE_TABLE_COUNT] = {
 
 static const stw_schema object_tables[STW_FIRST_WORKLOAD + 1] = {
     [STW_NODES] = {COLUMNS(nodes)},
-    [STW_PODS] = {COLUMNS(pods)},
+    [STW_PODS] = {COLUMNS(pods), .fault_of = stw_pod_fault},
     [STW_NAMESPACES] = {COLUMNS(namespaces)},
     [STW_NODE_GROUPS] = {COLUMNS(node_groups)},
     [STW_PDBS] = {COLUMNS(pdbs)},
@@ -405,15 +408,22 @@ static const stw_schema object_tables[STW_FIRST_WORKLOAD + 1] = {
     [STW_VOLUME_ATTACHMENTS] = {COLUMNS(volume_attachments)},
     [STW_SERVICES] = {COLUMNS(services), .fault_of = stw_service_fault},
     [STW_SCHEDULER_CONFIGURATIONS] = {COLUMNS(scheduler_configurations), .fault_of = stw_configuration_fault},
-    [STW_FIRST_WORKLOAD] = {COLUMNS(workloads)},
+    [STW_POD_TEMPLATES] = {COLUMNS(workloads), .fault_of = stw_workload_fault},
+    [STW_FIRST_WORKLOAD] = {COLUMNS(workloads), .fault_of = stw_workload_fault},
 };
 
 const stw_packed_format stw_newest_format = {STW_PACKED_VERSION, stw_schema_of};
 
+static const stw_schema *in_other_files(size_t table)
+{
+    if (stw_release_tables[table].columns)
+        return &stw_release_tables[table];
+    return stw_device_tables[table].columns ? &stw_device_tables[table] : &stw_autoscaler_tables[table];
+}
+
 stw_schema stw_schema_of(size_t table)
 {
-    const stw_schema *other =
-        stw_release_tables[table].columns ? &stw_release_tables[table] : &stw_autoscaler_tables[table];
+    const stw_schema *other = in_other_files(table);
 
     if (table < STW_VALUE_TABLE_COUNT)
         return other->columns ? *other : value_tables[table];
@@ -421,7 +431,7 @@ stw_schema stw_schema_of(size_t table)
     stw_kind kind = (stw_kind)(table - STW_VALUE_TABLE_COUNT);
     stw_schema schema = other->columns ? *other : object_tables[STW_MIN(kind, STW_FIRST_WORKLOAD)];
 
-    schema.name = stw_kind_name(kind);
+    schema.name = stw_distinct_kind_name(kind);
     schema.row_size = stw_row_size(kind);
     return schema;
 }

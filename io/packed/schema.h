@@ -43,6 +43,19 @@ typedef enum {
     STW_TABLE_GROUP_PRIORITIES,
     STW_TABLE_ARGUMENTS,
     STW_TABLE_AUTOSCALER_COMMANDS,
+    STW_TABLE_ATTRIBUTES,
+    STW_TABLE_MEASURES,
+    STW_TABLE_VALID_VALUES,
+    STW_TABLE_DEVICE_CAPACITIES,
+    STW_TABLE_DEVICE_COUNTERS,
+    STW_TABLE_DEVICES,
+    STW_TABLE_DEVICE_REQUESTS,
+    STW_TABLE_DEVICE_CONSTRAINTS,
+    STW_TABLE_DEVICE_CLAIMS,
+    STW_TABLE_DEVICE_RESULTS,
+    STW_TABLE_CLAIM_USES,
+    STW_TABLE_GANG_NAMES,
+    STW_TABLE_POD_SETS,
     STW_TABLE_RECIPES,
     STW_TABLE_OWNERS,
     STW_TABLE_SHAPES,
@@ -92,8 +105,9 @@ typedef struct {
 /* `table` is a stw_value_table, or STW_VALUE_TABLE_COUNT plus a kind. The table of strings has no columns. */
 stw_schema stw_schema_of(size_t table);
 
-/* For stw_schema_of: the tables of releases and of autoscalers, by the same numbers. Any other has no columns here. */
+/* For stw_schema_of: the tables that have files of their own, by the same numbers. Any other has no columns here. */
 extern const stw_schema stw_release_tables[STW_TABLE_COUNT], stw_autoscaler_tables[STW_TABLE_COUNT];
+extern const stw_schema stw_device_tables[STW_TABLE_COUNT];
 
 /* A version of the stream, with its tables. It can read every earlier version. */
 typedef struct {

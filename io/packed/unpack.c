@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "io/objects/decode.h"
+#include "io/packed/faults.h"
 #include "io/syntax/msgpack_scan.h"
 #include "io/syntax/parser.h"
 #include "kernel/base/bits.h"
@@ -325,18 +326,25 @@ static void read_values(stw_unpacker *unpacker, stw_value_table table)
 
 static bool is_in_namespace(stw_text key, stw_str namespace_name)
 {
-    size_t size = stw_size(namespace_name);
+    return stw_is_in_namespace(key, stw_interned_text(namespace_name));
+}
 
-    return key.size > size && key.bytes[size] == '/' && memcmp(key.bytes, namespace_name, size) == 0;
+static bool is_null_or_beside(stw_str key, const stw_shape *shape)
+{
+    return !key || is_in_namespace(stw_interned_text(key), shape->namespace_name);
 }
 
 /* Of a pod or a pod template. */
 static bool is_sound_pod(stw_text key, const stw_shape *shape, const stw_pod_details *details)
 {
     STW_EACH_OF (use, details->pvcs)
-        if (!is_in_namespace(stw_interned_text(use->claim), shape->namespace_name))
+        if (!is_null_or_beside(use->claim, shape))
             return false;
-    return is_in_namespace(key, shape->namespace_name);
+    STW_EACH_OF (use, details->device_claims)
+        if (!is_null_or_beside(use->claim, shape) || !is_null_or_beside(use->claim_template, shape))
+            return false;
+    return is_in_namespace(key, shape->namespace_name) && is_null_or_beside(details->kueue_queue, shape) &&
+           (!shape->gang || is_null_or_beside(shape->gang->key, shape));
 }
 
 static bool has_sound_names(stw_kind kind, stw_text key, const void *row)
@@ -346,13 +354,15 @@ static bool has_sound_names(stw_kind kind, stw_text key, const void *row)
 
     if (kind == STW_PODS)
         return is_sound_pod(key, pod->shape, pod->details);
-    if (kind >= STW_FIRST_WORKLOAD)
+    if (kind >= STW_FIRST_WORKLOAD || kind == STW_POD_TEMPLATES)
         return workload->namespace_name == workload->shape->namespace_name &&
                is_sound_pod(key, workload->shape, workload->details);
     if (kind == STW_PDBS)
         return is_in_namespace(key, ((const stw_pdb *)row)->namespace_name);
     if (kind == STW_SERVICES)
         return is_in_namespace(key, ((const stw_service *)row)->namespace_name);
+    if (kind == STW_PROVISIONING_REQUESTS)
+        return is_in_namespace(key, ((const stw_provisioning_request *)row)->namespace_name);
     if (kind == STW_CONFIG_MAPS)
         return is_in_namespace(key, ((const stw_config_map *)row)->namespace_name);
     if (kind == STW_MACHINE_DEPLOYMENTS || kind == STW_MACHINE_SETS)

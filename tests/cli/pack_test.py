@@ -14,6 +14,7 @@ SOURCE = ROOT / "tests" / "fixtures" / "every-field.yaml"
 FIXTURES = {int(path.suffixes[0][2:]): path.read_bytes() for path in SOURCE.parent.glob("every-field.v*.pack")}
 FIXTURE = FIXTURES[max(FIXTURES)]
 AUTOSCALER_KINDS = {"NodePool", "NodeClaim", "InstanceType", "ConfigMap", "MachineDeployment", "MachineSet"}
+DEVICE_KINDS = {"ResourceSlice", "DeviceClass", "DeviceTaintRule"}  # those with a namespace are all in "ml"
 DATABASE = {"name": "main", "image": "example.com/db:17"}
 MANUAL = (ROOT / "docs" / "packed.md").read_text()
 
@@ -35,11 +36,16 @@ def number_of(text):
     return entries_of(FIXTURE, "strings").index(text)
 
 
+def details_of(key):
+    return next(row["details"] for row in entries_of(FIXTURE, "Pod")[1:] if row["key"] == key)
+
+
 def columns_of(stream):
     """Each table's columns, and whether some cell of each is in use."""
     columns = {}
     for block in records_of(stream)[2:]:
         table = "workload" if "firstOrdinal" in block[2] else block[0].replace("MachineDeployment", "MachineSet")
+        table = table.partition(".")[0]  # the three kinds of PodGroup have one row
         for column in block[2]:
             columns[table, column] = columns.get((table, column)) or any(row[column] for row in rows_of(block))
     return columns
@@ -67,7 +73,8 @@ class Packing(unittest.TestCase):
 
     def test_version_1_gives_the_exact_plan_of_its_cluster(self):
         objects = [each for each in yaml.safe_load_all(SOURCE.read_text()) if "metadata" in each]
-        objects = [each for each in objects if each["kind"] not in AUTOSCALER_KINDS]
+        objects = [each for each in objects if each["kind"] not in AUTOSCALER_KINDS | DEVICE_KINDS]
+        objects = [each for each in objects if each["metadata"].get("namespace") != "ml"]
         old, new = (answer("plan", data, "--placement=exact") for data in (FIXTURES[1], objects))
         old_warnings, new_warnings = set(old.pop("warnings")), set(new.pop("warnings"))
         self.assertEqual(old, new)
@@ -84,7 +91,7 @@ class Packing(unittest.TestCase):
         self.assertEqual([column for column, is_used in columns_of(FIXTURE).items() if not is_used], never_packed)
 
     def test_the_fixture_has_and_the_manual_lists_every_kind(self):
-        self.assertEqual({key.split("/")[0] for key in keys_of(FIXTURE)}, kinds_read())
+        self.assertEqual({re.split("[/.]", key)[0] for key in keys_of(FIXTURE)}, kinds_read())
         table = (ROOT / "docs" / "input.md").read_text().split("## Kinds\n\n")[1].split("\n\n")[0]
         self.assertLessEqual(kinds_read(), set(re.findall(r"\w+", table)))
 
@@ -131,7 +138,7 @@ class Packing(unittest.TestCase):
             (changed("Pod", shape=0), "Pod.shape: it must be present"),
             (changed("Pod", node=9999), "Pod.node: expected the number of an earlier entry"),
             (changed("Pod", node=[1]), "Pod.node: expected one cell for each row"),
-            (changed("Pod", key=["a", "b", "c"]), "not in the object's namespace"),
+            (changed("Pod", key=["a", "b", "c", "d"]), "not in the object's namespace"),
             (changed("Pod", colour=0), "expected each of its columns"),
             (changed("amounts", amount=-1), "amounts.amount: expected an integer in its range"),
             (changed("labels", key=1), "labels.key: a list is not sorted"),
@@ -166,6 +173,40 @@ class Packing(unittest.TestCase):
             (changed("Service", key=["other/web"]), "not in the object's namespace"),
             (changed("KubeSchedulerConfiguration", key=["other"]), "its key must be kube-scheduler"),
             (changed("KubeSchedulerConfiguration", profiles=0), "profiles: it must be present"),
+            (changed("attributes", text=0), "attributes: a value is not of its type"),
+            (changed("attributes", number=2), "attributes: a value is not of its type"),
+            (changed("attributes", domain=1, name=1), "attributes: a list is not sorted"),
+            (changed("measures", quantity=-1), "measures.quantity: expected an integer in its range"),
+            (changed("measures", name=1), "measures.name: a list is not sorted"),
+            (changed("validValues", quantity=1), "validValues: the quantity does not rise"),
+            (changed("deviceCapacities", step=0), "deviceCapacities: a step is 0"),
+            (changed("deviceCapacities", min=-1), "deviceCapacities: a range has no min"),
+            (changed("deviceCounters", name=1), "deviceCounters: a list is not sorted"),
+            (changed("devices", allNodes=1), "devices: a device chooses its nodes in several ways"),
+            (changed("taints", effect=2), "devices: a taint's effect must be NoSchedule or NoExecute"),
+            (changed("ResourceSlice", allNodes=1), "ResourceSlice: both it and a device choose nodes"),
+            (changed("ResourceSlice", allNodes=1, devices=0), "ResourceSlice: it chooses its nodes in several ways"),
+            (changed("ResourceSlice", pool=0), "ResourceSlice.pool: it must be present"),
+            (changed("deviceRequests", alternative=0), "deviceRequests: a name comes twice"),
+            (changed("deviceRequests", hasAdminAccess=1), "deviceRequests: an alternative has admin access"),
+            (changed("deviceRequests", count=-2), "deviceRequests.count: expected an integer in its range"),
+            (changed("deviceConstraints", domain=0), "deviceClaims: an attribute needs both a domain and a name"),
+            (changed("deviceClaims", requests=0), "deviceClaims: a constraint names a request that it lacks"),
+            (changed("ResourceClaim", asks=0), "ResourceClaim.asks: it must be present"),
+            (changed("ResourceClaim", flags=0), "ResourceClaim: it has a part of an allocation, and is not"),
+            (changed("ResourceClaim", key=["other/x"]), "it is reserved for a pod of another namespace"),
+            (changed("deviceClaimUses", origin=0), "deviceClaimUses: a row does not have the columns of its origin"),
+            (changed("deviceClaimUses", entry=1, claim=1, template=0, ownerUID=0, origin=0), "an entry comes twice"),
+            (changed("shapes", hasResourceClaims=0), "Pod: hasResourceClaims does not agree"),
+            (changed("details", deviceClaims=0), "Pod: hasResourceClaims does not agree"),
+            (changed("details", flags=0), "Pod: it has a queue of Kueue's, and no gate"),
+            (changed("gangs", name=1), "not in the object's namespace"),
+            (changed("gangs", source=4), "gangs.source: expected an integer in its range"),
+            (changed("PodGroup.scheduling.k8s.io", minimum=-1), "PodGroup.scheduling.k8s.io.minimum: expected"),
+            (changed("podSets", template=1), "ProvisioningRequest: it has a template of another namespace"),
+            (changed("ProvisioningRequest", namespace=1), "not in the object's namespace"),
+            (changed("PodTemplate", namespace=1), "not in the object's namespace"),
+            (changed("PodTemplate", details=details_of("ml/train-0")), "a claim that only a pod can have"),
         ]
         for stream, message in cases:
             with self.subTest(message):
