@@ -17,6 +17,7 @@ fi
 url=${*: -1}
 path=${url%%\?*}
 file=${path##*/}
+if [[ $path =~ ^/apis/([^/]+)/[^/]+/podgroups$ ]]; then file+=.${BASH_REMATCH[1]}; fi
 if [[ $url == *watch=true* ]]; then
   file+=.events
 elif [[ $url =~ continue=([^&]*) ]]; then

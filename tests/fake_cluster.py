@@ -10,7 +10,9 @@ from support import ROOT, STOWAGE
 KINDS = """CSIDriver CSINode CSIStorageCapacity DaemonSet Deployment HorizontalPodAutoscaler Job LimitRange Namespace
     Node PersistentVolume PersistentVolumeClaim Pod PodDisruptionBudget PriorityClass ReplicaSet ReplicationController
     ResourceQuota RuntimeClass Service StatefulSet StorageClass VolumeAttachment ConfigMap""".split()
-CUSTOM_KINDS = ["MachineDeployment", "MachineSet", "NodeClaim", "NodePool"]  # served where the cluster has one
+# These are served where the cluster has one.
+CUSTOM_KINDS = """DeviceClass DeviceTaintRule MachineDeployment MachineSet NodeClaim NodePool PodGroup
+    ProvisioningRequest ResourceClaim ResourceClaimTemplate ResourceSlice""".split()
 PAGE_SIZE = 100
 RESOURCE_VERSION = "4711"
 
@@ -18,6 +20,11 @@ RESOURCE_VERSION = "4711"
 def plural(kind: str) -> str:
     name = kind.lower()
     return name[:-1] + "ies" if name.endswith("y") else name + "es" if name.endswith("s") else name + "s"
+
+
+def collection_of(each: dict[str, Any]) -> str:
+    """As the plugin names it."""
+    return plural(each["kind"]) + ("." + each["apiVersion"].partition("/")[0] if each["kind"] == "PodGroup" else "")
 
 
 def write_pages(folder: Path, kind: str, objects: list[dict[str, Any]]) -> None:
@@ -30,14 +37,14 @@ def write_pages(folder: Path, kind: str, objects: list[dict[str, Any]]) -> None:
         metadata = {"resourceVersion": RESOURCE_VERSION, **({"continue": f"from{end}"} if end < len(items) else {})}
         version = objects[0]["apiVersion"] if objects else "v1"
         page = {"kind": f"{kind}List", "apiVersion": version, "metadata": metadata, "items": items[start:end]}
-        name = plural(kind) + (f".from{start}" if start else "")
+        name = (collection_of(objects[0]) if objects else plural(kind)) + (f".from{start}" if start else "")
         (folder / name).write_text(json.dumps(page, separators=(",", ":"), sort_keys=is_custom) + "\n")
 
 
 def write_discovery(folder: Path, custom: list[dict[str, Any]]) -> None:
     """Each group prefers a version that has none of these kinds, as OpenShift's does."""
     served = sorted({(*each["apiVersion"].split("/"), plural(each["kind"])) for each in custom})
-    versions = {group: ("v9", version) for group, version, _ in served}
+    versions = {group: ("v9", *sorted({each[1] for each in served if each[0] == group})) for group, _, _ in served}
     groups = [
         {"name": group, "versions": [{"groupVersion": f"{group}/{each}", "version": each} for each in listed]}
         for group, listed in versions.items()
@@ -55,7 +62,9 @@ def serve(folder: Path, objects: list[dict[str, Any]]) -> dict[str, str]:
     (folder / "everything").write_text(json.dumps({"apiVersion": "v1", "items": objects, "kind": "List"}))
     custom = [each for each in objects if each["kind"] in CUSTOM_KINDS]
     write_discovery(folder, custom)
-    for kind in {*KINDS, *(each["kind"] for each in custom)}:
+    for kind in *KINDS, "PodTemplate":
         write_pages(folder, kind, [each for each in objects if each["kind"] == kind])
+    for name, kind in {collection_of(each): each["kind"] for each in custom}.items():
+        write_pages(folder, kind, [each for each in custom if collection_of(each) == name])
     path = os.pathsep.join([str(folder / "bin"), str(Path(STOWAGE).parent), os.environ["PATH"]])
     return {**os.environ, "PATH": path, "FAKE_CLUSTER": str(folder)}

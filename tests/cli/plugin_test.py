@@ -13,7 +13,8 @@ from pathlib import Path
 
 import yaml
 from control_plane import wait_for
-from fake_cluster import CUSTOM_KINDS, KINDS, RESOURCE_VERSION, plural, serve
+from fake_cluster import CUSTOM_KINDS, KINDS, RESOURCE_VERSION, collection_of, plural, serve
+from packed_stream import keys_of
 from running import Running
 from support import ROOT, SAMPLES, SAMPLES_NOW, as_lines, group, kinds_read, node, pod, run
 
@@ -28,6 +29,12 @@ CUSTOM = [
         ("NodeClaim", "karpenter.sh/v1"),
         ("NodePool", "karpenter.sh/v1"),
     )
+]
+EVERY_FIELD = list(yaml.safe_load_all((ROOT / "tests" / "fixtures" / "every-field.yaml").read_text()))
+OF_GPU_CLUSTERS = [
+    *(each for each in EVERY_FIELD if each["kind"] in set(CUSTOM_KINDS) - {each["kind"] for each in CUSTOM}),
+    {"apiVersion": "scheduling.sigs.k8s.io/v1alpha1", "kind": "PodGroup", "metadata": {"name": "old"}},
+    *(each for each in EVERY_FIELD if each["kind"] == "PodTemplate"),
 ]
 
 
@@ -68,7 +75,7 @@ class PluginTest(unittest.TestCase):
         self.assertEqual([each["metadata"]["name"] for each in yaml.safe_load_all(written)], ["m4"])
 
     def test_the_role_grants_just_what_is_listed(self):
-        self.start(SMALL + CUSTOM)
+        self.start(SMALL + CUSTOM + OF_GPU_CLUSTERS)
         self.plugin("fit")
         listing = r"(?:/apis/([^/]+)|/api)/v\w+/(\w+)\?(?:fieldSelector=metadata.name=([\w-]+)&)?"
         listed = set(re.findall(listing, "\n".join(self.calls())))
@@ -79,13 +86,13 @@ class PluginTest(unittest.TestCase):
             for each in product(rule["apiGroups"], rule["resources"], rule.get("resourceNames", [""]))
         }
         self.assertEqual(listed, granted)
-        self.assertEqual({resource for _, resource, _ in listed}, set(map(plural, KINDS + CUSTOM_KINDS)))
+        self.assertEqual({resource for _, resource, _ in listed}, set(map(plural, [*KINDS, *CUSTOM_KINDS, "PodTemplate"])))
         self.assertCountEqual([name for _, resource, name in listed if resource == "configmaps"], CONFIG_MAPS)
         self.assertEqual({verb for rule in rules for verb in rule["verbs"]}, {"list", "watch"})
 
     def test_every_kind_is_listed_but_those_that_only_files_bring(self):
         of_files = {"NodeGroup", "InstanceType", "CronJob", "KubeSchedulerConfiguration"}
-        self.assertEqual(kinds_read() - set(KINDS + CUSTOM_KINDS), of_files)
+        self.assertEqual(kinds_read() - {*KINDS, *CUSTOM_KINDS, "PodTemplate"}, of_files)
 
     def test_custom_resources_are_listed_only_where_they_are_served(self):
         self.start([*SMALL, CUSTOM[1]])
@@ -160,7 +167,27 @@ class PluginTest(unittest.TestCase):
         for kind in "ConfigMap", *CUSTOM_KINDS:
             (self.cluster / f"{plural(kind)}.forbidden").touch()
         warned = re.findall(r"warning: you may not list ([\w-]+), so \w", self.plugin("plan").stderr.decode())
-        self.assertCountEqual(warned, [*CONFIG_MAPS, *map(plural, CUSTOM_KINDS)])
+        self.assertCountEqual(warned, [*CONFIG_MAPS, *map(collection_of, CUSTOM)])
+
+    def test_devices_and_gangs_are_listed_after_the_pods(self):
+        self.start(SMALL + OF_GPU_CLUSTERS)
+        self.assertEqual(self.plugin("pack").stdout, run("pack", stdin=SMALL + OF_GPU_CLUSTERS).stdout)
+        self.assertIn("/pods?", self.calls()[0])
+
+    def test_devices_and_gangs_that_are_forbidden_give_warnings_only_where_they_are_served(self):
+        names = set(map(collection_of, OF_GPU_CLUSTERS))
+        for objects, expected in (SMALL, []), (SMALL + OF_GPU_CLUSTERS, names):
+            self.start(objects)
+            for name in names:
+                (self.cluster / f"{name}.forbidden").touch()
+            warned = re.findall(r"warning: you may not list ([\w.-]+), so \w", self.plugin("plan").stderr.decode())
+            self.assertCountEqual(warned, expected)
+
+    def test_devices_are_left_out_where_their_claims_are_not_known(self):
+        self.start(SMALL + OF_GPU_CLUSTERS)
+        (self.cluster / "resourceclaims.forbidden").touch()
+        kinds = {key.partition("/")[0] for key in keys_of(self.plugin("pack").stdout)}
+        self.assertEqual(kinds & {"ResourceSlice", "DeviceClass"}, {"DeviceClass"})
 
     def test_watch_leaves_out_the_services_that_it_may_not_list(self):
         self.start(SMALL)
