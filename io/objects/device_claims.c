@@ -57,6 +57,22 @@ static bool may_be_flat(const stw_object *object)
     return !stw_present(version) || stw_equals(version, "resource.k8s.io/v1beta1");
 }
 
+/* To pass over one that has slipped out of its `exactly` would be to ask for less. */
+static void refuse_flat_fields(stw_value request)
+{
+    static const char *const fields[] = {"deviceClassName", "selectors", "allocationMode", "count",
+                                         "adminAccess",     "capacity",  "tolerations",    NULL};
+
+    STW_EACH_KEY (key, request) {
+        stw_value value = stw_value_at(key);
+        bool is_empty =
+            !stw_present(value) || (stw_is_string(value) && !stw_text_of(value).size); /* as v1beta1 serves */
+
+        if (!is_empty && stw_is_one_of(stw_text_of(key), fields))
+            stw_reject(value, "it belongs in \"exactly\", or in an item of \"firstAvailable\"");
+    }
+}
+
 static const stw_device_request *requests_of(stw_decoder *decoder, const stw_object *object, stw_value list)
 {
     request_list requests = {0};
@@ -68,6 +84,8 @@ static const stw_device_request *requests_of(stw_decoder *decoder, const stw_obj
 
         if (!stw_present(exactly) && stw_text_of(stw_get(item, "deviceClassName")).size && may_be_flat(object))
             exactly = item;
+        else
+            refuse_flat_fields(item);
         if (stw_present(exactly) == stw_has_items(alternatives))
             stw_reject(item, "it needs either \"exactly\" (in v1beta1, \"deviceClassName\") or \"firstAvailable\"");
         if (stw_present(exactly))

@@ -148,19 +148,31 @@ static const stw_form container = {
                {"terminationMessagePolicy"}, {"imagePullPolicy"}, {"stdin"}, {"stdinOnce"}, {"tty"}),
 };
 
+static const stw_form claim_entry = {
+    .read = FIELDS({"name"}, {"resourceClaimName"}, {"resourceClaimTemplateName"}, {"source", .is_rare = true}),
+};
+
+static const stw_form scheduling_group = {
+    .read = FIELDS({"podGroupName"}),
+};
+
+static const stw_form workload_reference = {
+    .read = FIELDS({"name"}, {"podGroup"}, {"podGroupReplicaKey"}),
+};
+
 const stw_form stw_pod_spec_form = {
     .read = FIELDS({"containers", &container}, {"initContainers", &container},
                    {"resources", &resources, .is_rare = true}, {"overhead", &amounts}, {"volumes", &volume},
                    {"nodeName"}, {"nodeSelector"}, {"affinity", &affinity}, {"tolerations", &toleration},
                    {"topologySpreadConstraints", &spread}, {"schedulerName"}, {"schedulingGates"}, {"priority"},
-                   {"priorityClassName"}, {"preemptionPolicy"}, {"runtimeClassName"}, {"resourceClaims"},
+                   {"priorityClassName"}, {"preemptionPolicy"}, {"runtimeClassName"}, {"resourceClaims", &claim_entry},
+                   {"schedulingGroup", &scheduling_group}, {"workloadRef", &workload_reference, .is_rare = true},
                    {"hostNetwork"}, {"hostUsers"}, {"terminationGracePeriodSeconds"}, {"activeDeadlineSeconds"}),
-    .unread =
-        FIELDS({"ephemeralContainers"}, {"restartPolicy"}, {"dnsPolicy"}, {"dnsConfig", &other}, {"serviceAccount"},
-               {"serviceAccountName"}, {"automountServiceAccountToken"}, {"hostPID"}, {"hostIPC"},
-               {"shareProcessNamespace"}, {"securityContext", &other}, {"imagePullSecrets", &other}, {"hostname"},
-               {"hostnameOverride"}, {"subdomain"}, {"setHostnameAsFQDN"}, {"hostAliases", &other}, {"readinessGates"},
-               {"enableServiceLinks"}, {"os"}, {"workloadRef"}, {"schedulingGroup"}, {"evictionResponders"}),
+    .unread = FIELDS({"ephemeralContainers"}, {"restartPolicy"}, {"dnsPolicy"}, {"dnsConfig", &other},
+                     {"serviceAccount"}, {"serviceAccountName"}, {"automountServiceAccountToken"}, {"hostPID"},
+                     {"hostIPC"}, {"shareProcessNamespace"}, {"securityContext", &other}, {"imagePullSecrets", &other},
+                     {"hostname"}, {"hostnameOverride"}, {"subdomain"}, {"setHostnameAsFQDN"}, {"hostAliases", &other},
+                     {"readinessGates"}, {"enableServiceLinks"}, {"os"}, {"evictionResponders"}),
 };
 
 static const stw_form pod_template = {
@@ -358,6 +370,115 @@ static const stw_form node_pool_spec = {
                    {"replicas"}),
 };
 
+/* Devices. */
+
+static const stw_form cel = {
+    .read = FIELDS({"expression"}),
+};
+
+static const stw_form device_selector = {
+    .read = FIELDS({"cel", &cel}),
+};
+
+static const stw_form device_class_spec = {
+    .read = FIELDS({"selectors", &device_selector}, {"extendedResourceName"}),
+    .unread = FIELDS({"config"}),
+};
+
+static const stw_form tainted_devices = {
+    .read = FIELDS({"driver"}, {"pool"}, {"device"}, {"deviceClassName"}, {"selectors", &device_selector}),
+};
+
+static const stw_form taint_rule_spec = {
+    .read = FIELDS({"deviceSelector", &tainted_devices}, {"taint", &taint}),
+};
+
+static const stw_form asked_capacity = {
+    .read = FIELDS({"requests"}),
+    .instead = "requests",
+};
+
+#define EXACT_REQUEST                                                                                     \
+    {"deviceClassName"}, {"selectors", &device_selector}, {"allocationMode"}, {"count"}, {"adminAccess"}, \
+        {"tolerations", &toleration},                                                                     \
+    {                                                                                                     \
+        "capacity", &asked_capacity                                                                       \
+    }
+
+static const stw_form exact_request = {
+    .read = FIELDS({"name"}, EXACT_REQUEST),
+};
+
+static const stw_form device_request = {
+    .read = FIELDS({"name"}, {"exactly", &exact_request}, {"firstAvailable", &exact_request}, EXACT_REQUEST),
+};
+
+static const stw_form device_constraint = {
+    .read = FIELDS({"requests"}, {"matchAttribute"}, {"distinctAttribute"}),
+};
+
+static const stw_form device_claim = {
+    .read = FIELDS({"requests", &device_request}, {"constraints", &device_constraint}),
+    .unread = FIELDS({"config"}),
+};
+
+static const stw_form resource_claim_spec = {
+    .read = FIELDS({"devices", &device_claim}),
+};
+
+static const stw_form claim_template_spec = {
+    .read = FIELDS({"spec", &resource_claim_spec}),
+    .unread = FIELDS({"metadata"}),
+};
+
+/* Gangs. */
+
+static const stw_form subgroup = {
+    .read = FIELDS({"networkTopology"}),
+    .unread = FIELDS({"name"}, {"subGroupSize"}, {"minSubGroups"}, {"labelSelector"}, {"matchLabelKeys"}),
+};
+
+static const stw_form volcano_group_spec = {
+    .read = FIELDS({"minMember"}, {"minResources", &amounts}, {"minTaskMember"}, {"subGroupPolicy", &subgroup},
+                   {"networkTopology"}),
+    .unread = FIELDS({"queue"}, {"priorityClassName"}),
+};
+
+static const stw_form coscheduling_group_spec = {
+    .read = FIELDS({"minMember"}, {"minResources", &amounts}),
+    .unread = FIELDS({"scheduleTimeoutSeconds"}),
+};
+
+static const stw_form gang_policy = {
+    .read = FIELDS({"minCount"}),
+};
+
+static const stw_form group_policy = {
+    .read = FIELDS({"gang", &gang_policy}, {"basic"}),
+};
+
+static const stw_form group_constraints = {
+    .read = FIELDS({"topology"}),
+};
+
+static const stw_form kubernetes_group_spec = {
+    .read = FIELDS({"schedulingPolicy", &group_policy}, {"schedulingConstraints", &group_constraints},
+                   {"parentCompositePodGroupName"}),
+};
+
+static const stw_form pod_set = {
+    .read = FIELDS({"podTemplateRef"}, {"count"}),
+};
+
+static const stw_form provisioning_request_spec = {
+    .read = FIELDS({"provisioningClassName"}, {"podSets", &pod_set}),
+    .unread = FIELDS({"parameters"}),
+};
+
+static const stw_form named_pod_template = {
+    .read = FIELDS({"apiVersion"}, {"kind"}, {"metadata", &metadata}, {"template", &pod_template}),
+};
+
 const stw_form stw_argo_rollout_form = OBJECT(argo_rollout_spec);
 
 static const stw_form *const kinds[STW_KIND_COUNT] = {
@@ -374,6 +495,15 @@ static const stw_form *const kinds[STW_KIND_COUNT] = {
     [STW_QUOTAS] = &(const stw_form)OBJECT(quota_spec),
     [STW_POD_SCALERS] = &(const stw_form)OBJECT(pod_scaler_spec),
     [STW_NODE_POOLS] = &(const stw_form)OBJECT(node_pool_spec),
+    [STW_DEVICE_CLASSES] = &(const stw_form)OBJECT(device_class_spec),
+    [STW_DEVICE_TAINT_RULES] = &(const stw_form)OBJECT(taint_rule_spec),
+    [STW_RESOURCE_CLAIMS] = &(const stw_form)OBJECT(resource_claim_spec),
+    [STW_CLAIM_TEMPLATES] = &(const stw_form)OBJECT(claim_template_spec),
+    [STW_VOLCANO_GROUPS] = &(const stw_form)OBJECT(volcano_group_spec),
+    [STW_COSCHEDULING_GROUPS] = &(const stw_form)OBJECT(coscheduling_group_spec),
+    [STW_KUBERNETES_GROUPS] = &(const stw_form)OBJECT(kubernetes_group_spec),
+    [STW_PROVISIONING_REQUESTS] = &(const stw_form)OBJECT(provisioning_request_spec),
+    [STW_POD_TEMPLATES] = &named_pod_template,
     [STW_PVCS] = &claim,
     [STW_STORAGE_CLASSES] = &storage_class,
     [STW_RUNTIME_CLASSES] = &runtime_class,

@@ -169,6 +169,19 @@ const stw_gang_name *stw_decode_gang_name(stw_decoder *decoder, const stw_object
     return NULL;
 }
 
+const stw_gang_name *stw_decode_implied_gang(stw_decoder *decoder, const stw_object *workload)
+{
+    stw_value minimum =
+        stw_get(stw_field(&workload->metadata, "annotations"), "scheduling.volcano.sh/group-min-member");
+
+    if (!stw_present(minimum) || stw_annotation_is(minimum, "0") || stw_annotation_is(minimum, "1"))
+        return NULL;
+
+    stw_str key = stw_join(decoder, stw_interned_text(workload->key), '/', stw_literal(stw_kind_name(workload->kind)));
+
+    return stw_intern(decoder->interner, &(stw_gang_name){key, STW_VOLCANO_GANG}, sizeof(stw_gang_name));
+}
+
 stw_str stw_decode_kueue_queue(stw_decoder *decoder, const stw_object *pod)
 {
     STW_EACH_ITEM (gate, stw_field(&pod->spec, "schedulingGates")) {

@@ -2,6 +2,7 @@
 #include "io/objects/autoscaler_command.h"
 #include "io/objects/conduct.h"
 #include "io/objects/digest.h"
+#include "io/objects/gangs.h"
 #include "io/objects/kinds.h"
 #include "io/objects/selectors.h"
 
@@ -119,6 +120,18 @@ static const stw_conduct *conduct_of(stw_decoder *decoder, const stw_object *obj
     return stw_intern(decoder->interner, &draft.conduct, sizeof draft.conduct);
 }
 
+/* A live workload's pods name their PodGroup themselves. */
+static const stw_shape *with_implied_gang(stw_decoder *decoder, const stw_object *object, const stw_shape *written)
+{
+    if (written->gang || !decoder->manifests_namespace || object->kind == STW_CUSTOM_WORKLOADS)
+        return written;
+
+    stw_shape shape = *written;
+
+    shape.gang = stw_decode_implied_gang(decoder, object);
+    return stw_intern(decoder->interner, &shape, sizeof shape);
+}
+
 void stw_decode_workload(stw_decoder *decoder, const stw_object *object, void *row)
 {
     stw_workload *workload = row;
@@ -126,7 +139,7 @@ void stw_decode_workload(stw_decoder *decoder, const stw_object *object, void *r
     stw_object pod_template;
     stw_pod pod = decode_template(decoder, object, template_of(object), &pod_template);
 
-    workload->shape = pod.shape;
+    workload->shape = with_implied_gang(decoder, object, pod.shape);
     workload->details = pod.details;
     workload->node = pod.node;
     workload->pin = pod.pin;

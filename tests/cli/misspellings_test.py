@@ -14,6 +14,12 @@ CONTAINER = f"{POD}.containers[0]"
 ANTI_AFFINITY = f"{POD}.affinity.podAntiAffinity"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 JOB = "spec.jobTemplate.spec"
+REQUEST = "spec.devices.requests[0]"
+POD_GROUPS = {
+    "Volcano": "scheduling.volcano.sh/v1beta1",
+    "Coscheduling": "scheduling.x-k8s.io/v1alpha1",
+    "Kubernetes": "scheduling.k8s.io/v1alpha2",
+}
 
 # The kind, the field that is written, and the one that is meant.
 MISSPELT = [
@@ -42,6 +48,18 @@ MISSPELT = [
     ("HorizontalPodAutoscaler", "spec.maxReplica", "maxReplicas"),
     ("PriorityClass", "globaldefault", "globalDefault"),
     ("StorageClass", "volumeBindMode", "volumeBindingMode"),
+    ("Pod", "spec.resourceClaims[0].resourceClaimTemplate", "resourceClaimTemplateName"),
+    ("Job", f"{POD}.schedulingGroups", "schedulingGroup"),
+    ("PodTemplate", "template.spec.nodeselector", "nodeSelector"),
+    ("DeviceClass", "spec.selector", "selectors"),
+    ("DeviceTaintRule", "spec.deviceSelectors", "deviceSelector"),
+    ("ResourceClaim", f"{REQUEST}.exactly.selector", "selectors"),
+    ("ResourceClaim", f"{REQUEST}.firstAvailable[0].Count", "count"),
+    ("ResourceClaimTemplate", "spec.spec.devices.constraint", "constraints"),
+    ("Volcano", "spec.minMembers", "minMember"),
+    ("Coscheduling", "spec.minResource", "minResources"),
+    ("Kubernetes", "spec.schedulingConstraint", "schedulingConstraints"),
+    ("ProvisioningRequest", "spec.podsets", "podSets"),
 ]
 MISPLACED = [
     ("Deployment", "spec.resources", f"{POD}.containers.resources"),
@@ -60,11 +78,16 @@ MISPLACED = [
     ("PodDisruptionBudget", "spec.matchLabels", "spec.selector.matchLabels"),
     ("RuntimeClass", "nodeSelector", "scheduling.nodeSelector"),
     ("Pod", "namespace", "metadata.namespace"),
+    ("ResourceClaim", "spec.requests", "spec.devices.requests"),
+    ("ResourceClaim", f"{REQUEST}.exactly.capacity.memory", "spec.devices.requests.exactly.capacity.requests"),
+    ("ResourceClaimTemplate", "spec.devices", "spec.spec.devices"),
+    ("PodTemplate", "template.containers", "template.spec.containers"),
 ]
 # Fields that may come one day, and real ones or their misspellings that no answer depends on.
 HARMLESS = [
     ("Pod", "spec.scheduling"),
-    ("Pod", "spec.schedulingGroup"),
+    ("DeviceClass", "spec.config[0].selectors"),
+    ("Volcano", "spec.queue"),
     ("Pod", "spec.hostIPC"),
     ("Pod", "spec.hostPid"),
     ("Pod", "spec.tolerations[0].name"),
@@ -86,6 +109,8 @@ def having(kind, path, **more):
     value = "1"
     for step in reversed(path.split(".")):
         value = {step.removesuffix("[0]"): [value] if step.endswith("[0]") else value}
+    if kind in POD_GROUPS:
+        more = {"kind": "PodGroup", "apiVersion": POD_GROUPS[kind]}
     return {"kind": kind, **more, **value, "metadata": {"name": "web", **value.get("metadata", {})}}
 
 
@@ -98,7 +123,8 @@ class Misspellings(WithFiles):
             with self.subTest(path, kind=kind):
                 process = self.added(having(kind, path), status=2)
                 self.assertEqual(process.stdout, b"")
-                self.assertRegex(process.stderr.decode(), rf"json: line 1: {kind} (default/)?web: ")
+                named = f"PodGroup.{POD_GROUPS[kind].partition('/')[0]}" if kind in POD_GROUPS else kind
+                self.assertRegex(process.stderr.decode(), rf"json: line 1: {named} (default/)?web: ")
                 self.assertIn(f" {path}: unknown field", process.stderr.decode())
                 self.assertIn(f" {meant}?", process.stderr.decode())
 

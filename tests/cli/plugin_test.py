@@ -86,7 +86,9 @@ class PluginTest(unittest.TestCase):
             for each in product(rule["apiGroups"], rule["resources"], rule.get("resourceNames", [""]))
         }
         self.assertEqual(listed, granted)
-        self.assertEqual({resource for _, resource, _ in listed}, set(map(plural, [*KINDS, *CUSTOM_KINDS, "PodTemplate"])))
+        self.assertEqual(
+            {resource for _, resource, _ in listed}, set(map(plural, [*KINDS, *CUSTOM_KINDS, "PodTemplate"]))
+        )
         self.assertCountEqual([name for _, resource, name in listed if resource == "configmaps"], CONFIG_MAPS)
         self.assertEqual({verb for rule in rules for verb in rule["verbs"]}, {"list", "watch"})
 
