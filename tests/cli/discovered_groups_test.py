@@ -196,14 +196,15 @@ class Discovery(WithFiles):
         return self.plan([*nodes, report, priorities(*patterns), *pending(1)], "--expander=priority")
 
     def test_priorities_are_regular_expressions(self):
-        for pattern in (".*spot.*", r"^eks-b-\w+?-\d{2}-", "(?i)SPOT", "(?:x|spot)-[0-9]+", r"b\-[^\d\-]+\-1"):
+        usual = ".*spot.*", r"^eks-b-\w+?-\d{2}-", "(?i)SPOT", "(?:x|spot)-[0-9]+", r"b\-[^\d\-]+\-1"
+        for pattern in (*usual, r"\b\pL{4}-\Q12\E", "-(?i:S)(((([[:lower:]])))){3}-", "x" * 300 + "|spot"):
             with self.subTest(pattern):
                 self.assertEqual(list(sizes(self.preferring(".*", pattern))), ["b-spot-12"])
         self.assertEqual(list(sizes(self.preferring("spot", "demand", "^spot"))), ["a-demand"])
         self.assertEqual(list(sizes(self.preferring("spot"))), ["b-spot-12"])
 
     def test_a_pattern_that_cannot_be_read_gives_no_priorities(self):
-        for pattern in ("*spot", "(spot", r"\pL", "[a", "(a{99}){99}", "a" * 300, "a\\"):
+        for pattern in ("*spot", "(spot", r"\C", "(?=a)", "[a", "(a{99}){99}", "a" * 11000, "a\\"):
             with self.subTest(pattern):
                 plan = self.preferring("spot", pattern)
                 self.assertEqual(list(sizes(plan)), ["a-demand"])

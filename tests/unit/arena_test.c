@@ -38,9 +38,30 @@ static void a_rewound_arena_gives_zeros_again(void **state)
     }
 }
 
+static void count_destruction(void *count)
+{
+    ++*(int *)count;
+}
+
+static void foreign_objects_are_destroyed_once(void **state)
+{
+    stw_arena arena = {0};
+    int count = 0;
+
+    (void)state;
+    *stw_arena_place_for(&arena, count_destruction) = &count;
+    *stw_arena_place_for(stw_arena_child(&arena), count_destruction) = &count;
+    stw_arena_place_for(&arena, count_destruction);
+    stw_arena_rewind(&arena);
+    assert_int_equal(count, 2);
+    stw_arena_release(&arena);
+    assert_int_equal(count, 2);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_rewound_arena_gives_zeros_again)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_rewound_arena_gives_zeros_again),
+                                       cmocka_unit_test(foreign_objects_are_destroyed_once)};
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
