@@ -146,9 +146,7 @@ static stw_cel_value range_of(stw_cel_run *run, const stw_cel_node *source)
 {
     stw_cel_value value = stw_cel_evaluate(run, source);
 
-    if (value.kind == STW_CEL_LIST || !stw_cel_is_value(value))
-        return value;
-    return source->type.kind == STW_CEL_DYNAMIC ? stw_cel_wrong_type() : stw_cel_keys(run, value);
+    return value.kind == STW_CEL_LIST || !stw_cel_is_value(value) ? value : stw_cel_keys(run, value);
 }
 
 static stw_cel_value loop(stw_cel_run *run, const stw_cel_node *node)

@@ -187,7 +187,7 @@ stw_cel_type stw_cel_type_of_variable(stw_cel_form form, const stw_cel_node *sou
 {
     stw_cel_type type = source->type;
 
-    if (form == STW_CEL_BIND || type.kind == STW_CEL_DYNAMIC)
+    if (form == STW_CEL_BIND)
         return type;
     if (type.kind == STW_CEL_LIST)
         return (stw_cel_type){type.inner == STW_CEL_NOTHING ? STW_CEL_DYNAMIC : type.inner, STW_CEL_NOTHING};

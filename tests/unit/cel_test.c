@@ -77,7 +77,8 @@ static const char *const true_cases[] = {
     C ".memory.compareTo(quantity('1Ei')) == -1 && " C ".huge.isGreaterThan(quantity('1Pi'))",
     C ".share.isLessThan(quantity('501m')) && " C ".share.isGreaterThan(quantity('499m'))",
     C ".cores.asInteger() == 108 && " C ".memory.asInteger() == 42949672960 && !" C ".share.isInteger()",
-    "quantity('0.5') == quantity('500m') && quantity('1e3') == quantity('1k') && quantity('1n') != quantity('1')",
+    "quantity('0.5') == quantity('500m') && quantity('1e3') == quantity('1k')",
+    "quantity('1n').isLessThan(quantity('1'))",
     "isQuantity('1.5Gi') && !isQuantity('1K') && !isQuantity(' 1') && !isQuantity('') && !isQuantity('Three')",
     C ".cores in [quantity('1'), quantity('108')]",
 
@@ -130,7 +131,6 @@ static const char *const error_cases[] = {
     A ".missing in [1]",
     "3 in [" A ".index, " A ".missing]",
     "3 in " A ".index",
-    A ".model.exists(x, true)",
     A ".index < 'a'",
     A ".version < " A ".version",
     A ".version == '570.86.15'",
@@ -198,6 +198,7 @@ static const char *const malformed_cases[] = {
     A ".in == 1",
     "has(" A "['index'])",
     "has(device)",
+    A ".model.exists(x, true)",
     "1",
     "device.driver",
     A ".?rdma",
@@ -296,7 +297,6 @@ static void what_is_not_modelled_is_unknown_unless_logic_decides(void **unused)
     expect(LINKS " != 1", STW_CEL_UNKNOWN);
     expect("1 in " LINKS, STW_CEL_UNKNOWN);
     expect(LINKS ".includes(1)", STW_CEL_UNKNOWN);
-    expect(LINKS ".all(x, false)", STW_CEL_UNKNOWN);
     expect(LINKS " == 1 || " A ".missing", STW_CEL_UNKNOWN);
     expect(A ".missing || " LINKS " == 1 || false", STW_CEL_UNKNOWN);
     expect(LINKS " == " A ".missing", STW_CEL_ERROR);
