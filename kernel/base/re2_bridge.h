@@ -1,4 +1,5 @@
-/* RE2, for C. Nothing here fails or throws. regex.h is the way to use it. */
+/* RE2, for C: regex.h is the way to use it. Nothing here fails or throws. If memory runs out inside RE2, though, it
+ * leaks what it had half built, and may say so on standard error. */
 #pragma once
 
 #include <stddef.h>

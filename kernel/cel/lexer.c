@@ -15,9 +15,14 @@ static _Noreturn void refuse(const lexer *it, const char *what)
     stw_fail("%s at byte %td", what, it->next - it->start + 1);
 }
 
+static bool is_at(const lexer *it, const char *text)
+{
+    return strncmp(it->next, text, strlen(text)) == 0;
+}
+
 static bool take(lexer *it, const char *text)
 {
-    bool is_next = stw_starts_with(it->next, text);
+    bool is_next = is_at(it, text);
 
     it->next += is_next ? strlen(text) : 0;
     return is_next;
@@ -109,7 +114,7 @@ static void read_string(lexer *it)
 {
     bool is_raw = take(it, "r") || take(it, "R");
     const char *triple = *it->next == '"' ? "\"\"\"" : "'''";
-    bool is_long = stw_starts_with(it->next, triple);
+    bool is_long = is_at(it, triple);
     const char *quote = is_long ? triple : triple + 2;
 
     take(it, quote);
@@ -128,7 +133,7 @@ static void read_symbol(lexer *it)
     static const char *const pairs[] = {"==", "!=", "<=", ">=", "&&", "||"};
 
     for (size_t index = 0; index < STW_COUNT_OF(pairs); index++)
-        if (stw_starts_with(it->next, pairs[index])) {
+        if (is_at(it, pairs[index])) {
             copy(it, 2);
             return;
         }

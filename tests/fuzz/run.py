@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run one libFuzzer target on a corpus that starts from the conformance cases. Findings go to BUILD/fuzz/TARGET/.
+"""Run one libFuzzer target on a corpus that starts from the tests' cases. Findings go to BUILD/fuzz/TARGET/.
 
 Configure BUILD with clang, -DSTOWAGE_FUZZERS=ON and -DSTOWAGE_SANITIZE=address,undefined.
 """
@@ -60,9 +60,25 @@ def seed(target, values, build):
     return yaml.safe_dump_all(values).encode() if target == "yaml" else as_packed(values, build)
 
 
-def dictionary():
+def selectors():
+    """Those of the unit test, with its macros spelt out."""
+    source = (ROOT / "tests" / "unit" / "cel_test.c").read_text()
+    macros = dict(re.findall(r'^#define (\w+) (".*")$', source, re.MULTILINE))
+    for case in re.findall(r'^    (["A-Z].*),$', source, re.MULTILINE):
+        parts = re.findall(r'"(?:\\.|[^"\\])*"|\w+', case)
+        yield "".join(json.loads(macros.get(part, part)) for part in parts).encode()
+
+
+def seeds(target, build):
+    if target == "cel":
+        return selectors()
+    return (seed(target, framed(objects, index), build) for index, objects in enumerate(clusters()))
+
+
+def dictionary(target):
     """The names that the decoders look for, and what a mutation is unlikely to hit on."""
-    sources = "".join(path.read_text() for path in (ROOT / "io" / "objects").glob("*.c"))
+    folder = ROOT / ("kernel/cel" if target == "cel" else "io/objects")
+    sources = "".join(path.read_text() for path in folder.glob("*.c"))
     names = set(re.findall(r'"([\w./-]+)"', sources))
     names |= {"<<: *a", "&a ", "*a", "---\\x0a", "!!str ", "4Ei", "2147483647", "1e308", "-1", "null", "Sync"}
     return "".join(f'"{name}"\n' for name in sorted(names))
@@ -71,16 +87,16 @@ def dictionary():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("target", choices=("json", "msgpack", "yaml", "packed"))
+    parser.add_argument("target", choices=("json", "msgpack", "yaml", "packed", "cel"))
     parser.add_argument("--seconds", type=int, default=600)
     options = parser.parse_args()
     folder = options.build / "fuzz" / options.target
     corpus = folder / "corpus"
     if not corpus.exists():
         corpus.mkdir(parents=True)
-        for index, objects in enumerate(clusters()):
-            (corpus / str(index)).write_bytes(seed(options.target, framed(objects, index), options.build))
-    (folder / "dictionary").write_text(dictionary())
+        for index, each in enumerate(seeds(options.target, options.build)):
+            (corpus / str(index)).write_bytes(each)
+    (folder / "dictionary").write_text(dictionary(options.target))
     fuzzer = options.build / f"{options.target}_fuzzer"
     flags = {"max_total_time": options.seconds, "timeout": 20, "max_len": 2 * LARGEST_SEED, "print_final_stats": 1}
     flags |= {"dict": folder / "dictionary", "artifact_prefix": f"{folder}/"}
