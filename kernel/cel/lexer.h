@@ -20,4 +20,4 @@ typedef struct {
 } stw_cel_token;
 
 /* The last token is the end. Fails on anything that we do not read. */
-const stw_cel_token *stw_cel_tokenize(stw_arena *arena, stw_str expression);
+const stw_cel_token *stw_cel_tokenize(stw_arena *arena, stw_str expression) __attribute__((nonnull));
