@@ -16,16 +16,12 @@ SEARCH_FAILS = "the search for devices fails"
 
 def objection(cluster: Cluster, pod: Pod, use: DeviceUse) -> str | None:
     claim = cluster.devices.claim_for(pod, use)
-    if claim is None and use.template and (use.is_future or pod.deleted is not None):
-        return f'resourceclaimtemplate "{use.template.partition("/")[2]}" not found'
-    if use.claim is None and claim is None:
-        return f'pod "{pod.name}": ResourceClaim not created yet'
     if claim is None:
-        return f'could not find ResourceClaim "{use.claim}"'
+        return f"the claim for {use.entry} is missing"
     if claim.terminating:
-        return f'resourceclaim "{claim.name.partition("/")[2]}" is being deleted'
+        return f"{claim.name} is being deleted"
     if use.template and claim.owner_uid != use.owner_uid:
-        return f"ResourceClaim {claim.name} was not created for pod {pod.name} (pod is not owner)"
+        return f"{claim.name} belongs to another pod"
     return None
 
 

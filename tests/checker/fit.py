@@ -24,7 +24,7 @@ def diagnose(cluster: Cluster, pod: Pod, nodes: Iterable[Node]) -> Json:
         "nodes": sorted(name for name, each in refusals.items() if not each),
         "rejected": dict(Counter(each.plugin for each in refused)),
         # The rules fix no wording for a message without a cause.
-        **({"message": f"{available}: {causes}."} if refused else {}),
+        **({"message": f"{available}: {causes}."} if refused and not refused[0].is_in_free_words else {}),
     }
 
 

@@ -84,11 +84,11 @@ class Offers:
             bench.add_pod(pod, node)
         return len(bench.remove_node(node)) == len(template.pods) + len(pods)
 
-    def too_narrow(self, pool: NodePool, pods: list[Pod]) -> list[str]:
-        """The keys whose minValues the types for these pods do not reach."""
+    def too_narrow(self, pool: NodePool, pods: list[Pod], counted: list[Node] | None = None) -> list[str]:
+        """The keys whose minValues the types for these pods do not reach, in what `counted` leaves of the limits."""
         if not pool.min_values:
             return []
-        counted = self.counted(pool)
+        counted = self.counted(pool) if counted is None else counted
         types = {
             str(offer.instance_type)
             for offer, each in self.holding(pool, pods)
@@ -103,7 +103,7 @@ class Offers:
     def for_one(self, pool: NodePool, pod: Pod, counted: list[Node]) -> Iterator[Template]:
         """The nodes that the pod could have alone, within what these nodes leave of the limits."""
         for narrowed in [] if is_refused(pod, self._pools) else term_by_term(pod):
-            if not self.too_narrow(pool, [narrowed]):
+            if not self.too_narrow(pool, [narrowed], counted):
                 templates = (template for _, template in self.holding(pool, [narrowed]))
                 yield from (each for each in templates if not passed_limits(pool, [*counted, each.node]))
 

@@ -29,7 +29,7 @@ def check_group(scene: Scene, step: str, pod: Pod, group: Group, given: str | No
         on_its_way = scene.sizes.upcoming[group.name] < group.upcoming
         true_reasons = set() if on_its_way else scene.sizes.limits_to_growth(group)
         if refused := refusal_of_fresh_node(scene, pod, scene.templates[group.name]):
-            true_reasons.add(refused.reason)
+            true_reasons.add(given if given and refused.is_in_free_words else refused.reason)
         if not true_reasons and (on_its_way or not scene.policy.why_no_node_for(pod)):
             scene.verdict.refute(step, f"{pod.name} would fit a fresh node of {group.name}")
     else:
