@@ -4,11 +4,25 @@
 #include "planners/rehearse/rehearse.h"
 #include "planners/repair/harden.h"
 #include "planners/repair/witness.h"
+#include "planners/scene/drain_rules.h"
 #include "planners/scene/eligibility.h"
+
+/* A pod that the run left out may have been given a place on a leaver since, and may never leave it. */
+static bool is_held(const stw_course *course, stw_node_id node)
+{
+    stw_pod_id newest = course->sim->first_resident[node];
+
+    if (newest == STW_NONE || !course->landings[newest])
+        return false;
+
+    stw_drain_outlook outlook = stw_judge_node(course->scene, course->sim, node);
+
+    return outlook.blocker != STW_NONE || outlook.waiter != STW_NONE || stw_has_taken_pods(course, node);
+}
 
 static bool may_go(const stw_draft *draft, const stw_course *course, stw_node_id node)
 {
-    return draft->order->is_drain || (!stw_has_taken_pods(course, node) && !stw_why_not_remove(&course->usage, node) &&
+    return draft->order->is_drain || (!is_held(course, node) && !stw_why_not_remove(&course->usage, node) &&
                                       !stw_ineligibility(course->scene, course->sim, node));
 }
 
