@@ -55,12 +55,10 @@
  * share of the pods' size. More finds a few tight packings, and mostly wastes the attempt. */
 #define STW_GANG_LEFT_OUT_SHARE 0.2
 
-/* If the scheduler leaves short a gang that nodes were bought for, the plan is made again without it, so many times.
- * The last then buys for a gang only after the witness, which is less sure to come true. */
-#define STW_GANG_REPLANS 3
-
-/* Not so if other pods use every node that is bought, and would need this share of them however well they were packed.
- * More saves a few nodes on a large cluster, at the price of rehearsing it all again. */
+/* If the scheduler leaves short a gang that nodes were bought for, the plan is made again without it: so many times at
+ * most, and only if the other pods need less than this share of those nodes. Otherwise only the empty ones are left
+ * out. More of either saves a few nodes, at the price of rehearsing it all again. */
+#define STW_GANG_REPLANS 4
 #define STW_GANG_KEPT_SHARE 0.9
 
 /* A gang whose pods must be together is started in so many domains, and on so many sorts of new node. */

@@ -37,7 +37,7 @@ typedef struct {
     uint64_t *failed_at; /* by class: the clock then */
     uint64_t clock, last_relief;
     stw_gang_turn *gang_turns; /* by gang */
-    stw_arena *scratch;
+    stw_arena *scratch;        /* for one pass with gangs */
 
     stw_pod_ids found;
     stw_ranking order;
@@ -50,6 +50,12 @@ static inline bool stw_is_made_again(const stw_class *class)
     return class->shape->owner && class->details->deleted == STW_NO_TIME &&
            !stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
 }
+
+/* Lands a pod that is on no node, if it finds one and with no regard for its gang. Returns whether it has. */
+bool stw_try_pod(stw_queue *queue, stw_pod_id pod);
+
+/* Whether nothing has changed that could help a pod of the class since it failed at that time. */
+bool stw_would_fail_again(const stw_queue *queue, const stw_class *class, uint64_t failed_at);
 
 /* Tries one pod that is on no node. If it finds none, it waits, as a gang's member always does. */
 void stw_submit(stw_queue *queue, stw_pod_id pod);

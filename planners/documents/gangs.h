@@ -5,13 +5,14 @@
 #include "kernel/state/gangs.h"
 
 /* What stops a gang. */
-#define STW_GANG_STOPS(X)                   \
-    X(STW_NOT_STOPPED, NULL)                \
-    X(STW_GROUP_MAX_SIZE, "MaxSize")        \
-    X(STW_RESOURCE_LIMIT, "ResourceLimit")  \
-    X(STW_NODE_POOL_LIMIT, "NodePoolLimit") \
-    X(STW_NO_GROUP_FITS, "NoGroupFits")     \
-    X(STW_TOO_FEW_PODS, "TooFewPods")       \
+#define STW_GANG_STOPS(X)                        \
+    X(STW_NOT_STOPPED, NULL)                     \
+    X(STW_GROUP_MAX_SIZE, "MaxSize")             \
+    X(STW_RESOURCE_LIMIT, "ResourceLimit")       \
+    X(STW_NODE_POOL_LIMIT, "NodePoolLimit")      \
+    X(STW_NO_GROUP_FITS, "NoGroupFits")          \
+    X(STW_SCHEDULER_CHOICES, "SchedulerChoices") \
+    X(STW_TOO_FEW_PODS, "TooFewPods")            \
     X(STW_SHARED_TOPOLOGY, "SharedTopology")
 
 #define STW_GANG_STOP_CONSTANT(constant, name) constant,

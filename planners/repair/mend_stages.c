@@ -1,4 +1,5 @@
 #include "planners/course/batches.h"
+#include "planners/repair/gang_nodes.h"
 #include "planners/repair/mend.h"
 #include "planners/tuning.h"
 
@@ -93,7 +94,10 @@ bool stw_mend_stages(stw_draft *draft, stw_run *run)
 {
     stw_pod_ids owed = {run->stranded.items, run->owed, run->owed};
 
-    return draft->mending_stage > 1 ? make_room_by_size(draft, run, &owed) : make_room(draft, run, &owed, 1);
+    bool has_changed =
+        draft->mending_stage > 1 ? make_room_by_size(draft, run, &owed) : make_room(draft, run, &owed, 1);
+
+    return has_changed || stw_widen_for_gangs(draft, run);
 }
 
 static bool is_in_reach_of_owed(const stw_run *run, stw_node_id node)

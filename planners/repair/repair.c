@@ -2,6 +2,7 @@
 
 #include "planners/down/candidates.h"
 #include "planners/rehearse/rehearse.h"
+#include "planners/repair/gang_nodes.h"
 #include "planners/repair/harden.h"
 #include "planners/repair/witness.h"
 #include "planners/scene/drain_rules.h"
@@ -84,26 +85,39 @@ static bool vouches_for(const stw_itinerary *rehearsed, const stw_itinerary *oth
     return rehearsed->arrivals.count == other->arrivals.count && rehearsed->leavers.count == other->leavers.count;
 }
 
+static stw_run *run_witness(const stw_draft *draft, stw_watcher *watcher)
+{
+    stw_run *run = stw_run_start(draft->arena, &draft->itinerary, draft->witness);
+
+    *watcher = (stw_watcher){.pod = draft->order->watched};
+    stw_watch_run(run, watcher);
+    stw_run_through(run);
+    return run;
+}
+
 stw_repaired stw_repair_course(const stw_repair_order *order, const stw_course *exact)
 {
     stw_arena *arena = order->start->arena;
     stw_draft draft = stw_draft_of(arena, order, exact);
-    stw_repaired repaired = {.stuck = order->stuck, .watcher.pod = order->watched};
+    stw_repaired repaired = {.stuck = order->stuck};
 
     if (!stw_harden(&draft, exact))
         return repaired;
 
-    stw_run *run = stw_run_start(arena, &draft.itinerary, draft.witness);
+    stw_run *run = run_witness(&draft, &repaired.watcher);
+    bool is_thinned = false;
 
-    stw_watch_run(run, &repaired.watcher);
-    stw_run_through(run);
+    for (; !order->is_drain && stw_gives_up_a_gang(exact, run->sim) && stw_drop_empty_arrivals(&draft, run);
+         is_thinned = true)
+        run = run_witness(&draft, &repaired.watcher);
     repaired.placed = stw_retrace_stages(stw_course_copy(arena, order->start), run, &repaired.homeless);
     repaired.course = stw_course_copy(arena, repaired.placed);
     retrace_waves(&draft, run, repaired.course);
 
     stw_itinerary final = itinerary_of(&draft, &repaired);
 
-    repaired.rehearsal =
-        vouches_for(&draft.itinerary, &final) ? draft.rehearsal : stw_rehearse(arena, &final, 0, draft.rehearsal.runs);
+    repaired.rehearsal = !is_thinned && vouches_for(&draft.itinerary, &final)
+                             ? draft.rehearsal
+                             : stw_rehearse(arena, &final, 0, draft.rehearsal.runs);
     return repaired;
 }

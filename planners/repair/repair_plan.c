@@ -4,6 +4,7 @@
 #include "planners/down/evacuate.h"
 #include "planners/down/scale_down.h"
 #include "planners/down/shrink.h"
+#include "planners/repair/gang_nodes.h"
 #include "planners/repair/shun.h"
 #include "planners/tuning.h"
 #include "planners/up/scale_up.h"
@@ -71,24 +72,6 @@ static stw_repaired repair_grown(const stw_course *start, const stw_course *grow
     return best;
 }
 
-static bool has_idle_purchase(const stw_course *course)
-{
-    const stw_pod_id *first_resident = &course->sim->first_resident[course->scene->census->node_count];
-
-    STW_EACH (node, course->added)
-        if (!node->is_prepaid && first_resident[node - course->added.items] == STW_NONE)
-            return true;
-    return false;
-}
-
-static bool gives_up_a_gang(const stw_course *grown, const stw_course *placed)
-{
-    STW_EACH (gang, grown->scene->gangs.list)
-        if (!stw_shortfall(grown->sim, gang, NULL) && stw_shortfall(placed->sim, gang, NULL))
-            return true;
-    return false;
-}
-
 /* Leaves out the pods of the gangs that this course has short. */
 static stw_pod_ids without_short_gangs(const stw_course *course, const stw_pod_ids *pods)
 {
@@ -111,17 +94,14 @@ stw_repaired stw_repair_plan(const stw_course *start, const stw_pod_ids *homeles
     const stw_course *grown = stw_scale_up(stw_course_copy(start->arena, start), &wanted);
     stw_repaired repaired = repair_grown(start, grown, &wanted, watched);
 
-    for (int replan = 1; replan <= STW_GANG_REPLANS && gives_up_a_gang(grown, repaired.placed); replan++) {
+    for (int replans = 0; replans < STW_GANG_REPLANS && stw_gives_up_a_gang(grown, repaired.placed->sim); replans++) {
         double weight = stw_net_weight(&grown->usage);
 
         wanted = without_short_gangs(repaired.placed, &wanted);
         grown = stw_scale_up(stw_course_copy(start->arena, start), &wanted);
-        if (!has_idle_purchase(repaired.placed) && stw_net_weight(&grown->usage) >= STW_GANG_KEPT_SHARE * weight)
+        if (!repaired.placed->added.count ||
+            (weight > 0 && stw_net_weight(&grown->usage) >= STW_GANG_KEPT_SHARE * weight))
             break;
-        if (replan == STW_GANG_REPLANS) {
-            wanted = without_short_gangs(start, &wanted);
-            grown = stw_scale_up(stw_course_copy(start->arena, start), &wanted);
-        }
         repaired = repair_grown(start, grown, &wanted, watched);
     }
     return repaired;

@@ -87,6 +87,14 @@ static size_t retrace_turn(stw_course *course, const stw_run *run, size_t index,
     return index;
 }
 
+/* Room for a gang is no proof that the scheduler would use it so. One that the run has left short stays so. */
+static bool is_of_a_short_gang(const stw_course *course, stw_pod_id pod)
+{
+    const stw_gang *gang = stw_gang_of(&course->scene->gangs, pod);
+
+    return gang && stw_shortfall(course->sim, gang, NULL);
+}
+
 stw_course *stw_retrace_stages(stw_course *course, const stw_run *run, stw_pod_ids *homeless)
 {
     stw_pod_ids left = {0};
@@ -104,7 +112,8 @@ stw_course *stw_retrace_stages(stw_course *course, const stw_run *run, stw_pod_i
     *homeless = list_homeless(course, run->itinerary);
     drop_lost(course, homeless);
     STW_EACH (pod, *homeless)
-        if (course->sim->nodes[*pod] == STW_NONE && !stw_yields_to_expendable(course->scene->snapshot, *pod))
+        if (course->sim->nodes[*pod] == STW_NONE && !stw_yields_to_expendable(course->scene->snapshot, *pod) &&
+            !is_of_a_short_gang(course, *pod))
             STW_PUSH(course->arena, left, *pod);
     return left.count ? stw_scale_up(course, &left) : course;
 }

@@ -60,7 +60,11 @@ static obstacle try_out(stw_finder *finder, const stw_squad *squad, stw_gang_out
         if (course->sim->nodes[*pod] == STW_NONE && found.stop == STW_TOO_FEW_PODS)
             found = obstacle_to(course, *pod, impasse);
     stw_course_undo(course, start);
-    return found;
+    if (outcome->shortfall)
+        return found;
+    outcome->shortfall = stw_shortfall(course->sim, squad->gang, NULL);
+    return (obstacle){STW_SCHEDULER_CHOICES,
+                      "there is room for it, but not once the scheduler has chosen where pods land"};
 }
 
 static const stw_impasse *explain_shortfall(stw_finder *finder, const stw_squad *squad, stw_gang_outcome *outcome)

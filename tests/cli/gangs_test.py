@@ -132,6 +132,22 @@ class Plans(unittest.TestCase):
         plan = legal("plan", objects)
         self.assertEqual((placed(plan), bought(plan)), ({"new": 2}, 0))
 
+    def test_a_gang_gets_the_further_node_that_the_scheduler_s_order_needs(self):
+        workers = gang("job", 2, minimum=3, cpu=4) + members("job", 1, first=2)
+        plan = legal("plan", [group(cpu=8), *workers, pod("web-0", cpu=3), pod("web-1", cpu=3)])
+        self.assertEqual((placed(plan)["job"], plan["rehearsal"]["clean"]), (3, plan["rehearsal"]["runs"]))
+
+    def test_a_gang_that_only_an_exact_placement_has_room_for_stays_short(self):
+        launcher = members("job", 1, cpu=2)
+        objects = [
+            node("n1", pool=None),
+            node("n2", cpu=2, pool=None),
+            *gang("job", 1, 2, first=1, cpu=4, day=2),
+            *launcher,
+        ]
+        exact, scheduled = self.plans(objects)
+        self.assertEqual((stories(exact), stories(scheduled)), ([(0, 2, 0, None)], [(0, 0, 2, "SchedulerChoices")]))
+
     def test_what_is_not_modelled_gets_a_warning_and_the_cautious_answer(self):
         def volcano(**spec):
             pods = members("job", 4, labels={}, annotations={"scheduling.k8s.io/group-name": "job"})

@@ -1,5 +1,5 @@
-# The scheduler gives the room of a request's pods to others, so they get their places after its run. One landed on a
-# node that was to go, and the plan still removed that node.
+# The scheduler spreads three pods over the room that a request needs. The request was still given places, which no run
+# gave it: on three bought nodes, and on one that the plan then removed.
 command: plan
 
 state:
@@ -23,4 +23,5 @@ state:
     template: {spec: {containers: [{name: main, resources: {requests: {cpu: "3"}}}]}}
 
 answer:
-  scaleDown: []
+  scaleUp: []
+  gangs: [{placed: 0}]
