@@ -29,6 +29,8 @@ CLUSTER = [
     pod("big", cpu=4),
     pod("huge", cpu=64),
     pod("db", cpu="100m", volumes=mounting("data")),
+    *(pod(f"job-{n}", cpu=64, labels={"scheduling.x-k8s.io/pod-group": "job"}) for n in range(2)),
+    pod("queued", schedulingGates=[{"name": "kueue.x-k8s.io/admission"}]),
     storage_class("local"),
     claim("data", "1Gi"),
     volume("disk", "1Gi", on="full"),
@@ -66,6 +68,9 @@ class DocumentsTest(unittest.TestCase):
         self.assertTrue(any("volumes" in each for each in plan["placements"]))
         self.assertEqual(len({each["action"] for each in plan["repairs"]}), 2)
         validate(answer("plan", CLUSTER, "--stats"))
+
+    def test_the_explanation_of_a_gang_s_member(self):
+        self.assertEqual(self.check("explain", "pod/default/job-0")["gang"]["reason"], "NoGroupFits")
 
     def test_a_stored_plan_of_an_earlier_release(self):
         validate(json.loads((ROOT / "tests" / "fixtures" / "plan-v1.json").read_text()))
