@@ -1,6 +1,6 @@
 """DynamicResources. Each function returns the reason for refusing, or None."""
 
-from .allocator import SearchError
+from .allocator import MOST_DEVICES, SearchError
 from .cluster import Cluster
 from .constraints import CORDON
 from .device_claims import Allocation, DeviceUse
@@ -11,7 +11,7 @@ from .pods import Pod
 BINDING_SECONDS = 600
 MOST_CONSUMERS = 256
 CANNOT_ALLOCATE = "cannot allocate all claims"
-SEARCH_FAILS = "the search for devices fails"
+SEARCH_FAILS = "failed to allocate devices"
 
 
 def objection(cluster: Cluster, pod: Pod, use: DeviceUse) -> str | None:
@@ -32,6 +32,13 @@ def unusable_claim(cluster: Cluster, pod: Pod) -> str | None:
 def missing_class(cluster: Cluster, pod: Pod) -> str | None:
     missing = next(filter(None, map(cluster.devices.missing_class, cluster.devices.unallocated(pod, None))), None)
     return missing and "request {}: device class {} does not exist".format(*missing)
+
+
+def oversized_claim(cluster: Cluster, pod: Pod) -> str | None:
+    for claim in cluster.devices.unallocated(pod, None) if pod.needs.devices else ():
+        if sum(min(each.count_wanted or 0 for each in request) for request in claim.asks.requests) > MOST_DEVICES:
+            return f"{claim.name} asks for more than {MOST_DEVICES} devices"
+    return None
 
 
 def might_be_searched(cluster: Cluster, pod: Pod, node: Node) -> bool:

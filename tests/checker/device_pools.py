@@ -102,7 +102,12 @@ class DevicePool:
     @cached_property
     def is_usable(self) -> bool:
         has_counters = all(each.consumes.keys() <= self.counters.keys() for each in self.devices)
-        return self.is_complete and has_counters and len({each.id for each in self.devices}) == len(self.devices)
+        sets = [each["name"] for spec in self.slices for each in spec.get("sharedCounters") or []]
+        names = [each.id.name for each in self.devices]
+        return self.is_complete and has_counters and all(len(set(each)) == len(each) for each in (sets, names))
+
+    def is_all_on(self, node: str) -> bool:
+        return self.is_complete and all(each.get("nodeName") == node for each in self.slices)
 
     @cached_property
     def reaches(self) -> set[Reach]:

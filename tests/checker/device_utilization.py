@@ -13,5 +13,5 @@ def pool_utilization(pool: DevicePool, held: set[DeviceId]) -> float:
     fullest: dict[str, float] = {}
     for counter, total in pool.counters.items():
         fullest[counter[0]] = max(fullest.get(counter[0], 0), used[counter] / total if total else 0)
-    shares = [*fullest.values(), *(device.id in held for device in pool.devices if not device.consumes)]
-    return sum(shares) / len(shares) if shares else 0
+    plain = [device.id for device in pool.devices if not device.consumes]
+    return (sum(fullest.values()) + len(held.intersection(plain))) / (len(fullest) + len(plain) or 1)

@@ -1,6 +1,6 @@
 """Which claims hold which devices, as a replay changes it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -16,6 +16,8 @@ from .pods import Pod
 from .policy import Policy
 from .state import State
 
+EXTENDED = "extended resources"  # in place of the name of an entry
+
 
 class Ledger(NamedTuple):
     """Its values are replaced and never changed, so a shallow copy keeps it."""
@@ -25,6 +27,7 @@ class Ledger(NamedTuple):
     users: dict[str, frozenset[Pod]]  # by claim: the pods on nodes
     claims_of: dict[Pod, list[str]]
     lasting: set[str]
+    preempted: Counter[Pod]  # how often
 
 
 def claims_in_use(pod: Pod) -> list[str]:
@@ -46,7 +49,7 @@ def lasting_claims(state: State, policy: Policy | None) -> set[str]:
 class Devices:
     def __init__(self, state: State, policy: Policy | None) -> None:
         self.inventory, self._nodes = state.inventory, state.nodes
-        self._ledger = Ledger({}, {}, {}, {}, lasting_claims(state, policy))
+        self._ledger = Ledger({}, {}, {}, {}, lasting_claims(state, policy), Counter())
         self._errors: dict[tuple[Asks, ...], set[str]] = {}
         self._copies: dict[str, list[DevicePool]] = {}  # by new node
         self._pools_at: dict[str | None, list[DevicePool]] = defaultdict(list)  # None has those that name no node
@@ -80,18 +83,18 @@ class Devices:
         return {each.device for each in results if not each.has_admin_access}
 
     def claim_for(self, pod: Pod, use: DeviceUse) -> DeviceClaim | None:
-        """What a pod that lands will have. One that is terminating stands for its replacement."""
+        """What a pod that lands will have."""
         claim = self.inventory.claims.get(use.claim or "")
-        if use.template is None or not (use.is_future or pod.deleted is not None):
+        if use.template is None or not self._gets_new_claim(pod, use, claim):
             return claim
         asks = claim.asks if claim else self.inventory.templates.get(use.template)
-        return asks and DeviceClaim(f"{pod.name} {use.entry}", asks, owner_uid=use.owner_uid)
+        return asks and DeviceClaim(self._new_name(pod, use.entry), asks, owner_uid=use.owner_uid)
 
     def claims_for(self, pod: Pod, node: Node | None) -> list[DeviceClaim]:
         """Each once, and last the one for its extended resources on this node."""
         claims = [self.claim_for(pod, use) for use in pod.needs.devices]
         extended = self.inventory.extended_asks(pod, node)
-        return list(dict.fromkeys(filter(None, [*claims, extended and DeviceClaim(f"{pod.name} +", extended)])))
+        return list(dict.fromkeys(filter(None, [*claims, extended and DeviceClaim(self._new_name(pod, EXTENDED), extended)])))
 
     def unallocated(self, pod: Pod, node: Node | None) -> list[DeviceClaim]:
         return [claim for claim in self.claims_for(pod, node) if not self.allocation(claim.name)]
@@ -132,16 +135,32 @@ class Devices:
             if not users[claim] and claim not in self._ledger.lasting:
                 self._free(claim)
 
+    def abandon(self, victim: Pod) -> None:
+        """Preemption frees no device."""
+        self._ledger.lasting.update(self._ledger.claims_of.get(victim, []))
+        self._ledger.preempted[victim] += 1
+        self.release(victim)
+
     def equip(self, node: Node, pods: list[Pod]) -> None:
         """Gives a new node its model's devices, and its pods their claims."""
         self._copies[node.name] = self.inventory.copied_pools(node.device_model, node.name)
         for pod in pods:
-            for use in pod.needs.devices:
-                claim, model = self.claim_for(pod, use), self.inventory.claims.get(use.claim or "")
-                if claim and model and claim is not model and (allocation := self._copied(model, node)):
-                    self._hold(claim.name, allocation)
+            models = {use.entry: use.claim for use in pod.needs.devices if use.template} | {EXTENDED: pod.extended_claim}
+            for entry, name in models.items():
+                model = self.inventory.claims.get(name or "")
+                if allocation := model and self._copied(model, node):
+                    self._hold(self._new_name(pod, entry), allocation)
         for pod in pods:
             self.allocate(pod, node)
+
+    def _gets_new_claim(self, pod: Pod, use: DeviceUse, claim: DeviceClaim | None) -> bool:
+        """A pod that leaves a node stands for its replacement, which the state of the old claim does not hinder."""
+        is_sound = claim is not None and not claim.terminating and claim.owner_uid == use.owner_uid
+        is_replaced = pod.deleted is not None or pod in self._ledger.preempted or bool(pod.node and not is_sound)
+        return use.is_future or is_replaced
+
+    def _new_name(self, pod: Pod, entry: str) -> str:
+        return f"{pod.name} {entry} {self._ledger.preempted[pod]}"
 
     def _copied(self, model: DeviceClaim, node: Node) -> Allocation | None:
         """None unless all of its devices have been copied to the node."""

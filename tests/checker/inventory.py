@@ -45,7 +45,7 @@ class Inventory:
 
     def complete_pools(self, node: str) -> Counter[str]:
         """By driver."""
-        return Counter(pool.driver for pool in self.own_pools(node) if pool.is_complete)
+        return Counter(pool.driver for pool in self.own_pools(node) if pool.is_all_on(node))
 
     def copied_pools(self, model: str, node: str) -> list[DevicePool]:
         """What a new node gets of its model's slices."""

@@ -20,7 +20,7 @@ def is_refused(pod: Pod, pools: Pools) -> bool:
     """Whether it asks for what Karpenter buys no node for."""
     keys = {requirement.key for each in alternatives(pod) for requirement in each}
     is_restricted = HOSTNAME in keys or any(key.startswith(KARPENTER) for key in keys - pools.well_known)
-    return is_restricted or any(term.fields for term in pod.needs.choice.terms or ())
+    return is_restricted or bool(pod.needs.devices) or any(term.fields for term in pod.needs.choice.terms or ())
 
 
 def telling_values(key: str, requirements: Iterable[Requirement]) -> list[Labels]:

@@ -15,17 +15,19 @@ from .preemptions import Preemptions
 from .sizes import Sizes
 from .state import State
 from .steps import Newcomer, Steps
-from .templates import find_templates
+from .templates import template_of, with_device_readiness
 from .verdict import Verdict
 
 
 class Scene:
     def __init__(self, document: Json, state: State, policy: Policy, verdict: Verdict) -> None:
-        self.templates, state = find_templates(state, policy)
+        state = with_device_readiness(state, policy)
         self.document, self.state, self.policy = document, state, policy
         self.verdict = verdict
         self.groups = find_groups(state, policy)
         self.group_of = {node.name: group for group in self.groups.values() for node in group.members}
+        templates = {name: template_of(group, state, policy) for name, group in self.groups.items()}
+        self.templates = {name: template for name, template in templates.items() if template}
         self.pools = Pools(state, policy)
         self.growth = Growth(document, state, policy, self.pools, verdict)
         self.allowances = Allowances(self.pools, policy.now)

@@ -101,7 +101,7 @@ def add_a_node(dice: Random, document: Json, _objects: list[Json]) -> None:
     growth = dice.choice(document.get("scaleUp", []))
     growth["to"] += 1
     like = dice.choice([entry for entry in document["newNodes"] if entry["group"] == growth["group"]])
-    document["newNodes"].append(like | {"name": "extra", "upcoming": False})
+    document["newNodes"].append(like | {"name": "extra", "upcoming": False, "nodeClaim": None})
     dice.choice(document.get("placements", []))["node"] = "extra"
 
 
