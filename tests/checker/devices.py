@@ -94,7 +94,9 @@ class Devices:
         """Each once, and last the one for its extended resources on this node."""
         claims = [self.claim_for(pod, use) for use in pod.needs.devices]
         extended = self.inventory.extended_asks(pod, node)
-        return list(dict.fromkeys(filter(None, [*claims, extended and DeviceClaim(self._new_name(pod, EXTENDED), extended)])))
+        return list(
+            dict.fromkeys(filter(None, [*claims, extended and DeviceClaim(self._new_name(pod, EXTENDED), extended)]))
+        )
 
     def unallocated(self, pod: Pod, node: Node | None) -> list[DeviceClaim]:
         return [claim for claim in self.claims_for(pod, node) if not self.allocation(claim.name)]
@@ -145,7 +147,9 @@ class Devices:
         """Gives a new node its model's devices, and its pods their claims."""
         self._copies[node.name] = self.inventory.copied_pools(node.device_model, node.name)
         for pod in pods:
-            models = {use.entry: use.claim for use in pod.needs.devices if use.template} | {EXTENDED: pod.extended_claim}
+            models = {use.entry: use.claim for use in pod.needs.devices if use.template} | {
+                EXTENDED: pod.extended_claim
+            }
             for entry, name in models.items():
                 model = self.inventory.claims.get(name or "")
                 if allocation := model and self._copied(model, node):

@@ -113,10 +113,17 @@ class Reasons:
                 holds["MinimalResourceLimitExceeded"] = scene.sizes.is_needed_for_totals(node)
             else:
                 took_pods = self._is_pools_and_took_pods(name)
-                holds["NotUnneededOtherReason"] |= took_pods
+                holds["NotUnneededOtherReason"] |= took_pods or self._fills_a_heavier_pool(node)
                 holds[NO_PLACE] |= took_pods and bool(drain.blockers)
                 holds |= dict.fromkeys(self._karpenters_reasons(node), True)
         return {reason for reason, is_true in holds.items() if is_true}
+
+    def _fills_a_heavier_pool(self, node: Node) -> bool:
+        """Its going might leave its pool room for the pods of a lighter pool's new node."""
+        scene, pool = self._scene, self._scene.pools.pool_of(node)
+        if not (scene.policy.consolidate and pool and pool.limits):
+            return False
+        return any(each.weight < pool.weight and scene.growth.added_to(each) for each in scene.pools.by_name.values())
 
     def _shares_room(self) -> bool:
         """A drain leaves room for the displaced pods, and does not say where."""

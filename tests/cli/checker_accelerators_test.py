@@ -154,6 +154,13 @@ class Devices(Replays):
         self.assert_legal(document, machine("n1", 2) + pods)
         self.assert_illegal("cannot allocate all claims", document, machine("n1", 1) + pods)
 
+    def test_a_moved_pod_leaves_a_claim_that_is_being_deleted(self):
+        user, claim = claimant("p", "n1")
+        claim["metadata"]["deletionTimestamp"] = NOW
+        objects = [*machine("n1", 1), user, claim]
+        self.assert_legal(drain(removal("n1", p="n2")), objects + machine("n2", 1))
+        self.assert_illegal("cannot allocate all claims", drain(removal("n1", p="n2")), objects + machine("n2", 0))
+
     def test_a_rule_taints_the_devices_that_it_selects(self):
         objects = [*machine("n1", 1), *machine("n2", 1), *claimant("p")]
         spec = {"deviceSelector": {"pool": "n1"}, "taint": {"key": "broken", "effect": "NoSchedule"}}
