@@ -44,6 +44,9 @@
 /* A new node is judged by what it would take of the next so many classes. More judges better, and is slower. */
 #define STW_LOOKAHEAD_BATCHES 96
 
+/* From so many added nodes on, classes of one size share a record of those that are full. It only saves time. */
+#define STW_MANY_ADDED_NODES 256
+
 /* ---- Gangs ---- */
 
 /* For a gang that finds no room, those before it are planned anew, while that work stays within the first and for at

@@ -72,6 +72,24 @@ static stw_node_id first_with_room(stw_course *course, const stw_class *class)
     return (stw_node_id)(cursor->number = STW_MIN(node, existing));
 }
 
+/* The same among the added nodes, where they are many. Its cursor has the other's key, reversed. */
+static stw_node_id first_added_with_room(stw_course *course, const stw_class *class)
+{
+    stw_area added = stw_added_nodes(course->sim);
+
+    if (added.end - added.first < STW_MANY_ADDED_NODES)
+        return added.first;
+
+    stw_map_value *cursor = STW_MAP_AT(course->arena, &course->cursors, class->asks, class->reach);
+    stw_class bare = stw_without_constraints(class);
+
+    added.first = STW_MAX(added.first, (stw_node_id)cursor->number);
+
+    stw_node_id node = stw_first_fit(course->sim, &bare, added);
+
+    return (stw_node_id)(cursor->number = STW_MIN(node, added.end));
+}
+
 static bool has_hope(stw_course *course, const stw_class *class)
 {
     STW_EACH_OFFERING (offering, course->scene)
@@ -96,7 +114,7 @@ static bool settle_batch(stw_course *course, stw_batch *batch, bool has_prepaid)
 {
     stw_node_id existing = (stw_node_id)course->scene->census->node_count;
     stw_node_id old_cursor = batch->class->constraints->waiting_pvcs.count ? 0 : first_with_room(course, batch->class),
-                prepaid_cursor = existing, added_cursor = existing;
+                prepaid_cursor = existing, added_cursor = STW_NONE;
     uint32_t before = batch->count;
 
     while (batch->count) {
@@ -104,6 +122,8 @@ static bool settle_batch(stw_course *course, stw_batch *batch, bool has_prepaid)
 
         if (node == STW_NONE && has_prepaid)
             node = find_prepaid_node(course, batch->class, &prepaid_cursor);
+        if (node == STW_NONE && added_cursor == STW_NONE)
+            added_cursor = first_added_with_room(course, batch->class);
         if (node == STW_NONE)
             node = find_node(course, batch->class, &added_cursor, (stw_node_id)course->sim->node_count);
         if (node == STW_NONE)

@@ -10,6 +10,7 @@ typedef struct {
     const stw_class *class;
     stw_impasse *impasse;
     const stw_room_index *index; /* may be null */
+    const stw_impasse *twin;     /* that of an earlier class which the nodes refuse alike, or null */
 } stuck_class;
 
 typedef struct {
@@ -42,6 +43,8 @@ static void diagnose_some(void *context, size_t first, size_t end, int worker)
     for (size_t index = first; index < end; index++) {
         const stuck_class *stuck = &work->stuck.items[index];
 
+        if (stuck->twin)
+            continue;
         if (stuck->index && stuck->class->static_verdicts == surveyed)
             resurvey(work->sim, stuck, &survey);
         else
@@ -88,7 +91,7 @@ static void ask_group(stw_course *course, const inquiry *work, const stw_group *
 
 void stw_ask_groups(stw_course *course, const stw_class *class, stw_impasse *impasse)
 {
-    inquiry work = {.stuck = {&(stuck_class){class, impasse, NULL}, 1, 1}};
+    inquiry work = {.stuck = {&(stuck_class){class, .impasse = impasse}, 1, 1}};
 
     STW_EACH (group, course->scene->groups.list)
         ask_group(course, &work, group);
@@ -109,11 +112,27 @@ const stw_impasse *stw_plain_impasse(const stw_course *course, stw_pod_id pod)
                                                                                                            : &yielding;
 }
 
+/* `firsts` has the first impasse for each set of static verdicts and demand. */
+static stuck_class stuck_with(stw_course *course, stw_room_indexes *indexes, stw_map *firsts, const stw_class *class,
+                              stw_impasse *impasse)
+{
+    if (!lacks_only_room(class))
+        return (stuck_class){class, .impasse = impasse};
+
+    stw_map_value *first = STW_MAP_AT(course->arena, firsts, class->static_verdicts, class->asks);
+
+    if (first->constant)
+        return (stuck_class){class, impasse, .twin = first->constant};
+    first->constant = impasse;
+    return (stuck_class){class, impasse, .index = stw_room_index_for(indexes, course->sim, class->reach)};
+}
+
 void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw_plan *plan)
 {
     const stw_scene *scene = course->scene;
     inquiry work = {.sim = course->sim, .arenas = scene->arenas};
     stw_room_indexes indexes = {.arena = course->arena};
+    stw_map firsts = {0};
     stw_pod_ids singles = stw_list_gangs(course, homeless, plan);
     stw_impasse **impasses = NULL; /* by class */
 
@@ -129,15 +148,15 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
         if (!plain && !*impasse) {
             *impasse = STW_NEW(course->arena, stw_impasse, 1);
             STW_RESERVE(course->arena, (*impasse)->groups, scene->groups.list.count);
-            STW_PUSH(
-                course->arena, work.stuck,
-                (stuck_class){class, *impasse,
-                              lacks_only_room(class) ? stw_room_index_for(&indexes, course->sim, class->reach) : NULL});
+            STW_PUSH(course->arena, work.stuck, stuck_with(course, &indexes, &firsts, class, *impasse));
         }
         STW_PUSH(course->arena, plan->unschedulable,
                  (stw_unschedulable){scene->census->pods[*pod]->key, plain ? plain : *impasse});
     }
     stw_parallel_ranges(scene->policy->threads, work.stuck.count, CLASSES_A_TASK, diagnose_some, &work);
+    STW_EACH (stuck, work.stuck)
+        if (stuck->twin)
+            stuck->impasse->diagnosis = stuck->twin->diagnosis;
     for (stw_group_id group = 0; work.stuck.count && group < scene->groups.list.count; group++)
         ask_group(course, &work, &scene->groups.list.items[group]);
     STW_SORT(plan->unschedulable, stw_by_name);
