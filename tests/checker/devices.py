@@ -152,29 +152,28 @@ class Devices:
             }
             for entry, name in models.items():
                 model = self.inventory.claims.get(name or "")
-                if allocation := model and self._copied(model, node):
-                    self._hold(self._new_name(pod, entry), allocation)
+                if model and model.allocation:
+                    self._hold(self._new_name(pod, entry), self._copied(model.allocation, node))
         for pod in pods:
             self.allocate(pod, node)
 
     def _gets_new_claim(self, pod: Pod, use: DeviceUse, claim: DeviceClaim | None) -> bool:
         """A pod that leaves a node stands for its replacement, which the state of the old claim does not hinder."""
-        is_sound = claim is not None and not claim.terminating and claim.owner_uid == use.owner_uid
-        is_replaced = pod.deleted is not None or pod in self._ledger.preempted or bool(pod.node and not is_sound)
+        is_unusable = claim is not None and (claim.terminating or claim.owner_uid != use.owner_uid)
+        is_replaced = pod.deleted is not None or pod in self._ledger.preempted or bool(pod.node and is_unusable)
         return use.is_future or is_replaced
 
     def _new_name(self, pod: Pod, entry: str) -> str:
         return f"{pod.name} {entry} {self._ledger.preempted[pod]}"
 
-    def _copied(self, model: DeviceClaim, node: Node) -> Allocation | None:
-        """None unless all of its devices have been copied to the node."""
-        results = tuple(
+    def _copied(self, model: Allocation, node: Node) -> Allocation:
+        """What it takes from a pool that nodes share is not counted again."""
+        results = (
             each._replace(device=each.device._replace(pool=copied_name(each.device.pool, node.name)))
-            for each in (model.allocation.results if model.allocation else ())
+            for each in model.results
         )
-        copied = {device.id for pool in self._copies[node.name] for device in pool.devices}
-        is_own = results and all(each.device in copied for each in results)
-        return Allocation(results, (Reach(node=node.name),)) if is_own else None
+        own = {device.id for pool in self._copies[node.name] for device in pool.devices}
+        return Allocation(tuple(each for each in results if each.device in own), (Reach(node=node.name),))
 
     def _search(self, claims: list[Asks], node: Node) -> Search:
         near = dict.fromkeys(self._copies.get(node.name, []) + self._pools_at[node.name] + self._pools_at[None])
