@@ -59,6 +59,7 @@ def suites(nodes: int, sizes: list[int], growth: list[int]) -> dict[str, list[Jo
             Job("shrink", nodes, "plan --consolidate", placement="scheduler"),
         ],
         "growth": [Job(name, size) for name in (*SCENARIOS, "distinct", *HURTFUL) for size in growth],
+        "gangs": [Job("gangs", size) for size in growth],
         "parallel": [
             *(Job("shrink", nodes * 5, form=form) for form in ("kubectl", "json", "msgpack")),
             Job("shrink", nodes * 5, "drain --each"),
