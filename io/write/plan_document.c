@@ -142,6 +142,39 @@ static void emit_move(stw_emitter *emitter, const stw_move *move)
     stw_close_map(emitter);
 }
 
+static void emit_freeable(stw_emitter *emitter, const stw_freeable_node *freeable)
+{
+    stw_open_map(emitter, 3);
+    stw_emit_name(stw_key(emitter, "node"), freeable->node);
+    stw_emit_count(stw_key(emitter, "gpus"), freeable->gpus);
+    EMIT_LIST(emitter, "moves", freeable->moves, emit_move);
+    stw_close_map(emitter);
+}
+
+static void emit_idle(stw_emitter *emitter, const stw_idle_gpus *idle)
+{
+    stw_open_map(emitter, 3);
+    stw_emit_text(stw_key(emitter, "reason"), stw_idle_reason_name(idle->reason));
+    stw_emit_count(stw_key(emitter, "gpus"), idle->gpus);
+    stw_emit_names(stw_key(emitter, "nodes"), idle->nodes.items, idle->nodes.count);
+    stw_close_map(emitter);
+}
+
+static void emit_accelerators(stw_emitter *emitter, const stw_accelerators *accelerators)
+{
+    if (!accelerators) {
+        stw_emit_null(emitter);
+        return;
+    }
+    stw_open_map(emitter, 5);
+    stw_emit_count(stw_key(emitter, "total"), accelerators->total);
+    stw_emit_count(stw_key(emitter, "free"), accelerators->free);
+    stw_emit_count(stw_key(emitter, "freeNodes"), accelerators->free_nodes);
+    EMIT_LIST(emitter, "unusable", accelerators->unusable, emit_idle);
+    EMIT_LIST(emitter, "freeable", accelerators->freeable, emit_freeable);
+    stw_close_map(emitter);
+}
+
 static void emit_removal(stw_emitter *emitter, const stw_removal *removal)
 {
     STW_EACH (move, removal->moves)
@@ -194,7 +227,7 @@ static void emit_scheduling(stw_emitter *emitter, const stw_plan *plan)
 
 void stw_write_plan(stw_document *document, const stw_plan *plan)
 {
-    stw_emitter *emitter = stw_open_document(document, "Plan", 16);
+    stw_emitter *emitter = stw_open_document(document, "Plan", 17);
 
     stw_emit_time(stw_key(emitter, "now"), plan->now);
     stw_emit_texts(stw_key(emitter, "autoscalers"), plan->autoscalers.items, plan->autoscalers.count);
@@ -206,6 +239,7 @@ void stw_write_plan(stw_document *document, const stw_plan *plan)
     EMIT_LIST(emitter, "unschedulable", plan->unschedulable, emit_unschedulable);
     EMIT_LIST(emitter, "gangs", plan->gangs, stw_emit_gang);
     EMIT_LIST(emitter, "waiting", plan->waiting, emit_waiting);
+    emit_accelerators(stw_key(emitter, "accelerators"), plan->accelerators);
     emit_removals(emitter, plan);
     emit_scheduling(emitter, plan);
     stw_close_document(document, &plan->warnings);

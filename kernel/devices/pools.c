@@ -18,6 +18,16 @@ static bool is_of_pool(const stw_resource_slice *slice, const stw_resource_slice
     return slice->driver == other->driver && slice->pool == other->pool;
 }
 
+static bool drives_accelerators(stw_str driver)
+{
+    static const char *const prefixes[] = {"gpu.", "tpu.", "npu.", "gaudi.", "neuron."};
+
+    for (size_t index = 0; index < STW_COUNT_OF(prefixes); index++)
+        if (stw_starts_with(driver, prefixes[index]))
+            return true;
+    return false;
+}
+
 /* The pool of the first of these slices. */
 static stw_device_pool pool_at(const stw_resource_slice **slices, size_t count)
 {
@@ -31,6 +41,7 @@ static stw_device_pool pool_at(const stw_resource_slice **slices, size_t count)
         pool.slices.count++;
     }
     pool.is_complete = (int64_t)pool.slices.count == first->slice_count;
+    pool.has_accelerators = drives_accelerators(pool.driver);
     return pool;
 }
 
@@ -63,14 +74,4 @@ stw_device_pools stw_gather_pools(stw_arena *arena, const stw_state *state)
     STW_EACH (pool, slow)
         STW_PUSH(arena, pools, *pool);
     return pools;
-}
-
-bool stw_drives_accelerators(stw_str driver)
-{
-    static const char *const prefixes[] = {"gpu.", "tpu.", "npu.", "gaudi.", "neuron."};
-
-    for (size_t index = 0; index < STW_COUNT_OF(prefixes); index++)
-        if (stw_starts_with(driver, prefixes[index]))
-            return true;
-    return false;
 }

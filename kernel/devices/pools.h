@@ -9,12 +9,10 @@ typedef struct {
     STW_LIST(const stw_resource_slice *) slices; /* of its highest generation, by name */
     stw_str node;                                /* the nodeName that all of those have, or null */
     bool is_complete;                            /* they are as many as they say */
+    bool has_accelerators;                       /* GPUs or their like, going by the driver's name */
 } stw_device_pool;
 
 typedef STW_LIST(stw_device_pool) stw_device_pools;
 
 /* In the order in which kube-scheduler searches them: by driver and name, but those with binding conditions last. */
 stw_device_pools stw_gather_pools(stw_arena *arena, const stw_state *state);
-
-/* Whether the driver's devices are GPUs or their like, going by its name. */
-bool stw_drives_accelerators(stw_str driver);

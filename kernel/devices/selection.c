@@ -222,6 +222,7 @@ static void survey_devices(const stw_device_sorter *sorter, stw_selection *selec
         if (device->reach)
             STW_PUSH(sorter->index->sets.arena, selection->remote, id);
         selection->stays_on_node &= device->pool->home != STW_NONE;
+        selection->has_accelerators |= device->pool->pool->has_accelerators;
         selection->is_empty = false;
     }
 }

@@ -22,6 +22,7 @@ typedef struct {
     stw_selector_fault fault;   /* the first; its selector is null if there is none */
     stw_str only_driver;        /* if each is a local device of this driver, and none is shareable */
     bool is_empty;
+    bool has_accelerators;
     bool stays_on_node; /* each is in a pool that one node has to itself */
     bool is_even;       /* on most nodes that have one, any of that driver's devices would do */
 } stw_selection;

@@ -141,6 +141,15 @@ static inline const stw_node_set *stw_left_to_devices(const stw_snapshot *snapsh
     return snapshot->devices ? snapshot->devices->delegating[resource] : NULL;
 }
 
+/* STW_NONE if no pod asks for the resource. */
+static inline uint32_t stw_column_of(const stw_snapshot *snapshot, stw_str resource)
+{
+    for (uint32_t column = 0; column < snapshot->resources.count; column++)
+        if (snapshot->resources.items[column] == resource)
+            return column;
+    return STW_NONE;
+}
+
 /* The amount of one resource column. */
 static inline int64_t stw_demand_for(const stw_demand *demand, uint32_t resource)
 {

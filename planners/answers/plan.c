@@ -1,5 +1,6 @@
 /* `plan`: everything, in the order in which it replays. */
 #include "planners/answers/answers.h"
+#include "planners/answers/fragmentation.h"
 #include "planners/answers/record.h"
 #include "planners/answers/waiting.h"
 #include "planners/down/scale_down.h"
@@ -43,6 +44,7 @@ stw_plan *stw_make_plan_watching(stw_arena *arena, const stw_state *state, const
 
     stw_pod_ids homeless = stw_evict(arena, scene, course->sim, plan);
 
+    plan->accelerators = stw_survey_accelerators(arena, scene, course->sim, &homeless);
     if (policy->enforce_node_group_min_size)
         stw_usage_enforce_min_sizes(&course->usage);
     if (policy->placement == STW_EXACT_PLACEMENT)

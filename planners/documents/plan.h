@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/state/values.h"
+#include "planners/documents/accelerators.h"
 #include "planners/documents/gangs.h"
 #include "planners/documents/scheduling.h"
 
@@ -82,10 +83,6 @@ typedef struct {
     stw_str pod;
     const stw_impasse *why;
 } stw_unschedulable;
-
-typedef struct {
-    stw_str pod, to;
-} stw_move;
 
 typedef struct {
     stw_str node, group; /* the group may be null */
@@ -178,6 +175,7 @@ typedef struct {
     STW_LIST(stw_unschedulable) unschedulable;
     STW_LIST(stw_gang_outcome) gangs; /* by name */
     stw_waiting_queues waiting;
+    const stw_accelerators *accelerators; /* null if there are none */
     STW_LIST(stw_removal) scale_down;
     STW_LIST(stw_unremovable) unremovable;
     /* In the order of the replay. A victim that needs a node is among the later placements or, if a moved pod has

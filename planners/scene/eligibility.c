@@ -6,15 +6,6 @@
 #include "planners/scene/drain_rules.h"
 #include "planners/scene/karpenter/disruption.h"
 
-/* The column of a resource; STW_NONE if no pod holds any. */
-static uint32_t column_of(const stw_snapshot *snapshot, stw_str resource)
-{
-    for (uint32_t column = 0; column < snapshot->resources.count; column++)
-        if (snapshot->resources.items[column] == resource)
-            return column;
-    return STW_NONE;
-}
-
 static double share_of(const stw_scene *scene, const stw_simulation *sim, stw_node_id node, uint32_t column)
 {
     const stw_policy *policy = scene->policy;
@@ -44,7 +35,7 @@ static stw_utilization measure(const stw_scene *scene, const stw_simulation *sim
     const stw_amount *gpus = stw_gpus_of(scene->snapshot->models[sim->models[node]]);
 
     if (gpus) {
-        uint32_t column = column_of(scene->snapshot, gpus->resource);
+        uint32_t column = stw_column_of(scene->snapshot, gpus->resource);
 
         return (stw_utilization){column == STW_NONE ? 0 : share_of(scene, sim, node, column),
                                  scene->policy->scale_down_gpu_utilization_threshold, gpus->resource};

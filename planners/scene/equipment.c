@@ -35,7 +35,7 @@ static int64_t count_accelerators(const kit *pools)
     int64_t count = 0;
 
     STW_EACH (pool, *pools) {
-        if (!stw_drives_accelerators((*pool)->driver))
+        if (!(*pool)->has_accelerators)
             continue;
         STW_EACH (slice, (*pool)->slices) {
             STW_EACH_OF (device, (*slice)->devices)

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "io/write/text/accelerator_section.h"
 #include "io/write/text/node_sections.h"
 #include "io/write/text/scheduling_sections.h"
 #include "io/write/text/text.h"
@@ -205,6 +206,7 @@ void stw_show_plan(stw_page *page, const stw_overview *overview)
     show_short_gangs(page, plan);
     show_stuck_pods(page, overview);
     show_waiting(page, plan);
+    stw_show_accelerators(page, plan->accelerators);
     stw_show_blockers(page, overview);
     stw_show_kept_nodes(page, plan);
     show_repairs(page, plan);
