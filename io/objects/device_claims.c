@@ -264,9 +264,11 @@ static stw_claim_use use_as_written(stw_decoder *decoder, const stw_object *pod,
 
     use.claim = stw_key_beside(decoder, pod, stw_get(source, "resourceClaimName"));
     use.claim_template = stw_key_beside(decoder, pod, stw_get(source, "resourceClaimTemplateName"));
-    use.origin = use.claim ? STW_NAMED_CLAIM : STW_FUTURE_CLAIM;
-    if (!use.claim == !use.claim_template)
-        stw_reject(entry, "it needs either \"resourceClaimName\" or \"resourceClaimTemplateName\"");
+    use.origin = use.claim_template ? STW_FUTURE_CLAIM : STW_NAMED_CLAIM;
+    if (use.claim && use.claim_template)
+        stw_reject(entry, "it has both \"resourceClaimName\" and \"resourceClaimTemplateName\"");
+    if (!use.claim && !use.claim_template) /* a source that we do not know: no claim has this name */
+        use.claim = stw_join(decoder, stw_interned_text(pod->namespace_name), '/', stw_literal("?"));
     return use;
 }
 

@@ -62,11 +62,7 @@ static void read_pod_group(stw_gang *gang, const stw_pod_group *group)
 
 static void read_terms(stw_gang *gang, const stw_state *state)
 {
-    static const stw_kind kinds[STW_GANG_SOURCE_COUNT] = {[STW_VOLCANO_GANG] = STW_VOLCANO_GROUPS,
-                                                          [STW_COSCHEDULING_GANG] = STW_COSCHEDULING_GROUPS,
-                                                          [STW_KUBERNETES_GANG] = STW_KUBERNETES_GROUPS,
-                                                          [STW_PROVISIONING_GANG] = STW_PROVISIONING_REQUESTS};
-    const void *object = stw_state_find(state, kinds[gang->name->source], gang->name->key);
+    const void *object = stw_state_find(state, stw_kind_of_gang(gang->name->source), gang->name->key);
     int64_t all = (int64_t)(gang->members.count + gang->absent);
 
     if (gang->name->source == STW_PROVISIONING_GANG)

@@ -46,7 +46,7 @@ static bool has_hope(const hunt *it, stw_node_id node)
     switch (stw_refusal_on_trial(&trial)) {
     case STW_INSUFFICIENT:
         STW_EACH (need, it->class->asks->needs)
-            if (need->resource != STW_POD_SLOTS &&
+            if (need->resource != STW_POD_SLOTS && stw_lacks(sim, need, node) &&
                 need->amount > sim->snapshot->allocatable[need->resource][sim->models[node]])
                 return false;
         return true;

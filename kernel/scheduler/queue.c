@@ -12,15 +12,25 @@ void stw_note_relief(stw_queue *queue)
     queue->last_relief = ++queue->clock;
 }
 
-void stw_withdraw(stw_queue *queue, stw_pod_id pod)
+static void take_off(stw_queue *queue, stw_pod_id pod, bool has_ended)
 {
     stw_simulation *sim = queue->scheduler->sim;
     stw_node_id node = sim->nodes[pod];
 
     queue->scheduler->steps += STEPS_TO_WITHDRAW;
-    stw_unbind(sim, pod);
+    (has_ended ? stw_vacate : stw_unbind)(sim, pod);
     stw_board_update(queue->scheduler->board, stw_class_of(sim->snapshot, pod), node);
     stw_note_relief(queue);
+}
+
+void stw_withdraw(stw_queue *queue, stw_pod_id pod)
+{
+    take_off(queue, pod, false);
+}
+
+void stw_retire(stw_queue *queue, stw_pod_id pod)
+{
+    take_off(queue, pod, true);
 }
 
 /* A pod's own promise ends when it lands, and so do those of lower priority on a node where it has preempted. */

@@ -67,8 +67,11 @@ void stw_work_off(stw_queue *queue);
 /* After stw_work_off: whether only new nodes could take any waiting pod, whatever else lands. */
 bool stw_waits_only_for_new_nodes(const stw_queue *queue);
 
-/* Takes a pod off its node. */
+/* Takes a pod off its node. It keeps its devices, as it does while it terminates. */
 void stw_withdraw(stw_queue *queue, stw_pod_id pod);
+
+/* The same for a pod that has ended, and so frees them. */
+void stw_retire(stw_queue *queue, stw_pod_id pod);
 
 /* Call it when a node has come or gone. */
 void stw_note_relief(stw_queue *queue);

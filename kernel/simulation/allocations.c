@@ -50,7 +50,7 @@ void stw_allocate_devices(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
 
     if (!wants || wants->fault)
         return;
-    let_go(sim, pod, DEVICES_FREED);
+    stw_abandon_devices(sim, pod);
     stw_start_search_on(&search, sim, node);
     if (stw_serve_wants(&search, wants) != STW_ALLOCATED)
         return;

@@ -62,7 +62,7 @@ void stw_vacate(stw_simulation *sim, stw_pod_id pod);
 
 void stw_start_search_on(stw_device_search *search, const stw_simulation *sim, stw_node_id node);
 
-/* Allocates the claims of a pod that fits the node, in place of whatever its own claims still hold. */
+/* Allocates the claims of a pod that fits the node. What its own claims still hold is abandoned. */
 void stw_allocate_devices(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
 
 /* Frees the claims of a pod that is on no node: its own, and the shared ones that no other pod uses. A daemon's outlast

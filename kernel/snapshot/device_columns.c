@@ -8,8 +8,8 @@
 
 typedef struct {
     stw_builder *builder;
-    stw_map columns; /* by driver, plus one */
-    stw_map demands; /* by the demand without devices, and the wants */
+    stw_map columns;    /* by driver, plus one */
+    stw_map demands[2]; /* by whether it comes with its node; then by the demand without devices, and the wants */
 } columnist;
 
 static uint32_t column_of(columnist *it, stw_str driver)
@@ -59,10 +59,13 @@ static bool is_only_served_by_devices(const stw_builder *builder, const stw_want
     return false;
 }
 
-static const stw_demand *with_devices(columnist *it, const stw_demand *plain, const stw_wants *wants)
+/* What comes with its node counts for no device here: a template has only those that its daemons leave. */
+static const stw_demand *with_devices(columnist *it, const stw_class *class, const stw_demand *plain)
 {
     stw_builder *builder = it->builder;
-    stw_map_value *known = STW_MAP_AT(builder->arena, &it->demands, plain, wants);
+    const stw_wants *wants = class->wants;
+    bool comes_with_node = stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
+    stw_map_value *known = STW_MAP_AT(builder->arena, &it->demands[comes_with_node], plain, wants);
 
     if (known->pointer)
         return known->pointer;
@@ -74,7 +77,7 @@ static const stw_demand *with_devices(columnist *it, const stw_demand *plain, co
         if (!is_only_served_by_devices(builder, wants, need->resource))
             add_need(builder->arena, demand, *need);
     STW_EACH (want, wants->list)
-        if (stw_is_always_searched_for(want, &builder->index.sets) && !want->claim->fault)
+        if (!comes_with_node && stw_is_always_searched_for(want, &builder->index.sets) && !want->claim->fault)
             STW_EACH_REQUEST (first, want->claim)
                 add_request(it, demand, want->claim, first);
     STW_EACH (need, plain->needs)
@@ -140,9 +143,9 @@ void stw_add_device_columns(stw_builder *builder, stw_want_maker *maker)
 
     snapshot->first_device_column = (uint32_t)snapshot->resources.count;
     STW_EACH (class, snapshot->classes) {
-        if (class->wants && !class->wants->fault && !stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR)) {
-            class->asks = with_devices(&it, class->asks, class->wants);
-            class->holds = with_devices(&it, class->holds, class->wants);
+        if (class->wants && !class->wants->fault) {
+            class->asks = with_devices(&it, class, class->asks);
+            class->holds = with_devices(&it, class, class->holds);
         }
     }
     widen_columns(builder);

@@ -23,14 +23,15 @@ static stw_key_pair equivalence_of(const stw_scene *scene, stw_pod_id pod)
 {
     const stw_class *class = stw_class_of(scene->snapshot, pod);
     /* The recipe has what admission refused a pod for. */
-    const void *rest[] = {class->labels, class->details->pvcs, class->pin,
+    const void *rest[] = {class->labels, class->details->pvcs, class->pin, class->details->device_claims,
                           scene->has_scores ? (const void *)class->details : class->details->recipe};
 
     if (!class->shape->owner)
         return (stw_key_pair){0, pod};
-    return (stw_key_pair){
-        (uintptr_t) class->shape,
-        (uintptr_t)(rest[1] || rest[2] || rest[3] ? stw_intern(scene->state->interner, rest, sizeof rest) : rest[0])};
+    return (stw_key_pair){(uintptr_t) class->shape,
+                          (uintptr_t)(rest[1] || rest[2] || rest[3] || rest[4]
+                                          ? stw_intern(scene->state->interner, rest, sizeof rest)
+                                          : rest[0])};
 }
 
 static void gather_classes(stw_arena *arena, fitting *work)
@@ -118,7 +119,8 @@ stw_fit *stw_make_fit(stw_arena *arena, const stw_state *state, const stw_policy
 {
     arena = stw_arena_for(arena, state, policy);
 
-    const stw_scene *scene = stw_set_scene(arena, state, policy, policy->scores ? STW_AS_SCHEDULER : STW_AS_FILTERS);
+    const stw_scene *scene =
+        stw_set_scene(arena, state, policy, policy->scores ? STW_AS_SCHEDULER : STW_AS_FILTERS_ALONE);
     fitting work = {scene, stw_simulation_create(arena, scene->snapshot), .fit = STW_NEW(arena, stw_fit, 1)};
 
     work.fit->has_scores = policy->scores;

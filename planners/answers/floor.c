@@ -63,6 +63,18 @@ static stw_batches running_pods(stw_arena *arena, const stw_course *course, stw_
     return batches;
 }
 
+/* What the node's pods need beyond what it has. A column of devices has what they hold, which may be less. */
+static int64_t excess_on(const stw_simulation *sim, stw_node_id node, uint32_t column)
+{
+    int64_t excess = -sim->snapshot->allocatable[column][sim->models[node]];
+
+    if (column < sim->snapshot->first_device_column)
+        return STW_MAX(-sim->free[column][node], 0);
+    STW_EACH_POD_ON (pod, sim, node)
+        excess += stw_demand_for(stw_class_of(sim->snapshot, pod)->holds, column);
+    return STW_MAX(excess, 0);
+}
+
 /* Each node's room for the pods that count: its allocatable, or more if it is overcommitted, less its daemons. */
 static void measure_nodes(bounding *it)
 {
@@ -92,7 +104,7 @@ static void measure_nodes(bounding *it)
                 stw_in_units(&it->axes, axis, stw_fresh_room(it->scene, offering, column));
         for (stw_node_id node = 0; node < sim->node_count; node++) {
             stw_offering_id offering = stw_offering_of_model(it->scene, sim->models[node]);
-            int64_t excess = stw_is_present(sim, node) ? STW_MAX(-sim->free[column][node], 0) : 0;
+            int64_t excess = stw_is_present(sim, node) ? excess_on(sim, node, column) : 0;
             int64_t whole = node < census->node_count ? snapshot->allocatable[column][node]
                                                       : stw_fresh_room(it->scene, offering, column);
             float room = stw_in_units(&it->axes, axis, whole + excess) * (float)(2 - SAFETY) -

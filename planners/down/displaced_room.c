@@ -1,6 +1,7 @@
 #include "planners/down/displaced_room.h"
 
 #include "kernel/base/rank.h"
+#include "kernel/filters/filter.h"
 #include "kernel/search/search.h"
 #include "planners/course/batches.h"
 
@@ -40,18 +41,19 @@ void stw_hold_room_for_displaced(stw_course *course, const stw_node_ids *leaving
 
     /* They land for a moment, so that each meets the others in every filter. */
     STW_EACH (each, pods)
-        stw_unbind(sim, each->id);
+        stw_vacate(sim, each->id);
     STW_EACH (each, pods) {
         stw_node_id node = find_room(sim, each->id, staying);
 
         if (node != STW_NONE) {
-            stw_bind(sim, each->id, node);
+            stw_reserve_and_bind(sim, each->id, node, NULL);
             STW_PUSH(course->arena, landings, (stw_landing){each->id, node});
         }
     }
     stw_trail_undo(sim, untouched);
     STW_EACH (landing, landings) {
         stw_hold_room(sim, landing->pod, landing->node);
+        stw_allocate_devices(sim, landing->pod, landing->node);
         for (size_t index = 0; !stw_has_bit(staying, landing->node) && index < leaving->count; index++)
             if (leaving->items[index] == landing->node)
                 stuck[index] = landing->pod;

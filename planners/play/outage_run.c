@@ -60,10 +60,11 @@ static void count_loss(wreck *it, stw_pod_id pod)
         STW_PUSH(it->box->arena, it->lost_members, pod);
 }
 
-static void take_off(wreck *it, stw_pod_id pod)
+/* On a dead node it never ends. */
+static void take_off(wreck *it, stw_pod_id pod, bool ends)
 {
     STW_PUSH(it->box->arena, it->changed, (stw_landing){pod, it->box->sim->nodes[pod]});
-    stw_withdraw(&it->box->queue, pod);
+    (ends ? stw_retire : stw_withdraw)(&it->box->queue, pod);
     count_loss(it, pod);
 }
 
@@ -102,7 +103,7 @@ static void lose_pod(wreck *it, stw_pod_id pod, stw_node_id node)
               "its pods tolerate an unreachable node for ever, and so are not replaced: give them tolerationSeconds");
         return;
     }
-    take_off(it, pod);
+    take_off(it, pod, false);
     stw_refund(box->used, stw_charges_in(box, pod), true);
     if (ghost != STW_NONE) {
         stw_bind(box->sim, ghost, node);
@@ -148,7 +149,7 @@ static void end_failed_jobs(wreck *it)
         if (node == STW_NONE) {
             stw_unmake_pod(box, pod);
         } else if (node >= box->sim->snapshot->node_count || !stw_has_bit(box->dead, node)) {
-            take_off(it, pod);
+            take_off(it, pod, true);
             stw_refund(box->used, stw_charges_in(box, pod), false);
         }
     }

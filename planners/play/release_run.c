@@ -1,6 +1,7 @@
 #include "planners/play/release_run.h"
 
 #include "kernel/simulation/shortfall.h"
+#include "planners/admission/device_claims.h"
 #include "planners/play/jobs.h"
 
 #define LATEST_START 8
@@ -30,6 +31,7 @@ static void drop_terminating_pods(const stw_api_server *server, stw_ledger *ledg
             STW_PUSH(server->scratch, going, *pod);
     STW_EACH (pod, going) {
         stw_refund(ledger->used, stw_charges_of_pod(ledger, pod->shape, pod->details), false);
+        stw_release_claims(server, pod);
         stw_state_delete(server->state, STW_PODS, pod->key);
     }
 }

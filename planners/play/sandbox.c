@@ -106,7 +106,7 @@ void stw_unmake_pod(stw_sandbox *box, stw_pod_id pod)
     size_t kept = 0;
 
     if (box->sim->nodes[pod] != STW_NONE) {
-        stw_withdraw(&box->queue, pod);
+        stw_retire(&box->queue, pod);
         return;
     }
     STW_EACH (each, *waiting)

@@ -17,6 +17,7 @@ static void finish(stw_troupe *troupe, stw_actor *actor)
 
     if (actor->held != STW_NONE) {
         stw_release_room(box->sim, actor->id, actor->held);
+        stw_free_devices(box->sim, actor->id);
         stw_board_update(box->scheduler.board, stw_class_of(box->sim->snapshot, actor->id), actor->held);
         stw_note_relief(&box->queue);
     } else if (actor->id != STW_NONE) {

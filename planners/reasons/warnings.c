@@ -6,13 +6,13 @@
     X(GATED, "pod", "with scheduling gates", "no room is kept or added for such a pod until its gates are lifted")   \
     X(FINISHED_AND_STUCK, "finished pod", "stuck terminating", "kubectl drain would wait for it for ever")           \
     X(OLD_DEVICE_CLAIMS, "pod", "with resource claims",                                                              \
-      "a packed stream of version 1 lacks them, so such a pod fits nowhere: pack it anew")                           \
+      "its packed stream is too old to have them, so such a pod fits nowhere: pack it anew")                         \
     X(NO_DEVICE_CLAIMS, "pod", "with resource claims", "the input has no ResourceClaim, so such a pod fits nowhere") \
     X(NO_DEVICES, "pod", "with resource claims", "the input has no ResourceSlice, so no device is free")             \
     X(OTHER_SCHEDULER, "pod", "of another scheduler", "judged by kube-scheduler's rules")                            \
     X(COULD_PREEMPT, "pending pod", "that could preempt others", "preemption is not simulated")                      \
     X(OLD_STREAM, "pod", "from a packed stream of version 1",                                                        \
-      "it lacks the images, preferences, Services and controllers' selectors that scores read, so pack it anew")     \
+      "it lacks gangs, and the images, preferences, Services and selectors that scores read, so pack it anew")       \
     X(UNMODELLED, "setting", "of the KubeSchedulerConfiguration that is not simulated",                              \
       "pods may land elsewhere, or nowhere")                                                                         \
     X(ODD_TOLERATION, "pod", "with a toleration operator other than Equal or Exists", "it tolerates nothing")        \
@@ -28,6 +28,8 @@
     X(NO_CAPACITIES, "CSIDriver", "tracking capacity",                                                               \
       "the input has no CSIStorageCapacity, so nothing is provisioned")                                              \
     X(NO_DAEMON_SETS, "NodeGroup", "whose template may lack daemon pods", "the input has no DaemonSet")              \
+    X(WIDE_TAINT_RULE, "DeviceTaintRule", "that selects by class or CEL",                                            \
+      "that part is ignored, so it may taint too many devices")                                                      \
     X(BALANCED, "NodePool", "with consolidationPolicy Balanced", "that is not modelled, so only empty nodes go")     \
     X(NO_STATUS, "PodDisruptionBudget", "with no status", "such a budget allows no disruption")
 
@@ -241,6 +243,9 @@ void stw_add_warnings(stw_arena *arena, const stw_census *census, const stw_poli
     STW_EACH_ROW (stw_scheduler_configuration, configuration, state, STW_SCHEDULER_CONFIGURATIONS)
         STW_EACH_OF (setting, configuration->unmodelled)
             note(&found.tallies[UNMODELLED], *setting);
+    STW_EACH_ROW (stw_device_taint_rule, rule, state, STW_DEVICE_TAINT_RULES)
+        if (rule->selects_fewer && rule->taints)
+            note(&found.tallies[WIDE_TAINT_RULE], rule->key);
     stw_warn_of_unknown_fields(arena, state, warnings);
     for (doubt each = 0; each < DOUBT_COUNT; each++)
         if (found.tallies[each].count)

@@ -8,7 +8,7 @@ static void count_lacking(const stw_node_trial *trial, stw_survey *survey)
     stw_mark mark = stw_seat_nominees(trial);
 
     STW_EACH (need, stw_class_of(trial->sim->snapshot, trial->pod)->asks->needs)
-        survey->lacking[need->resource] += need->amount > trial->sim->free[need->resource][trial->node];
+        survey->lacking[need->resource] += stw_lacks(trial->sim, need, trial->node);
     stw_trail_undo(trial->sim, mark);
 }
 

@@ -142,7 +142,7 @@ static void drain(stw_run *run, const stw_leaver *leavers, size_t count)
     list_evicted(run, leavers, count);
     stw_order_evictions(run->arena, run->sim->snapshot, &run->evicted, run->scheduler.seed, &run->order);
     STW_EACH (each, run->order) {
-        stw_withdraw(&run->queue, each->id);
+        stw_retire(&run->queue, each->id);
         if (evicts_all_first)
             STW_PUSH(run->arena, run->queue.waiting, each->id);
         else

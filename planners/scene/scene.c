@@ -4,6 +4,7 @@
 
 #include "kernel/base/parallel.h"
 #include "kernel/scores/scores.h"
+#include "planners/reasons/device_warnings.h"
 #include "planners/reasons/gang_words.h"
 #include "planners/reasons/warnings.h"
 #include "planners/scene/displaced.h"
@@ -77,7 +78,7 @@ const char *stw_why_no_node_for(const stw_scene *scene, const stw_class *class, 
     if (stw_class_has(class, STW_POD_DAEMON))
         return "a daemon pod causes no new node";
     if (by_karpenter)
-        return NULL;
+        return class->shape->has_resource_claims ? "Karpenter launches no node for a pod with resource claims" : NULL;
     if (allowed->count &&
         !is_allowed(allowed, class->shape->scheduler_name ? class->shape->scheduler_name : "default-scheduler"))
         return "its scheduler is not in --allowed-scheduler-names";
@@ -147,6 +148,7 @@ static void finish_part(void *context, size_t part, int worker)
         scene->gangs = stw_find_gangs(arena, scene->census);
         stw_warn_of_gangs(arena, &scene->gangs, scene->census, !work->has_groups && !scene->has_scores,
                           &scene->warnings);
+        stw_warn_of_devices(arena, scene->snapshot, scene->has_scores, &scene->warnings);
         STW_EACH (warning, scene->groups.warnings)
             STW_PUSH(arena, scene->warnings, *warning);
         if (work->has_groups) {
@@ -240,6 +242,7 @@ stw_scene *stw_set_scene_with(stw_arena *arena, const stw_state *state, const st
     return finish_scene(arena, scene, templates,
                         (stw_snapshot_options){.priority_cutoff = stw_priority_cutoff(policy),
                                                .moves_pods = true,
+                                               .pods_linger = policy->plays_a_change,
                                                .spares_expendable_pods = !scene->has_scores,
                                                .keeps_drained_nodes = policy->rules == STW_KUBECTL_RULES,
                                                .closed = find_closed_nodes(arena, scene)});
@@ -252,5 +255,6 @@ stw_scene *stw_set_scene(stw_arena *arena, const stw_state *state, const stw_pol
     return finish_scene(arena, start_scene(arena, state, policy, outlook), (stw_templates){0},
                         (stw_snapshot_options){.priority_cutoff = INT64_MIN,
                                                .checks_tpus = true,
+                                               .tries_pods_alone = outlook == STW_AS_FILTERS_ALONE,
                                                .may_overcommit = outlook == STW_AS_SCHEDULER});
 }

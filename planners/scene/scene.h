@@ -8,8 +8,9 @@
 #include "planners/scene/karpenter/pool.h"
 
 typedef enum {
-    STW_AS_FILTERS,   /* for `fit` and `capacity`: no pod is expendable or moves, and there are no groups */
-    STW_AS_SCHEDULER, /* the same, but with scores and budgets, and nominated pods are pending */
+    STW_AS_FILTERS,       /* for `capacity`: no pod is expendable or moves, and there are no groups */
+    STW_AS_FILTERS_ALONE, /* for `fit`: the same, and no pod is placed */
+    STW_AS_SCHEDULER,     /* as the first, but with scores and budgets, and nominated pods are pending */
     STW_AS_AUTOSCALER
 } stw_outlook;
 

@@ -1,6 +1,7 @@
 #include "planners/what_if/release.h"
 
 #include "kernel/state/matching.h"
+#include "planners/admission/device_claims.h"
 #include "planners/what_if/merge.h"
 #include "planners/what_if/sizes.h"
 
@@ -324,6 +325,7 @@ void stw_finish_release(stw_release *release)
             if (!old || member->fate == STW_STAYS || update->is_idle)
                 continue;
             stw_refund_pod(ledger, old, server->policy->now);
+            stw_release_claims(server, old);
             stw_state_delete(server->state, STW_PODS, member->pod.key);
         }
     }

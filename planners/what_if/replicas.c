@@ -150,8 +150,10 @@ static stw_str name_for(const stw_replicator *replicator, int64_t number)
 {
     const stw_api_server *server = replicator->desk->server;
 
-    return stw_named(server, stw_format(server->scratch, "%s-%s%" PRId64, replicator->workload.key,
-                                        replicator->kind == STW_STATEFUL_SETS ? "" : "new-", number));
+    return stw_named(
+        server, stw_format(server->scratch, "%s-%s%" PRId64, replicator->workload.key,
+                           replicator->kind == STW_STATEFUL_SETS || replicator->kind == STW_POD_TEMPLATES ? "" : "new-",
+                           number));
 }
 
 stw_pod stw_replica_numbered(const stw_replicator *replicator, int64_t number)

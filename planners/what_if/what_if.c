@@ -3,6 +3,7 @@
 #include "kernel/state/matching.h"
 #include "kernel/state/selector_text.h"
 #include "kernel/state/value_text.h"
+#include "planners/admission/device_claims.h"
 #include "planners/reasons/not_found.h"
 #include "planners/reasons/warnings.h"
 #include "planners/scene/groups.h"
@@ -117,10 +118,12 @@ static void lose_pods(const stw_api_server *server, const stw_map *lost)
     STW_EACH (pod, pods) {
         bool wanted = !stw_pod_has(pod, STW_POD_TERMINAL | STW_POD_DAEMON | STW_POD_MIRROR) && !stw_is_terminating(pod);
 
+        stw_release_claims(server, pod);
         if (wanted && pod->shape->owner) {
             stw_pod_details details = *pod->details;
 
             details.nominated_node = NULL;
+            details.device_claims = stw_renewed_claims(server, details.device_claims);
             details.flags &= ~(uint64_t)(STW_POD_HAS_START_TIME | STW_POD_PREEMPTED);
             pod->details = stw_intern(state->interner, &details, sizeof details);
             pod->node = NULL;

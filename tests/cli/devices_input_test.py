@@ -358,7 +358,11 @@ REFUSED = [
     (a_claim(exactly(), constraints=[{"matchAttribute": "numa"}]), f"{CONSTRAINT}.matchAttribute", "its domain"),
     (a_claim(exactly(), constraints=[{"requests": ["r/a"]}]), f"{CONSTRAINT}.requests[0]", "the claim's requests"),
     (a_claim(status={"allocation": {"devices": {"results": [{}]}}}), "status.allocation.devices.results[0]", "driver"),
-    (pod("x", resourceClaims=[{"name": "gpu"}]), "spec.resourceClaims[0]", "it needs either"),
+    (
+        pod("x", resourceClaims=[{"name": "gpu", "resourceClaimName": "a", "resourceClaimTemplateName": "b"}]),
+        "spec.resourceClaims[0]",
+        "it has both",
+    ),
     (pod("x", schedulingGroup={}), "spec.schedulingGroup", '"podGroupName" is missing'),
     (thing(VOLCANO, "PodGroup", minMember=-1), "spec.minMember", "expected"),
     (thing(VOLCANO, "PodGroup", networkTopology={"mode": "Hard"}), "spec.networkTopology.mode", "hard or soft"),
