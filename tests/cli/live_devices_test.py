@@ -1,4 +1,4 @@
-"""Plans for resource claims, made through the plugin and carried out under the real scheduler."""
+"""Plans for resource claims, carried out under the real scheduler."""
 
 import json
 import os
@@ -11,12 +11,13 @@ from control_plane import control_plane, missing_programs, path_of, wait_for
 from device_clusters import GPU_CLASS, asking, from_template, gpu_node, request
 from device_objects import claim_template
 from live_cluster import kubelet, pods_of, workload
-from support import HOST, ROOT, STOWAGE, as_lines, group, skip
+from support import EXACT, HOST, ROOT, STOWAGE, as_lines, group, run, skip
 
 AS_STOWAGE = ("--as", "system:serviceaccount:stowage:stowage")
 MODEL = "device.attributes['gpu.example.com'].model"
 GPUS = 4
 MODELS = {"a": "a100", "h": "h100"}  # by group
+GROUPS = [group("a", 32, "64Gi", 1), group("h", 32, "64Gi", 3)]
 ASKS = {
     "one": asking(1),
     "three": asking(3),
@@ -37,14 +38,14 @@ def setUpModule():
     plane.kubectl("apply", "-f", str(ROOT / "deploy"))
     plane.create_namespaces(["ml"])
     plane.create_all([GPU_CLASS, *(claim_template(f"ml/{name}", asks) for name, asks in ASKS.items())])
-    (plane.directory / "groups.json").write_bytes(as_lines([group("a", 32, "64Gi", 1), group("h", 32, "64Gi", 3)]))
+    (plane.directory / "groups.json").write_bytes(as_lines(GROUPS))
     wait_for(
         "the role", lambda: plane.kubectl("auth", "can-i", "list", "pods", *AS_STOWAGE, check=False).returncode == 0
     )
 
 
-def add_node(name, pool, **spec):
-    plane.create_all(gpu_node(name, GPUS, MODELS[pool], cpu=32, memory="64Gi", pool=pool, **spec))
+def add_node(name, pool):
+    plane.create_all(gpu_node(name, GPUS, MODELS[pool], cpu=32, memory="64Gi", pool=pool))
 
 
 def ask(*arguments):
@@ -91,11 +92,11 @@ class LiveDevices(unittest.TestCase):
         add_node("h1", "h")
         self.deploy({"one": 5, "three": 5, "fast": 3, "pair": 2, "none": 1}, schedulingGates=[{"name": "a.io/hold"}])
         wait_for("the claims", lambda: is_at_rest(16))
-        dump = json.loads(plane.kubectl("get", "pods", "-n", "ml", "-o", "json").stdout)
-        for each in dump["items"]:
-            del each["spec"]["schedulingGates"]
-        (plane.directory / "ungated.json").write_text(json.dumps(dump))
-        plan = ask("plan", "--placement=exact", str(plane.directory / "ungated.json"))
+        kinds = "nodes,pods,replicasets,deviceclasses,resourceslices,resourceclaims"
+        objects = json.loads(plane.kubectl("get", kinds, "-A", "-o", "json").stdout)["items"]
+        for each in objects:
+            each["spec"].pop("schedulingGates", None)
+        plan = json.loads(run("plan", EXACT, "-o", "json", stdin=[*objects, *GROUPS]).stdout)
         self.assertEqual(len(plan["placements"]), 15)
         for each in plan["newNodes"]:
             add_node(each["name"], each["group"])
@@ -121,7 +122,7 @@ class LiveDevices(unittest.TestCase):
         self.assertEqual(sum(held_by_node().values()), 24)
 
         add_node("spare", "h")
-        self.assertEqual([each["node"] for each in ask("drain", "h1")["scaleDown"]], ["h1"])
+        self.assertEqual([each["node"] for each in ask("drain", "--node=h1")["scaleDown"]], ["h1"])
         plane.kubectl("drain", "h1")
         wait_for("the moved pods", lambda: is_at_rest(14) and len(waiting()) == 1 and not held_by_node()["h1"])
         self.assertEqual(sum(held_by_node().values()), 24)
