@@ -34,15 +34,6 @@ static bool may_fail_on(const stw_builder *builder, const stw_wants *wants, stw_
     return fails_for_all(builder, wants, node);
 }
 
-static bool may_fail_at_all(const stw_wants *wants)
-{
-    STW_EACH (want, wants->list)
-        STW_EACH (request, want->claim->requests)
-            if (request->selection && (request->selection->faulty->size || stw_asks_for_all(request)))
-                return true;
-    return false;
-}
-
 static const stw_node_set *failing_nodes(stw_builder *builder, const stw_wants *wants)
 {
     stw_map_value *known = STW_MEMO(builder, wants, 0);
@@ -86,7 +77,7 @@ const char *stw_why_claims_fail(stw_builder *builder, const stw_class *class)
 {
     if (!builder->devices)
         return class->shape->has_resource_claims ? "pod has resource claims, and the input has no ResourceClaim" : NULL;
-    if (!class->wants || class->wants->fault || !may_fail_at_all(class->wants))
+    if (!class->wants || class->wants->fault || !class->wants->may_fail)
         return class->wants ? class->wants->fault : NULL;
 
     const stw_node_set *nodes =

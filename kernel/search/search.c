@@ -91,6 +91,19 @@ static uint64_t survey_room(const stw_simulation *sim, const stw_class *class, s
     return passing;
 }
 
+/* A node with too few free devices needs no search, unless that might end in another way. */
+static uint64_t survey_device_columns(const stw_simulation *sim, const stw_class *class, size_t word, uint64_t nodes,
+                                      stw_survey *survey)
+{
+    uint64_t passing = nodes;
+
+    STW_EACH (need, class->asks->others)
+        if (need->resource >= sim->snapshot->first_device_column && !class->shares_claims && !class->wants->may_fail)
+            passing &= with_enough(sim, need, word);
+    survey->refused[STW_CLAIMS_UNALLOCATED] += stw_count_bits(nodes & ~passing);
+    return passing;
+}
+
 /* Returns the nodes that pass one filter. */
 static uint64_t survey_filter(const stw_simulation *sim, const stw_class *class, stw_filter_id filter, size_t word,
                               uint64_t nodes, stw_survey *survey)
@@ -103,6 +116,8 @@ static uint64_t survey_filter(const stw_simulation *sim, const stw_class *class,
     }
     if (filter == STW_NODE_RESOURCES)
         return survey_room(sim, class, word, nodes, survey);
+    if (filter == STW_DYNAMIC_RESOURCES && class->wants)
+        nodes = survey_device_columns(sim, class, word, nodes, survey);
     STW_EACH_BIT (node, must_test(class, filter) ? nodes : 0, 64 * word) {
         stw_refusal refusal = stw_filters[filter]->test(sim, class, (stw_node_id)node);
 

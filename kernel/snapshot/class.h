@@ -179,3 +179,9 @@ static inline bool stw_depends_on_order(const stw_class *class)
 {
     return !(class->traits & STW_ORDER_FREE);
 }
+
+/* Whether its reach and `asks` say which nodes take it. Classes with one demand want the same devices. */
+static inline bool stw_needs_only_room_and_devices(const stw_class *class)
+{
+    return !(class->filters & ~stw_bit(STW_DYNAMIC_RESOURCES));
+}

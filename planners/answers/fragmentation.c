@@ -19,7 +19,7 @@ static void find_wanting(survey *it, const stw_pod_ids *homeless)
 
     STW_EACH (pod, *homeless) {
         const stw_class *class = stw_class_of(it->sim->snapshot, *pod);
-        bool is_plain = !(class->filters & ~stw_bit(STW_DYNAMIC_RESOURCES));
+        bool is_plain = stw_needs_only_room_and_devices(class);
 
         if (class != last && stw_asks_for_gpus(&it->counter, class) &&
             !STW_MAP_AT(it->arena, &seen, is_plain ? (const void *)class->asks : class, class->reach)->number++)

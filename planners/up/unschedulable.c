@@ -116,7 +116,7 @@ const stw_impasse *stw_plain_impasse(const stw_course *course, stw_pod_id pod)
 static stuck_class stuck_with(stw_course *course, stw_room_indexes *indexes, stw_map *firsts, const stw_class *class,
                               stw_impasse *impasse)
 {
-    if (!lacks_only_room(class))
+    if (!stw_needs_only_room_and_devices(class) || class->constraints->prefilter_refusal)
         return (stuck_class){class, .impasse = impasse};
 
     stw_map_value *first = STW_MAP_AT(course->arena, firsts, class->static_verdicts, class->asks);
@@ -124,7 +124,9 @@ static stuck_class stuck_with(stw_course *course, stw_room_indexes *indexes, stw
     if (first->constant)
         return (stuck_class){class, impasse, .twin = first->constant};
     first->constant = impasse;
-    return (stuck_class){class, impasse, .index = stw_room_index_for(indexes, course->sim, class->reach)};
+    return (stuck_class){class, impasse,
+                         .index =
+                             lacks_only_room(class) ? stw_room_index_for(indexes, course->sim, class->reach) : NULL};
 }
 
 void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw_plan *plan)
