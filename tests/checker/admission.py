@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 
 from .documents import Json, dig, namespace_of
-from .resources import written_request
+from .resources import pod_level_request, written_request
 from .units import milli
 
 Listing = Callable[[str], Iterable[Json]]  # the objects of a kind
@@ -61,6 +61,8 @@ def tolerate_failed_nodes(spec: Json) -> None:
 def with_defaults(spec: Json, namespace: str, listing: Listing) -> Json:
     """A copy of a pod's spec with all that admission adds, but for its priority."""
     spec = deepcopy(spec)
+    if spec.get("resources"):  # the pod's own defaults come before those of a LimitRange
+        spec["resources"]["requests"] = {name: f"{amount}m" for name, amount in pod_level_request(spec).items()}
     apply_limit_ranges(spec, namespace, listing)
     apply_runtime_class(spec, listing)
     tolerate_failed_nodes(spec)

@@ -122,8 +122,9 @@ class Growth:
             )
 
     def _objection(self, pool: NodePool, pods: list[Pod], cluster: Cluster) -> str | None:
+        pods = [pod for pod in pods if not pod.needs.devices] or pods  # one with claims may land beside the others
         if refused := [pod.name for pod in pods if is_refused(pod, self._pools)]:
-            return f"Karpenter refuses the node selector of {refused[0]}"
+            return f"Karpenter refuses the node selector or the claims of {refused[0]}"
         if narrow := self.offers.too_narrow(pool, pods):
             return f"too few instance types hold its pods for the minValues of {narrow[0]}"
         if pods and all(self._is_outweighed(pool, pod, cluster) for pod in pods):
