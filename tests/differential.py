@@ -20,9 +20,9 @@ CLUSTERS_PER_CHANGE = 4  # how seldom `rollout` and `survive` are asked
 
 def questions(seeds):
     for seed in seeds:
-        yield from under_each_placement(cases_of(seed))
+        yield from under_each_placement(cases_of(seed, accelerated=True))
         if seed % CLUSTERS_PER_CHANGE == 0:
-            yield from changes_of(seed)
+            yield from changes_of(seed, accelerated=True)
 
 
 def judge(product, case):

@@ -117,12 +117,23 @@ def network_pool(dice, name, node_names):
     return resource_slice(name, name, dice.one(FABRIC_DRIVER, FABRIC_DRIVER, GPU_DRIVER), devices=devices, **where)
 
 
+def spanning_pool(dice, node_names):
+    """Each of its slices names another node."""
+    return [
+        resource_slice(f"rack-{name}", "rack", FABRIC_DRIVER, len(node_names), nodeName=name, devices=[device])
+        for index, name in enumerate(node_names)
+        for device in [gpu(dice, f"near-{index}", index, "H100", "80Gi")]
+    ]
+
+
 def make_slices(dice, nodes, may_be_unusable):
     kinds, slices, names = {}, [], [each["metadata"]["name"] for each in nodes]
     for name, node in zip(names, nodes):
         usual = kinds.setdefault(node["metadata"]["labels"].get("pool"), equipment(dice))
         for driver, contents in (equipment(dice) if dice.chance(0.15) else usual).items():
             slices += own_pool(dice, name, driver, contents, may_be_unusable)
+    if may_be_unusable and dice.chance(0.2):  # as a new node's copy of it is
+        slices += spanning_pool(dice, dice.some(names))
     return slices + [network_pool(dice, name, names) for name in ("east", "west") if dice.chance(0.3)]
 
 

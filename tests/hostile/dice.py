@@ -24,13 +24,14 @@ INSTANCE_TYPES = {
 }
 ARCH, GENERATION = "kubernetes.io/arch", "example.com/generation"
 SEEDS_PER_NODE_POOL_CLUSTER = 5
-DEVICE_SHARE, GANG_SHARE = 0, 0
+DEVICE_SHARE, GANG_SHARE = 0.3, 0.25
 TOPOLOGY_KEYS = (HOST, HOST, ZONE, ZONE, "rack")
 FEATURES = (
     "admission", "affinity", "anti-affinity", "blockers", "budgets", "daemons", "disks", "evictions", "gpus",
     "lifecycle", "limits", "node-choice", "ports", "preemption", "preferences", "priorities", "requests", "spread",
     "taints", "unhealthy", "volumes",
 )  # fmt: skip
+MILD_FEATURES = {"daemons", "evictions", "lifecycle", "preemption", "priorities", "unhealthy"}
 
 
 class PlainDice(random.Random):
@@ -60,15 +61,18 @@ class PlainDice(random.Random):
 class Dice(PlainDice):
     """Each cluster has its own mix of features: with all of them in every cluster, hardly a pod would fit anywhere."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, accelerated):
         super().__init__(seed)
         share = self.choice((0.15, 0.3, 0.5, 1))
         self.features = {feature for feature in FEATURES if self.chance(share)}
         self.intensity = 0.5 if share == 1 else 1
         self.has_pools = seed % SEEDS_PER_NODE_POOL_CLUSTER == SEEDS_PER_NODE_POOL_CLUSTER - 1
-        # Devices and gangs have dice of their own, so that the rest of a cluster is the same with them or without.
+        # Devices and gangs have dice of their own, which leave the clusters without them as they are.
         self.aside = PlainDice(f"aside {seed}")
-        self.has_devices, self.has_gangs = self.aside.chance(DEVICE_SHARE), self.aside.chance(GANG_SHARE)
+        self.has_devices = accelerated and self.aside.chance(DEVICE_SHARE)
+        self.has_gangs = accelerated and self.aside.chance(GANG_SHARE)
+        if (self.has_devices or self.has_gangs) and self.aside.chance(0.6):  # or else few of their pods fit anywhere
+            self.features &= MILD_FEATURES
 
     def uses(self, feature, probability):
         return feature in self.features and self.chance(probability * self.intensity)

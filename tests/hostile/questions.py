@@ -145,9 +145,9 @@ def name_of(seed, dice):
     return "-".join([f"seed-{seed}", *(name for name, has_it in traits.items() if has_it)])
 
 
-def changes_of(seed):
+def changes_of(seed, accelerated=False):
     """A `rollout` and a `survive` of one cluster, of which the checker knows nothing."""
-    dice = Dice(seed)
+    dice = Dice(seed, accelerated)
     nodes, _, objects = make_cluster(dice)
     files = {"manifests.json": manifests(dice, workloads_among(objects))}
     yield Case(f"{name_of(seed, dice)}/rollout", "rollout", ["--add", "manifests.json"], NOW, objects, {}, files)
@@ -155,9 +155,12 @@ def changes_of(seed):
     yield Case(f"{name_of(seed, dice)}/survive", "survive", [outage], NOW, objects, {})
 
 
-def cases_of(seed):
-    """A `fit`, a `plan` and a `drain` of one cluster. The checker alone says what to expect."""
-    dice = Dice(seed)
+def cases_of(seed, accelerated=False):
+    """A `fit`, a `plan` and a `drain` of one cluster. The checker alone says what to expect.
+
+    With `accelerated`, some seeds have devices or gangs.
+    """
+    dice = Dice(seed, accelerated)
     nodes, groups, objects = make_cluster(dice)
     node_names = [each["metadata"]["name"] for each in nodes]
     common = switches(dice, DRAIN_RULE_FLAGS + TEMPLATE_FLAGS) + limit_flags(dice, len(nodes))
