@@ -1,5 +1,7 @@
 /* Before a drain: the pods that a what-if has left pending would soon take room, so they get it first. */
+#include "planners/admission/device_claims.h"
 #include "planners/answers/changes.h"
+#include "planners/answers/seated_devices.h"
 #include "planners/play/sandbox.h"
 #include "planners/reasons/warnings.h"
 #include "planners/scene/nodes.h"
@@ -27,13 +29,14 @@ static bool may_never_end(const stw_census *census, stw_pod_id id)
     return pod->node && (stw_is_terminating(pod) || stw_is_unreachable(census->nodes[census->homes[id]]));
 }
 
-static stw_pod moved_to(const stw_api_server *server, stw_pod pod, stw_str node)
+static stw_pod moved_to(const stw_api_server *server, stw_pod pod, stw_str node, const stw_claim_use *device_claims)
 {
     stw_pod_details details = *pod.details;
 
     details.flags &= ~(uint64_t)(STW_POD_READY | STW_POD_PHASE_PENDING);
     details.flags |= node ? STW_POD_READY : STW_POD_PHASE_PENDING;
     details.nominated_node = NULL;
+    details.device_claims = device_claims;
     pod.details = STW_INTERN_RECORD(server, details);
     pod.node = node;
     pod.started = server->policy->now;
@@ -59,6 +62,7 @@ stw_seats stw_seat_supposed_pods(stw_arena *arena, stw_state *state, const stw_p
     const stw_census *census = outset.scene->census;
     stw_pod_list moved = {0};
     claim_list settled = {0};
+    stw_settled_claims device_claims = {0};
     stw_seats seats = {0};
 
     if (outset.waiting.count)
@@ -71,17 +75,20 @@ stw_seats stw_seat_supposed_pods(stw_arena *arena, stw_state *state, const stw_p
         if (node == census->homes[id] || may_never_end(census, id))
             continue;
         STW_PUSH(arena, moved,
-                 moved_to(&server, *census->pods[id], node == STW_NONE ? NULL : census->nodes[node]->key));
+                 moved_to(&server, *census->pods[id], node == STW_NONE ? NULL : census->nodes[node]->key,
+                          stw_settle_devices(&server, outset.start, id, &device_claims)));
         if (node != STW_NONE)
             settle_claims(arena, stw_class_of(outset.scene->snapshot, id), census->nodes[node]->key, &settled);
     }
     STW_SORT(moved, stw_by_name);
     STW_EACH (pod, moved) {
+        stw_release_claims(&server, stw_state_find(state, STW_PODS, pod->key));
         stw_state_put(state, STW_PODS, pod);
         STW_PUSH(arena, seats, (stw_seat){pod->key, pod->node});
     }
     STW_EACH (claim, settled)
         stw_state_put(state, STW_PVCS, claim);
+    stw_put_settled_claims(&server, &device_claims);
     stw_rework_budgets(&server, &heads);
     return seats;
 }
