@@ -227,9 +227,10 @@ static void survey_devices(const stw_device_sorter *sorter, stw_selection *selec
     }
 }
 
-static bool is_even(const stw_device_sorter *sorter, const stw_selection *selection)
+static const stw_node_set *even_models(const stw_device_sorter *sorter, const stw_selection *selection)
 {
     size_t supplying = 0, uneven = 0;
+    bool has_uneven_template = false;
 
     for (stw_model_id model = 0; model < sorter->index->model_count; model++) {
         size_t taken = 0, plain = 0, of_driver = 0;
@@ -239,14 +240,19 @@ static bool is_even(const stw_device_sorter *sorter, const stw_selection *select
 
             of_driver += device->pool->pool->driver == selection->only_driver;
             taken += takes(sorter, selection, *id);
-            plain += takes(sorter, selection, *id) && !device->row->consumes;
+            plain +=
+                selection->verdicts[sorter->sorts[*id]] == STW_CEL_TRUE && !device->row->consumes && !device->taints;
         }
-        if (taken && plain < of_driver && model >= sorter->inventory->node_count)
-            return false;
+        if (taken && plain == of_driver)
+            stw_draft_add(&sorter->index->sets, model);
         supplying += taken > 0;
         uneven += taken && plain < of_driver;
+        has_uneven_template |= taken && plain < of_driver && model >= sorter->inventory->node_count;
     }
-    return uneven * RARE <= supplying;
+
+    const stw_node_set *even = stw_draft_finish(&sorter->index->sets);
+
+    return !has_uneven_template && uneven * RARE <= supplying ? even : NULL;
 }
 
 const stw_selection *stw_select_devices(stw_device_sorter *sorter, const stw_device_class *class,
@@ -273,7 +279,7 @@ const stw_selection *stw_select_devices(stw_device_sorter *sorter, const stw_dev
     else
         judge_sorts(sorter, selection, verdicts, class, request);
     survey_devices(sorter, selection);
-    selection->is_even = selection->only_driver && is_even(sorter, selection);
+    selection->even = selection->only_driver ? even_models(sorter, selection) : NULL;
     return selection;
 }
 

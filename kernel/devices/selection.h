@@ -24,7 +24,10 @@ typedef struct {
     bool is_empty;
     bool has_accelerators;
     bool stays_on_node; /* each is in a pool that one node has to itself */
-    bool is_even;       /* on most nodes that have one, any of that driver's devices would do */
+
+    /* The models that have some, and on which any free device of that driver would do. Null unless that is so on each
+     * such template, and on nearly each such node. */
+    const stw_node_set *even;
 } stw_selection;
 
 typedef struct {

@@ -183,13 +183,18 @@ static const char *fault_of_claims(stw_arena *arena, const stw_wants *wants)
     return NULL;
 }
 
-static bool may_fail(const stw_wants *wants)
+static void sum_up(stw_wants *wants)
 {
-    STW_EACH (want, wants->list)
-        STW_EACH (request, want->claim->requests)
-            if (request->selection && (request->selection->faulty->size || stw_asks_for_all(request)))
-                return true;
-    return false;
+    wants->stay_on_node = true;
+    STW_EACH (want, wants->list) {
+        wants->stay_on_node &= !want->shared;
+        STW_EACH (request, want->claim->requests) {
+            if (request->selection) {
+                wants->stay_on_node &= request->selection->stays_on_node;
+                wants->may_fail |= request->selection->faulty->size || stw_asks_for_all(request);
+            }
+        }
+    }
 }
 
 const stw_wants *stw_wants_of(stw_want_maker *maker, const stw_shape *shape, const stw_claim_use *uses)
@@ -223,6 +228,6 @@ const stw_wants *stw_wants_of(stw_want_maker *maker, const stw_shape *shape, con
         if (stw_models_delegating(maker, asked->resource))
             add_resource(maker, wants, asked);
     wants->fault = wants->fault ? wants->fault : fault_of_claims(arena_of(maker), wants);
-    wants->may_fail = may_fail(wants);
+    sum_up(wants);
     return wants;
 }

@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     STW_LIST(stw_want) list;
     const char *fault; /* why no node can take the pod, or null */
+    bool stay_on_node; /* none is shared, and each device is in a pool that one node has to itself */
     bool may_fail;     /* the search could meet an error */
 } stw_wants;
 

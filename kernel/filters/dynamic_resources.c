@@ -33,47 +33,38 @@ static const stw_node_set *models_for(stw_builder *builder, const stw_want *want
                                    : stw_unite(sets, allocation->reach, models_for_claim(builder, want->claim));
 }
 
-/* Whether some device could serve it, so that one model may differ from another. */
-static bool may_take_devices(const stw_want *want)
+/* Else it asks only for extended resources that device plugins serve, or for nothing at all. */
+static bool may_take_devices(const stw_wants *wants)
 {
-    STW_EACH (request, want->claim->requests)
-        if (request->selection && !request->selection->is_empty)
+    STW_EACH (want, wants->list) {
+        STW_EACH (request, want->claim->requests)
+            if (request->selection && !request->selection->is_empty)
+                return true;
+        if (want->shared)
             return true;
-    return want->shared != NULL;
-}
-
-/* The packer counts a driver's devices, and so foresees a refusal only where any of them would do. A drain frees only
- * the devices that other nodes can use too. */
-static stw_traits traits_of(const stw_builder *builder, const stw_want *want)
-{
-    stw_traits traits = STW_ALL_TRAITS;
-
-    if (want->shared)
-        return STW_ORDER_FREE;
-    if (!may_take_devices(want) || want->claim->fault)
-        return traits;
-    if (!stw_is_always_searched_for(want, &builder->index.sets) || want->claim->constraints)
-        traits &= ~STW_PACKABLE;
-    STW_EACH (request, want->claim->requests) {
-        if (!request->selection->is_even || request->row->alternative || stw_asks_for_all(request))
-            traits &= ~STW_PACKABLE;
-        if (!request->selection->stays_on_node)
-            traits &= ~STW_ONLY_GETS_STRICTER;
     }
-    return traits;
+    return false;
 }
 
 static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
-    stw_traits traits = STW_ALL_TRAITS;
-
     if (!class->wants || class->wants->fault)
         return STW_NEVER_REFUSES;
-    STW_EACH (want, class->wants->list) {
+
+    /* A drain may free the devices that nodes share, and with them a shared claim. */
+    stw_traits traits = class->wants->stay_on_node ? STW_ALL_TRAITS : STW_ALL_TRAITS & ~STW_ONLY_GETS_STRICTER;
+
+    STW_EACH (want, class->wants->list)
         class->reach = stw_intersect(&builder->index.sets, class->reach, models_for(builder, want));
-        traits &= traits_of(builder, want);
-    }
-    return traits;
+    return class->counted_on || !may_take_devices(class->wants) ? traits : traits & ~STW_PACKABLE;
+}
+
+static stw_refusal count(const stw_simulation *sim, const stw_class *class, stw_node_id node)
+{
+    STW_EACH (need, class->asks->others)
+        if (need->resource >= sim->snapshot->first_device_column && need->amount > sim->free[need->resource][node])
+            return STW_CLAIMS_UNALLOCATED;
+    return STW_FITS;
 }
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)
@@ -88,6 +79,8 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
     };
     stw_device_search search;
 
+    if (class->counted_on && stw_set_has(class->counted_on, sim->models[node]))
+        return count(sim, class, node);
     stw_start_search_on(&search, sim, node);
     return refusals[stw_serve_wants(&search, class->wants)];
 }
@@ -101,10 +94,7 @@ static void reserve(stw_simulation *sim, stw_pod_id pod, stw_node_id node, stw_v
 static bool same_on_model(const stw_simulation *sim, const stw_class *class, stw_node_id node, stw_model_id model)
 {
     (void)sim, (void)node, (void)model;
-    STW_EACH (want, class->wants->list)
-        if (may_take_devices(want))
-            return false;
-    return true;
+    return !may_take_devices(class->wants);
 }
 
 const stw_filter stw_dynamic_resources = {"DynamicResources", .prepare = prepare, .test = test, .reserve = reserve,

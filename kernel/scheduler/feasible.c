@@ -3,39 +3,58 @@
 #include "kernel/filters/filter.h"
 #include "kernel/scores/tiers.h"
 
-/* The places of one word that have room for a demand. */
+/* A search for devices takes as long as so many tests of other filters. */
+#define TESTS_A_SEARCH 4
+
+/* The places of one word that have room for a demand, and the devices if those are each node's own. */
 typedef struct {
     uint64_t places;
     uint32_t version;
 } room;
 
-/* By word; null if the board keeps no more. */
-static room *rooms_for(stw_board *board, const stw_demand *demand)
+/* Whether only a change on a node can change what its devices do for the class, and its demand stands for what it wants
+ * of them. */
+static bool wants_local_devices(const stw_class *class)
 {
-    room *rooms = STW_MAP_GET(&board->rooms, demand, 0).pointer;
+    return class->filters & stw_bit(STW_DYNAMIC_RESOURCES) && class->wants->stay_on_node && class->asks->needs.count;
+}
+
+/* By word; null if the board keeps no more. */
+static room *rooms_for(stw_board *board, const stw_class *class)
+{
+    const stw_node_set *searched = wants_local_devices(class) ? class->reach : NULL;
+    room *rooms = STW_MAP_GET(&board->rooms, class->asks, searched).pointer;
 
     if (!rooms && stw_may_keep(board, board->words * sizeof *rooms)) {
         rooms = STW_NEW(board->arena, room, board->words);
-        STW_MAP_AT(board->arena, &board->rooms, demand, 0)->pointer = rooms;
+        STW_MAP_AT(board->arena, &board->rooms, class->asks, searched)->pointer = rooms;
     }
     return rooms;
 }
 
-static room measure_room(const stw_board *board, const stw_demand *demand, size_t word)
+static room measure_room(stw_board *board, const stw_class *class, size_t word)
 {
+    const stw_demand *demand = class->asks;
     const stw_vectors *vectors = board->sim->snapshot->options.vectors;
     uint64_t places = demand->needs.count ? board->with_slots[word] : UINT64_MAX;
 
     STW_EACH (need, demand->needs)
         if (places && need->resource != STW_POD_SLOTS)
             places &= vectors->at_least(&board->free[need->resource][64 * word], need->amount);
+    if (!places || !wants_local_devices(class))
+        return (room){places, board->versions[word]};
+    places &= stw_places_in(board, class->reach)[word];
+    STW_EACH_BIT (place, class->counted_on ? places & ~stw_places_in(board, class->counted_on)[word] : places,
+                  64 * word)
+        if (stw_dynamic_resources.test(board->sim, class, board->nodes[place]))
+            places &= ~stw_bit(place);
     return (room){places, board->versions[word]};
 }
 
 static void keep_roomy(stw_board *board, const stw_class *class)
 {
     const uint64_t *reach = stw_places_in(board, class->reach);
-    room *rooms = rooms_for(board, class->asks), unkept = {0};
+    room *rooms = rooms_for(board, class), unkept = {0};
     stw_places *candidates = &board->candidates;
 
     candidates->first = candidates->end = 0;
@@ -44,7 +63,7 @@ static void keep_roomy(stw_board *board, const stw_class *class)
         room *known = rooms ? &rooms[word] : &unkept;
 
         if (places && (!rooms || known->version != board->versions[word]))
-            *known = measure_room(board, class->asks, word);
+            *known = measure_room(board, class, word);
         if (!(candidates->bits[word] = places & known->places))
             continue;
         candidates->first = candidates->end ? candidates->first : word;
@@ -100,16 +119,17 @@ static bool keep_unskewed(stw_board *board, const stw_spread_rule *rule)
     return true;
 }
 
-/* The filters that have nothing to add to the class's reach and its conflicts. */
-static stw_filter_set settled_filters(const stw_constraints *constraints)
+/* The filters that have nothing to add to the class's reach, its room and its conflicts. */
+static stw_filter_set settled_filters(const stw_class *class)
 {
+    const stw_constraints *constraints = class->constraints;
     stw_filter_set settled = stw_bit(STW_NODE_PORTS) | stw_bit(STW_VOLUME_RESTRICTIONS);
 
     if (!constraints->affinity_counters.count)
         settled |= stw_bit(STW_POD_AFFINITY);
     if (!constraints->waiting_pvcs.count)
         settled |= stw_bit(STW_VOLUME_BINDING) | stw_bit(STW_VOLUME_ZONE);
-    return settled;
+    return wants_local_devices(class) ? settled | stw_bit(STW_DYNAMIC_RESOURCES) : settled;
 }
 
 static void test_each(stw_board *board, const stw_class *class, stw_filter_set filters)
@@ -126,7 +146,7 @@ static void test_each(stw_board *board, const stw_class *class, stw_filter_set f
 
 size_t stw_find_feasible(stw_board *board, const stw_class *class)
 {
-    stw_filter_set untested = class->filters & ~settled_filters(class->constraints);
+    stw_filter_set untested = class->filters & ~settled_filters(class);
     bool are_spreads_settled = class->constraints->spreads.count > 0;
 
     keep_roomy(board, class);
@@ -145,5 +165,7 @@ size_t stw_find_feasible(stw_board *board, const stw_class *class)
     if (tested)
         test_each(board, class, untested);
     board->candidate_count = stw_count_places(board->candidates);
-    return tested;
+    if (wants_local_devices(class) && !class->counted_on) /* the word where the last pod landed is searched again */
+        return tested + TESTS_A_SEARCH * STW_MIN(board->count, 64);
+    return untested & stw_bit(STW_DYNAMIC_RESOURCES) ? TESTS_A_SEARCH * tested : tested;
 }

@@ -169,7 +169,8 @@ typedef struct {
     const stw_pod_details *details; /* less what tells only one replica from another: see classes.c */
     const stw_label *labels;
     stw_str pin;
-    const stw_wants *wants; /* null if it needs no device */
+    const stw_wants *wants;         /* null if it needs no device */
+    const stw_node_set *counted_on; /* the models on which the columns of devices say all about those; or null */
     const stw_static_verdicts *static_verdicts;
     const stw_profile *profile;         /* of a placeable class */
     const stw_preferences *preferences; /* of a placeable class, once the scores are prepared */

@@ -1,6 +1,6 @@
 /* Devices as resources, so that vector scans skip the nodes that have too few and the packer can count them. Each
- * driver that some class needs has a column: the devices of a node that nothing holds whole. That is only a bound, and
- * the filter decides. */
+ * driver that some class needs has a column: the devices of a node that nothing holds whole. Where a node's devices
+ * differ, that is only a bound, and the search decides. */
 #include "kernel/snapshot/builder.h"
 
 /* The allocatable amount of an extended resource on a node whose devices stand in for it. */
@@ -59,13 +59,17 @@ static bool is_only_served_by_devices(const stw_builder *builder, const stw_want
     return false;
 }
 
-/* What comes with its node counts for no device here: a template has only those that its daemons leave. */
+/* Such a pod counts for no device here: a template has only those that its daemons leave. */
+static bool comes_with_node(const stw_class *class)
+{
+    return stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
+}
+
 static const stw_demand *with_devices(columnist *it, const stw_class *class, const stw_demand *plain)
 {
     stw_builder *builder = it->builder;
     const stw_wants *wants = class->wants;
-    bool comes_with_node = stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
-    stw_map_value *known = STW_MAP_AT(builder->arena, &it->demands[comes_with_node], plain, wants);
+    stw_map_value *known = STW_MAP_AT(builder->arena, &it->demands[comes_with_node(class)], plain, wants);
 
     if (known->pointer)
         return known->pointer;
@@ -77,7 +81,7 @@ static const stw_demand *with_devices(columnist *it, const stw_class *class, con
         if (!is_only_served_by_devices(builder, wants, need->resource))
             add_need(builder->arena, demand, *need);
     STW_EACH (want, wants->list)
-        if (!comes_with_node && stw_is_always_searched_for(want, &builder->index.sets) && !want->claim->fault)
+        if (!comes_with_node(class) && stw_is_always_searched_for(want, &builder->index.sets) && !want->claim->fault)
             STW_EACH_REQUEST (first, want->claim)
                 add_request(it, demand, want->claim, first);
     STW_EACH (need, plain->needs)
@@ -86,6 +90,25 @@ static const stw_demand *with_devices(columnist *it, const stw_class *class, con
     STW_EACH (need, demand->others)
         STW_PUSH(builder->arena, demand->needs, *need);
     return demand;
+}
+
+static const stw_node_set *models_that_count(stw_builder *builder, const stw_class *class)
+{
+    stw_set_maker *sets = &builder->index.sets;
+    const stw_node_set *models = sets->all;
+
+    STW_EACH (want, class->wants->list) {
+        if (!stw_is_always_searched_for(want, sets) || want->claim->fault || want->claim->constraints)
+            return NULL;
+        STW_EACH (request, want->claim->requests) {
+            const stw_device_request *row = request->row;
+
+            if (!request->selection->even || row->alternative || row->has_admin_access || stw_asks_for_all(request))
+                return NULL;
+            models = stw_intersect(sets, models, request->selection->even);
+        }
+    }
+    return comes_with_node(class) ? NULL : models;
 }
 
 static void widen_columns(stw_builder *builder)
@@ -146,6 +169,7 @@ void stw_add_device_columns(stw_builder *builder, stw_want_maker *maker)
         if (class->wants && !class->wants->fault) {
             class->asks = with_devices(&it, class, class->asks);
             class->holds = with_devices(&it, class, class->holds);
+            class->counted_on = models_that_count(builder, class);
         }
     }
     widen_columns(builder);

@@ -125,8 +125,10 @@ static void choose_profile(const stw_builder *builder, stw_class *class)
     const stw_profile *configured = stw_configured_profile(builder->state, class->shape->scheduler_name);
 
     class->profile = configured ? configured : &builder->snapshot->default_profile;
-    if (builder->snapshot->options.may_overcommit && is_disabled(class, STW_NODE_RESOURCES))
+    if (builder->snapshot->options.may_overcommit && is_disabled(class, STW_NODE_RESOURCES)) {
         class->asks = &nothing;
+        class->counted_on = NULL;
+    }
 }
 
 static void prepare(stw_builder *builder, stw_class *class)
