@@ -12,17 +12,10 @@ typedef struct {
     uint32_t version;
 } room;
 
-/* Whether only a change on a node can change what its devices do for the class, and its demand stands for what it wants
- * of them. */
-static bool wants_local_devices(const stw_class *class)
-{
-    return class->filters & stw_bit(STW_DYNAMIC_RESOURCES) && class->wants->stay_on_node && class->asks->needs.count;
-}
-
 /* By word; null if the board keeps no more. */
 static room *rooms_for(stw_board *board, const stw_class *class)
 {
-    const stw_node_set *searched = wants_local_devices(class) ? class->reach : NULL;
+    const stw_node_set *searched = stw_wants_local_devices(class) ? class->reach : NULL;
     room *rooms = STW_MAP_GET(&board->rooms, class->asks, searched).pointer;
 
     if (!rooms && stw_may_keep(board, board->words * sizeof *rooms)) {
@@ -41,7 +34,7 @@ static room measure_room(stw_board *board, const stw_class *class, size_t word)
     STW_EACH (need, demand->needs)
         if (places && need->resource != STW_POD_SLOTS)
             places &= vectors->at_least(&board->free[need->resource][64 * word], need->amount);
-    if (!places || !wants_local_devices(class))
+    if (!places || !stw_wants_local_devices(class))
         return (room){places, board->versions[word]};
     places &= stw_places_in(board, class->reach)[word];
     STW_EACH_BIT (place, class->counted_on ? places & ~stw_places_in(board, class->counted_on)[word] : places,
@@ -129,7 +122,7 @@ static stw_filter_set settled_filters(const stw_class *class)
         settled |= stw_bit(STW_POD_AFFINITY);
     if (!constraints->waiting_pvcs.count)
         settled |= stw_bit(STW_VOLUME_BINDING) | stw_bit(STW_VOLUME_ZONE);
-    return wants_local_devices(class) ? settled | stw_bit(STW_DYNAMIC_RESOURCES) : settled;
+    return stw_wants_local_devices(class) ? settled | stw_bit(STW_DYNAMIC_RESOURCES) : settled;
 }
 
 static void test_each(stw_board *board, const stw_class *class, stw_filter_set filters)
@@ -165,7 +158,7 @@ size_t stw_find_feasible(stw_board *board, const stw_class *class)
     if (tested)
         test_each(board, class, untested);
     board->candidate_count = stw_count_places(board->candidates);
-    if (wants_local_devices(class) && !class->counted_on) /* the word where the last pod landed is searched again */
+    if (stw_wants_local_devices(class) && !class->counted_on) /* the word where the last pod landed is searched again */
         return tested + TESTS_A_SEARCH * STW_MIN(board->count, 64);
     return untested & stw_bit(STW_DYNAMIC_RESOURCES) ? TESTS_A_SEARCH * tested : tested;
 }

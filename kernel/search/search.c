@@ -16,8 +16,14 @@ static bool passes_dynamic_filters(const stw_simulation *sim, const stw_class *c
 stw_class stw_without_constraints(const stw_class *class)
 {
     static const stw_constraints none;
+    stw_class bare = {.asks = class->asks, .reach = class->reach, .constraints = &none, .traits = STW_ALL_TRAITS};
 
-    return (stw_class){.asks = class->asks, .reach = class->reach, .constraints = &none, .traits = STW_ALL_TRAITS};
+    if (stw_wants_local_devices(class)) {
+        bare.filters = stw_bit(STW_DYNAMIC_RESOURCES);
+        bare.wants = class->wants;
+        bare.counted_on = class->counted_on;
+    }
+    return bare;
 }
 
 bool stw_fits(const stw_simulation *sim, const stw_class *class, stw_node_id node)

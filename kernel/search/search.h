@@ -4,7 +4,8 @@
 
 #include "kernel/search/vacancies.h"
 
-/* A stand-in for the class that has only its reach and its requests, and so fits wherever the real one could. */
+/* A stand-in for the class that has only its reach, its requests and its local devices, and so fits wherever the real
+ * one could. */
 stw_class stw_without_constraints(const stw_class *class);
 
 /* Whether the node is present, and takes a pod of the class. */

@@ -186,3 +186,9 @@ static inline bool stw_needs_only_room_and_devices(const stw_class *class)
 {
     return !(class->filters & ~stw_bit(STW_DYNAMIC_RESOURCES));
 }
+
+/* Whether its devices behave as room does: they are each node's own, and classes with one demand want the same. */
+static inline bool stw_wants_local_devices(const stw_class *class)
+{
+    return class->filters & stw_bit(STW_DYNAMIC_RESOURCES) && class->wants->stay_on_node && class->asks->needs.count;
+}

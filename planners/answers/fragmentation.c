@@ -38,6 +38,7 @@ static stw_class excused_from(const stw_class *class, stw_idle_reason reason, st
         demand->needs.items = class->asks->others.items;
         demand->needs.count = class->asks->others.count;
     }
+    bare.filters = 0;
     bare.asks = reason == STW_OTHER_CONSTRAINT ? class->asks : demand;
     return bare;
 }

@@ -54,6 +54,7 @@ static record *rough_record(stw_finder *finder, const stw_class *class)
     }
     made->stand_in = stw_without_constraints(class);
     made->stand_in.asks = &made->demand;
+    STW_PUSH(arena, key, (int64_t)(intptr_t)made->stand_in.wants);
 
     const void *rough = STW_INTERN_LIST(finder->course->scene->state->interner, key.items, key.count);
     stw_map_value *known = STW_MAP_AT(arena, &finder->by_rough_demand, class->reach, rough);
