@@ -27,6 +27,11 @@ class Addition(NamedTuple):
     template: Template
 
 
+def causes_among(pods: list[Pod]) -> list[Pod]:
+    """No node is bought for a pod with claims, but it may land beside others."""
+    return [pod for pod in pods if not pod.needs.devices] or pods
+
+
 class Growth:
     def __init__(self, document: Json, state: State, policy: Policy, pools: Pools, verdict: Verdict) -> None:
         self._state, self._pools, self._verdict = state, pools, verdict
@@ -49,7 +54,7 @@ class Growth:
 
     def would_refuse(self, name: str, pods: list[Pod]) -> bool:
         """Whether this is an added node that Karpenter would not buy for all these pods together."""
-        pools = [each.pool for each in self._additions if each.name == name]
+        pools, pods = [each.pool for each in self._additions if each.name == name], causes_among(pods)
         return any(
             any(is_refused(pod, self._pools) for pod in pods) or self.offers.too_narrow(pool, pods) for pool in pools
         )
@@ -122,7 +127,7 @@ class Growth:
             )
 
     def _objection(self, pool: NodePool, pods: list[Pod], cluster: Cluster) -> str | None:
-        pods = [pod for pod in pods if not pod.needs.devices] or pods  # one with claims may land beside the others
+        pods = causes_among(pods)
         if refused := [pod.name for pod in pods if is_refused(pod, self._pools)]:
             return f"Karpenter refuses the node selector or the claims of {refused[0]}"
         if narrow := self.offers.too_narrow(pool, pods):

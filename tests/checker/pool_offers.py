@@ -76,6 +76,12 @@ class Offers:
 
     def holds(self, template: Template, pods: list[Pod]) -> bool:
         bench, node = self._bench, template.node
+        if any(
+            amount and resource not in node.allocatable
+            for pod in template.pods
+            for resource, amount in pod.held.items()
+        ):
+            return False  # its overhead alone does not fit
         bench.add_node(node, template.pods)
         for pod in pods:
             is_hopeless = any(check(bench, pod) for _, check in filters.OUTRIGHT)

@@ -91,6 +91,7 @@ def check_nobody_is_left(new: set[str], after: State, policy: Policy, verdict: V
     """Else the drain could give away the room of a pod that the what-if has made."""
     cluster, pools = Cluster(after, None, policy.now), Pools(after, policy)
     cluster.closed = pools.starting_nodes() | {name for name, claim in pools.claim_of.items() if claim.is_being_deleted}
+    cluster.closed |= {name for name, node in after.nodes.items() if node.is_being_deleted(policy.now)}
     gangs = find_gangs(after)
     for pod in (each for each in after.pending if each.name in new and not each.needs.claims and each not in gangs):
         if hosts := [name for name, node in after.nodes.items() if not filters.refusal(cluster, pod, node)]:

@@ -64,7 +64,7 @@ def takes(scene: Scene, node: Node, pod: Pod) -> bool:
     """Under exact placement, the pods of a NodePool's new node are those that it is bought for."""
     if refusal(scene.cluster, pod, node):
         return False
-    landed = [each for each, host in scene.steps.landed.items() if host is node and not each.needs.devices]
+    landed = [each for each, host in scene.steps.landed.items() if host is node]
     return scene.by_scheduler or not scene.growth.would_refuse(node.name, [*landed, pod])
 
 

@@ -71,6 +71,7 @@ def lose(objects: Objects, selectors: tuple[str, ...]) -> list[Node]:
         pod = parse_pod(obj)
         if pod.node in lost and would_be_replaced(pod) and pod.deleted is None and not pod.finished:
             del obj["spec"]["nodeName"]
+            obj[FUTURE] = True
             obj.get("status", {}).update(nominatedNodeName=None, startTime=None)
             renew_ephemeral_claims(objects, pod)
         elif pod.node in lost or (pod.daemon and not pod.node and (pinned_names(pod) or {""}) <= lost.keys()):
