@@ -37,6 +37,23 @@ static void note_storage(stw_namer *namer, const stw_state *state)
         note(namer, attachment->node);
 }
 
+static void note_access(stw_namer *namer, const stw_device_access *access)
+{
+    note(namer, access->node);
+    note_terms(namer, access->selector);
+}
+
+static void note_devices(stw_namer *namer, const stw_state *state)
+{
+    STW_EACH_ROW (stw_resource_slice, slice, state, STW_RESOURCE_SLICES) {
+        note_access(namer, &slice->access);
+        STW_EACH_OF (device, slice->devices)
+            note_access(namer, &device->access);
+    }
+    STW_EACH_ROW (stw_resource_claim, claim, state, STW_RESOURCE_CLAIMS)
+        note_terms(namer, claim->node_selector);
+}
+
 static void find_names_in_use(stw_namer *namer)
 {
     const stw_state *state = namer->scene->state;
@@ -54,6 +71,7 @@ static void find_names_in_use(stw_namer *namer)
             note_terms(namer, class->profile->added_affinity);
     }
     note_storage(namer, state);
+    note_devices(namer, state);
 }
 
 stw_str stw_next_name(stw_namer *namer, stw_group_id group)

@@ -55,6 +55,11 @@ class Planning(WithFiles):
         self.assertEqual(bought(exact("plan", cluster)), {"a": 7})
         self.assertEqual(stuck(legal("plan", cluster)), [])
 
+    def test_a_new_node_takes_no_name_that_a_slice_has(self):
+        left_over = gpu_node("a-new-1")[1]
+        plan = exact("plan", [GPU_CLASS, group(), *gpu_node("a1"), left_over, *pending(3)])
+        self.assertEqual([each["name"] for each in plan["newNodes"]], ["a-new-2"])
+
     def test_a_group_without_a_price_is_dearer_for_its_devices(self):
         groups = [group("a", price=None), group("b", price=None)]
         full = [pod("x", "a1", cpu=4), pod("y", "b1", cpu=4), pod("web")]
@@ -208,11 +213,14 @@ class Doubts(unittest.TestCase):
             self.assertIn("fails", exact("plan", [*cluster, *user])["unschedulable"][0]["message"])
 
     def message_for(self, asks):
-        fit = answer("fit", [GPU_CLASS, *gpu_node("a1", 31), *claiming("web", asks)], status=None)
+        """On 32 GPUs, of which one is of another model."""
+        devices = [gpu(index, "a100" if index else "h100") for index in range(32)]
+        cluster = [GPU_CLASS, node("a1"), resource_slice("a1", "a1", nodeName="a1", devices=devices)]
+        fit = answer("fit", [*cluster, *claiming("web", asks)], status=None)
         return fit["classes"][0]["message"]
 
     def test_like_devices_are_tried_once_and_a_long_search_is_given_up(self):
-        halves = [request(16, name="left"), request(16, name="right")]
+        halves = [request(16, f"{MODEL} == 'a100'", name=name) for name in ("left", "right")]
         self.assertIn("cannot allocate all claims", self.message_for({"requests": halves}))
         distinct = [{"distinctAttribute": "gpu.example.com/index"}]
         self.assertIn("timed out", self.message_for({"requests": halves, "constraints": distinct}))

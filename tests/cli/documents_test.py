@@ -12,6 +12,7 @@ import jsonschema
 import msgpack
 import yaml
 from clusters import CROWDED
+from device_clusters import GPU_CLASS, claiming, gpu_node
 from support import EXACT, EXAMPLES, LONG_AGO, NOW, ROOT, answer, as_lines, claim, group, mounting, node, pod
 from support import run, storage_class, volume
 
@@ -64,10 +65,17 @@ class DocumentsTest(unittest.TestCase):
 
     def test_plan(self):
         plan = self.check("plan", "--now", NOW)
-        self.assertEqual([key for key, value in plan.items() if not value], ["autoscalers", "preemptions"])
+        self.assertEqual(
+            [key for key, value in plan.items() if not value], ["autoscalers", "accelerators", "preemptions"]
+        )
         self.assertTrue(any("volumes" in each for each in plan["placements"]))
         self.assertEqual(len({each["action"] for each in plan["repairs"]}), 2)
         validate(answer("plan", CLUSTER, "--stats"))
+
+    def test_a_plan_with_accelerators(self):
+        users = [*claiming("one", on="a1", holds=[0]), *claiming("two", on="a2", holds=[0])]
+        found = self.check("plan", stdin=[GPU_CLASS, *gpu_node("a1"), *gpu_node("a2"), *users])["accelerators"]
+        self.assertTrue(found["unusable"] and found["freeable"])
 
     def test_the_explanation_of_a_gang_s_member(self):
         self.assertEqual(self.check("explain", "pod/default/job-0")["gang"]["reason"], "NoGroupFits")
