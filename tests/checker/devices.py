@@ -36,14 +36,18 @@ def claims_in_use(pod: Pod) -> list[str]:
     return list(dict.fromkeys(filter(None, [*named, pod.extended_claim])))
 
 
+def claims_reserved_for_others(state: State) -> set[str]:
+    """For anything but pods that are on nodes and use them."""
+    users = {(claim, pod.name) for pod in chain(*state.pods_on.values()) for claim in claims_in_use(pod)}
+    claims = state.inventory.claims.values()
+    return {claim.name for claim in claims if any((claim.name, each) not in users for each in claim.reserved_for)}
+
+
 def lasting_claims(state: State, policy: Policy | None) -> set[str]:
     """Those that keep their devices whichever pods leave."""
-    pods = list(chain(*state.pods_on.values()))
-    users = {(claim, pod.name) for pod in pods for claim in claims_in_use(pod)}
-    claims = state.inventory.claims.values()
+    pods = chain(*state.pods_on.values())
     staying = [pod for pod in pods if pod.daemon or pod.mirror or (policy and policy.is_expendable(pod))]
-    reserved = {claim.name for claim in claims if any((claim.name, each) not in users for each in claim.reserved_for)}
-    return reserved.union(*map(claims_in_use, staying))
+    return claims_reserved_for_others(state).union(*map(claims_in_use, staying))
 
 
 class Devices:

@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from itertools import chain
 
 from .device_claims import consumer_name
-from .devices import claims_in_use, lasting_claims
+from .devices import claims_in_use, claims_reserved_for_others
 from .documents import namespace_of
 from .objects import Objects
-from .policy import Policy
 from .state import State
 
 
@@ -22,12 +21,12 @@ def users_by_claim(state: State) -> dict[str, set[tuple[str, str | None]]]:
 
 
 @contextmanager
-def claims_let_go(objects: Objects, policy: Policy) -> Iterator[None]:
+def claims_let_go(objects: Objects) -> Iterator[None]:
     before = State(objects.values()) if objects.all_of("ResourceClaim") else None
     yield
     if before is None:
         return
-    lasting, after = lasting_claims(before, policy), users_by_claim(State(objects.values()))
+    lasting, after = claims_reserved_for_others(before), users_by_claim(State(objects.values()))
     for name, users in users_by_claim(before).items():
         claim, left = objects["ResourceClaim", name], {pod for pod, _ in users - after[name]}
         status = claim.get("status") or {}

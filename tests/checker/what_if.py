@@ -89,7 +89,7 @@ class Supposition:
                 del objects[key_of(obj)]
         self._listed_kinds = {kind for kind, _ in objects}
         self._old_pods = {name for kind, name in objects if kind == "Pod"}
-        with budgets_kept_up(objects), claims_let_go(objects, policy):
+        with budgets_kept_up(objects), claims_let_go(objects):
             add(objects, [obj for path in policy.add for obj, _ in unwrap(read_documents(path))], self._now)
             for text in policy.scale:
                 scale(objects, text, self._now)
@@ -105,7 +105,7 @@ class Supposition:
         pods = pods_of(before)
         known = [each for each in seats if each["pod"] in pods and each["node"] in (None, *before.nodes)]
         verdict.require_each_once("seated", (each["pod"] for each in known), (each["pod"] for each in seats))
-        with claims_let_go(self._objects, self._policy), budgets_kept_up(self._objects):
+        with claims_let_go(self._objects), budgets_kept_up(self._objects):
             for seat in known:
                 take_seat(self._objects, seat, self._now)
         after = self.state()
