@@ -122,6 +122,16 @@ static const stw_cel_node *or_else(stw_cel_builder *builder, const stw_cel_node 
     return new_node(builder, STW_CEL_OR_ELSE, stw_cel_either(first, pair[1]->type), pair, 2);
 }
 
+static stw_cel_node *resolved(stw_cel_builder *builder, const char *name, stw_cel_style style,
+                              const stw_cel_node *const *arguments, size_t count)
+{
+    stw_cel_node *call = new_node(builder, STW_CEL_CALL, bool_type, arguments, count);
+
+    call->overloads = stw_cel_resolve(builder->arena, name, style, arguments, count, &call->type);
+    note_readings(builder, arguments, count);
+    return call;
+}
+
 const stw_cel_node *stw_cel_call(stw_cel_builder *builder, const char *name, stw_cel_style style,
                                  const stw_cel_node *const *arguments, size_t count)
 {
@@ -131,10 +141,8 @@ const stw_cel_node *stw_cel_call(stw_cel_builder *builder, const char *name, stw
         (is_or || strcmp(name, "orValue") == 0))
         return or_else(builder, arguments, is_or);
 
-    stw_cel_node *call = new_node(builder, STW_CEL_CALL, bool_type, arguments, count);
+    stw_cel_node *call = resolved(builder, name, style, arguments, count);
 
-    call->overloads = stw_cel_resolve(builder->arena, name, style, arguments, count, &call->type);
-    note_readings(builder, arguments, count);
     if (count == 2 && is_constant(arguments[1])) {
         stw_cel_value second = arguments[1]->constant;
 
@@ -163,9 +171,11 @@ static const stw_cel_node *find_further(stw_cel_builder *builder, const stw_cel_
 const stw_cel_node *stw_cel_index(stw_cel_builder *builder, const stw_cel_node *from, const stw_cel_node *key,
                                   bool is_optional)
 {
+    const stw_cel_node *pair[] = {from, key};
+
     if (from->type.kind == STW_CEL_OPTIONAL)
         return find_further(builder, from, key);
-    return stw_cel_call(builder, is_optional ? "[?]" : "[]", STW_CEL_FUNCTION, (const stw_cel_node *[]){from, key}, 2);
+    return folded(builder, resolved(builder, is_optional ? "[?]" : "[]", STW_CEL_FUNCTION, pair, 2));
 }
 
 const stw_cel_node *stw_cel_logic(stw_cel_builder *builder, stw_cel_form form, stw_cel_nodes operands)

@@ -14,7 +14,7 @@ SEEDS = range(int(os.environ.get("SEEDS", 6 if SANITIZED else 20)))
 
 class Agreement(WithFiles):
     def cases(self, *commands):
-        for case in (case for seed in SEEDS for case in cases_of(seed) if case.command in commands):
+        for case in (case for seed in SEEDS for case in cases_of(seed, accelerated=True) if case.command in commands):
             for name, text in case.files.items():
                 (self.folder / name).write_text(text)
             yield case
