@@ -9,7 +9,7 @@ DRIVER = "gpu.example.com"
 GPUS_A_NODE = 8
 PENDING_A_NODE = 4
 MODELS = {"a100": ("40Gi", 29.0), "h100": ("80Gi", 88.0)}  # a GPU's memory, and a node's price
-SELECTORS = {
+SELECTORS: dict[str, list[str]] = {
     "any": [],
     "large": [f"device.capacity['{DRIVER}'].memory.compareTo(quantity('80Gi')) >= 0"],
     "a100": [f"device.attributes['{DRIVER}'].model == 'a100'"],

@@ -8,10 +8,10 @@ enum {
     MANY_ROWS = 16 << 10
 };
 
-#define DESCRIPTION(constant, name, row) {name, sizeof(row)},
+#define DESCRIPTION(constant, name, row) {name, sizeof(name) - 1, sizeof(row)},
 static const struct {
     const char *name;
-    size_t row_size;
+    size_t name_length, row_size;
 } kinds[] = {STW_KINDS(DESCRIPTION)};
 
 const char *stw_kind_name(stw_kind kind)
@@ -39,7 +39,7 @@ stw_kind stw_kind_named(const char *name, size_t length)
 {
     stw_kind kind = 0;
 
-    while (kind < STW_KIND_COUNT && (strlen(kinds[kind].name) != length || memcmp(kinds[kind].name, name, length) != 0))
+    while (kind < STW_KIND_COUNT && (kinds[kind].name_length != length || memcmp(kinds[kind].name, name, length) != 0))
         kind++;
     return kind < STW_KIND_COUNT && distinct_names[kind] ? STW_KIND_COUNT : kind;
 }

@@ -26,6 +26,8 @@ def clusters():
         cases = [json.loads(line)["objects"] for line in gzip.open(path)]
         small = [objects for objects in cases if objects and len(json.dumps(objects)) < LARGEST_SEED]
         yield from small[:: len(small) // SEEDS_PER_FILE + 1]
+    for path in sorted((ROOT / "tests" / "regressions").glob("*.yaml")):
+        yield yaml.safe_load(path.read_text())["state"]
     yield from ([each] for each in yaml.safe_load_all((ROOT / "tests" / "fixtures" / "every-field.yaml").read_text()))
 
 
