@@ -25,6 +25,9 @@ endif()
 if(STOWAGE_SANITIZE)
   add_compile_options(-fsanitize=${STOWAGE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=${STOWAGE_SANITIZE})
+
+  # The program is linked as C, for which clang leaves out the part of its runtime that this check needs.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=vptr>)
 endif()
 if(STOWAGE_FUZZERS)
   add_compile_options(-fsanitize=fuzzer-no-link)

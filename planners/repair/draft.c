@@ -107,8 +107,9 @@ void stw_add_waves(stw_draft *draft, const stw_node_id *nodes, size_t count)
         stw_wave_spend_node(&wave, leaver->node);
     }
     wave.number += itinerary->leavers.count > 0;
-    for (const stw_node_id *node = nodes; node < nodes + count; node++)
-        stw_add_leaver(draft->arena, itinerary, *node, stw_join_wave(&wave, draft->order->start->sim, *node));
+    for (size_t index = 0; index < count; index++)
+        stw_add_leaver(draft->arena, itinerary, nodes[index],
+                       stw_join_wave(&wave, draft->order->start->sim, nodes[index]));
 }
 
 stw_draft stw_draft_copy(const stw_draft *draft)

@@ -39,7 +39,8 @@ def framed(objects, index):
         return [{"type": "ADDED", "object": each} for each in objects] + [{"type": "DELETED", "object": objects[-1]}]
     if index % 8 == 3:
         same = [each for each in objects if each["kind"] == objects[-1]["kind"]]
-        return [*objects, {"items": [{**each, "kind": None} for each in same], "kind": same[0]["kind"] + "List"}]
+        head = {"apiVersion": same[0].get("apiVersion"), "kind": same[0]["kind"] + "List"}
+        return [*objects, {"items": [{**each, "kind": None} for each in same], **head}]
     return objects
 
 
