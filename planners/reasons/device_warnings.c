@@ -65,6 +65,31 @@ static void warn(stw_arena *arena, stw_warnings *warnings, tally pods, const cha
         STW_PUSH(arena, *warnings, stw_word_warning(arena, pods.count, pods.example, "pod", trait, outcome));
 }
 
+static bool evicts(const stw_device_record *device)
+{
+    STW_EACH_OF (taint, device->taints)
+        if (taint->effect == STW_NO_EXECUTE)
+            return true;
+    return false;
+}
+
+static void warn_of_evictions(stw_arena *arena, const stw_devices *devices, stw_warnings *warnings)
+{
+    tally found = {0};
+
+    STW_EACH (device, devices->inventory.devices) {
+        if (!evicts(device) || stw_is_copy(&devices->inventory, device) ||
+            !stw_is_in_use(&devices->holdings, device, STW_NONE))
+            continue;
+        if (!found.count++)
+            found.example = stw_format(arena, "%s/%s", device->pool->pool->name, device->row->name);
+    }
+    if (found.count)
+        STW_PUSH(arena, *warnings,
+                 stw_word_warning(arena, found.count, found.example, "device", "in use with a NoExecute taint",
+                                  "no room is kept for the pods that it evicts"));
+}
+
 void stw_warn_of_devices(stw_arena *arena, const stw_snapshot *snapshot, bool has_scores, stw_warnings *warnings)
 {
     const stw_census *census = snapshot->census;
@@ -89,6 +114,7 @@ void stw_warn_of_devices(stw_arena *arena, const stw_snapshot *snapshot, bool ha
          "such a pod is neither placed nor moved");
     warn(arena, warnings, has_scores ? found.with_alternatives : (tally){0}, "with firstAvailable in a claim",
          "the scheduler's preference for nodes with an earlier alternative is not simulated");
+    warn_of_evictions(arena, snapshot->devices, warnings);
     if (snapshot->devices->daemon_with_remote_devices)
         warn(arena, warnings, (tally){1, snapshot->devices->daemon_with_remote_devices},
              "of a DaemonSet that claims devices which nodes share",

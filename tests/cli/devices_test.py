@@ -232,6 +232,18 @@ class Doubts(unittest.TestCase):
         self.assertEqual(fit["classes"][0]["nodes"], [])
         self.assertIn("1 DeviceTaintRule that selects by class or CEL (r)", " ".join(fit["warnings"]))
 
+    def test_what_is_not_simulated_draws_a_warning(self):
+        taint = {"key": "broken", "effect": "NoExecute"}
+        rule = resource("DeviceTaintRule", "r", {"deviceSelector": {"pool": "a1"}, "taint": taint})
+        either = {"requests": [{"name": "any", "firstAvailable": [{"name": "one", "deviceClassName": "gpu"}]}]}
+        agent = claiming("agent", on="a1", holds=[0], pool="fabric", owner="DaemonSet/agent")
+        for objects, words in (
+            ([rule, *claiming("web", on="a1", holds=[1])], "1 device in use with a NoExecute taint (a1/gpu-1)"),
+            (claiming("web", either), "1 pod with firstAvailable in a claim (default/web)"),
+            ([network_pool(1), *agent], "claims devices which nodes share (default/agent)"),
+        ):
+            self.assertIn(words, " ".join(answer("plan", [GPU_CLASS, group(), *gpu_node("a1"), *objects])["warnings"]))
+
     def test_a_dump_that_lacks_a_kind_draws_a_warning(self):
         user, claim = claiming("web")
         for objects, lacking in (([user], "ResourceClaim"), ([GPU_CLASS, user, claim], "ResourceSlice")):
