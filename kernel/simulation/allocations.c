@@ -50,7 +50,7 @@ void stw_allocate_devices(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
 
     if (!wants || wants->fault)
         return;
-    stw_abandon_devices(sim, pod);
+    let_go(sim, pod, DEVICES_ABANDONED);
     stw_start_search_on(&search, sim, node);
     if (stw_serve_wants(&search, wants) != STW_ALLOCATED)
         return;
@@ -71,12 +71,6 @@ void stw_free_devices(stw_simulation *sim, stw_pod_id pod)
         STW_EACH (want, class->wants->list)
             if (want->shared && !want->shared->is_pinned && !sim->holdings.users.items[want->shared->number])
                 let_go(sim, stw_holder_of_claim(&sim->holdings, want->shared->number), DEVICES_FREED);
-}
-
-void stw_abandon_devices(stw_simulation *sim, stw_pod_id pod)
-{
-    if (sim->snapshot->devices)
-        let_go(sim, pod, DEVICES_ABANDONED);
 }
 
 void stw_undo_allocation(stw_simulation *sim, stw_change change)

@@ -60,17 +60,15 @@ void stw_unbind(stw_simulation *sim, stw_pod_id pod);
 /* Unbinds the pod, and frees its devices. */
 void stw_vacate(stw_simulation *sim, stw_pod_id pod);
 
+/* Starts a search for devices on a node, old or added. */
 void stw_start_search_on(stw_device_search *search, const stw_simulation *sim, stw_node_id node);
 
-/* Allocates the claims of a pod that fits the node. What its own claims still hold is abandoned. */
+/* Allocates the claims of a pod that fits the node. What its own claims still hold stays held for good. */
 void stw_allocate_devices(stw_simulation *sim, stw_pod_id pod, stw_node_id node);
 
 /* Frees the claims of a pod that is on no node: its own, and the shared ones that no other pod uses. A daemon's outlast
  * any drain, and so do an expendable pod's. */
 void stw_free_devices(stw_simulation *sim, stw_pod_id pod);
-
-/* Leaves the devices of the pod's own claims held for good, as a pod does that is stuck terminating. */
-void stw_abandon_devices(stw_simulation *sim, stw_pod_id pod);
 
 /* Sets aside the room that the pod holds, or gives it back, and changes nothing else. */
 void stw_hold_room(stw_simulation *sim, stw_pod_id pod, stw_node_id node);

@@ -85,8 +85,10 @@ static bool make_room_by_size(stw_draft *draft, stw_run *run, const stw_pod_ids 
     bool has_changed = small.count && make_room(draft, run, &small, draft->mending_stage);
 
     if (has_changed)
-        STW_EACH (spoiler, spoilers)
+        STW_EACH (spoiler, spoilers) {
             stw_release_room(run->sim, spoiler->pod, spoiler->node);
+            stw_free_devices(run->sim, spoiler->pod);
+        }
     return (bulky.count && make_room(draft, run, &bulky, STW_MOST_STAGES)) || has_changed;
 }
 
