@@ -32,7 +32,8 @@ static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_n
         STW_EACH_RESIDENT (pod, snapshot->census, node)
             if (stw_class_of(snapshot, pod)->is_expendable)
                 wanted += stw_demand_for(stw_class_of(snapshot, pod)->holds, need->resource);
-        if (wanted > sim->free[need->resource][node])
+        /* Their devices are held in any case. */
+        if (need->resource < snapshot->first_device_column && wanted > sim->free[need->resource][node])
             return STW_HELD_BY_EXPENDABLE;
     }
     return STW_FITS;

@@ -118,6 +118,11 @@ class Scheduling(unittest.TestCase):
             schedule = answer("schedule", [*cluster, *pending(1, priority=100)], status=None)
             self.assertEqual([each["victims"] for each in schedule["preemptions"]], victims)
 
+    def test_the_device_of_an_expendable_pod_counts_once(self):
+        cluster = [GPU_CLASS, *gpu_node("a1"), *claiming("low", on="a1", holds=[0], priority=-100)]
+        for count, left in ((1, []), (2, ["default/train-1"])):
+            self.assertEqual(stuck(exact("plan", [*cluster, *pending(count, preemptionPolicy="Never")])), left)
+
     def test_a_nominated_pod_keeps_its_devices_in_a_plan(self):
         nominee = claiming("first", status={"phase": "Pending", "nominatedNodeName": "a1"})
         plan = exact("plan", [GPU_CLASS, *gpu_node("a1", 1), *nominee, *pending(1)])
