@@ -1,10 +1,25 @@
 """What the tests on a control plane share: a stand-in for the kubelets, and objects that the API server accepts."""
 
+import os
 import threading
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from control_plane import Refused, path_of
-from support import budget, pod
+from control_plane import Refused, path_of, wait_for
+from support import ROOT, STOWAGE, budget, pod
+
+AS_STOWAGE = ("--as", "system:serviceaccount:stowage:stowage")
+
+
+def install_plugin(plane):
+    plane.environment["PATH"] = os.pathsep.join([str(ROOT / "tools"), str(Path(STOWAGE).parent), os.environ["PATH"]])
+
+
+def grant_shipped_role(plane):
+    plane.kubectl("apply", "-f", str(ROOT / "deploy"))
+    wait_for(
+        "the role", lambda: plane.kubectl("auth", "can-i", "list", "pods", *AS_STOWAGE, check=False).returncode == 0
+    )
 
 
 def pods_of(plane, namespace=None):

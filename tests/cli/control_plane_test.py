@@ -7,11 +7,10 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import groupby
-from pathlib import Path
 
 from control_plane import Refused, control_plane, missing_programs, wait_for
-from live_cluster import kubelet, pods_of, real_budget, workload
-from support import HOST, ROOT, STOWAGE, group, node, pod, skip
+from live_cluster import install_plugin, kubelet, pods_of, real_budget, workload
+from support import HOST, ROOT, group, node, pod, skip
 
 SERVICE_ACCOUNT = "system:serviceaccount:stowage:stowage"
 AUTOSCALER = "cluster-autoscaler.kubernetes.io/"
@@ -29,7 +28,7 @@ def setUpModule():
     os.environ["CONTROLLERS"] = "-garbage-collector-controller"  # so that a pod may outlive its controller
     plane = stack.enter_context(control_plane())
     stack.enter_context(kubelet(plane))
-    plane.environment["PATH"] = os.pathsep.join([str(ROOT / "tools"), str(Path(STOWAGE).parent), os.environ["PATH"]])
+    install_plugin(plane)
     plane.kubectl("apply", "--warnings-as-errors", "-f", str(ROOT / "deploy"))
     may_list = ("auth", "can-i", "list", "pods", "--as", SERVICE_ACCOUNT)
     wait_for("the role", lambda: plane.kubectl(*may_list, check=False).returncode == 0)

@@ -1,19 +1,16 @@
 """Plans for resource claims, carried out under the real scheduler."""
 
 import json
-import os
 import unittest
 from collections import Counter
 from contextlib import ExitStack
-from pathlib import Path
 
 from control_plane import control_plane, missing_programs, path_of, wait_for
 from device_clusters import GPU_CLASS, asking, from_template, gpu_node, request
 from device_objects import claim_template
-from live_cluster import kubelet, pods_of, workload
-from support import EXACT, HOST, ROOT, STOWAGE, as_lines, group, run, skip
+from live_cluster import AS_STOWAGE, grant_shipped_role, install_plugin, kubelet, pods_of, workload
+from support import EXACT, HOST, as_lines, group, run, skip
 
-AS_STOWAGE = ("--as", "system:serviceaccount:stowage:stowage")
 MODEL = "device.attributes['gpu.example.com'].model"
 GPUS = 4
 MODELS = {"a": "a100", "h": "h100"}  # by group
@@ -34,14 +31,11 @@ def setUpModule():
     unittest.addModuleCleanup(stack.close)
     plane = stack.enter_context(control_plane())
     stack.enter_context(kubelet(plane))
-    plane.environment["PATH"] = os.pathsep.join([str(ROOT / "tools"), str(Path(STOWAGE).parent), os.environ["PATH"]])
-    plane.kubectl("apply", "-f", str(ROOT / "deploy"))
+    install_plugin(plane)
+    grant_shipped_role(plane)
     plane.create_namespaces(["ml"])
     plane.create_all([GPU_CLASS, *(claim_template(f"ml/{name}", asks) for name, asks in ASKS.items())])
     (plane.directory / "groups.json").write_bytes(as_lines(GROUPS))
-    wait_for(
-        "the role", lambda: plane.kubectl("auth", "can-i", "list", "pods", *AS_STOWAGE, check=False).returncode == 0
-    )
 
 
 def add_node(name, pool):

@@ -1,17 +1,15 @@
 """NodePools on a real API server, read through the plugin with no more rights than the shipped role gives."""
 
 import json
-import os
 import unittest
 from contextlib import ExitStack
-from pathlib import Path
 
-from control_plane import control_plane, missing_programs, path_of, wait_for
+from control_plane import control_plane, missing_programs, path_of
 from karpenter_objects import instance_type, node_pool, pool_node
+from live_cluster import AS_STOWAGE, grant_shipped_role, install_plugin
 from running import Running
-from support import ROOT, STOWAGE, as_lines, pod, skip
+from support import as_lines, pod, skip
 
-AS_STOWAGE = ("--as", "system:serviceaccount:stowage:stowage")
 CONFIG_MAPS = ("cluster-autoscaler-status", "cluster-autoscaler-priority-expander", "cluster-autoscaler-other")
 plane = warnings_without_definitions = None
 
@@ -49,11 +47,8 @@ def setUpModule():
     stack = ExitStack()
     unittest.addModuleCleanup(stack.close)
     plane = stack.enter_context(control_plane())
-    plane.environment["PATH"] = os.pathsep.join([str(ROOT / "tools"), str(Path(STOWAGE).parent), os.environ["PATH"]])
-    plane.kubectl("apply", "-f", str(ROOT / "deploy"))
-    wait_for(
-        "the role", lambda: plane.kubectl("auth", "can-i", "list", "pods", *AS_STOWAGE, check=False).returncode == 0
-    )
+    install_plugin(plane)
+    grant_shipped_role(plane)
     create(*pool_node("n1", "small")[:1])
     warnings_without_definitions = plane.kubectl("stowage", "fit", *AS_STOWAGE).stderr
 

@@ -1,16 +1,14 @@
 """Generated scripts against a real API server, controller manager and scheduler, which this test starts on loopback."""
 
 import json
-import os
 import subprocess
 import time
 import unittest
 from contextlib import ExitStack
-from pathlib import Path
 
 from control_plane import control_plane, missing_programs, path_of, wait_for
-from live_cluster import kubelet, pods_of, real_budget, workload
-from support import ROOT, STOWAGE, group, node, pod, skip
+from live_cluster import install_plugin, kubelet, pods_of, real_budget, workload
+from support import group, node, pod, skip
 
 # A machine registers under a name of its own, and with the not-ready taint that admission gives it.
 CLOUD = """
@@ -33,7 +31,7 @@ def setUpModule():
     unittest.addModuleCleanup(stack.close)
     plane = stack.enter_context(control_plane())
     stack.enter_context(kubelet(plane))
-    plane.environment["PATH"] = os.pathsep.join([str(ROOT / "tools"), str(Path(STOWAGE).parent), os.environ["PATH"]])
+    install_plugin(plane)
     (plane.directory / "cloud.sh").write_text(CLOUD)
 
 
