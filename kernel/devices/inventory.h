@@ -64,6 +64,12 @@ stw_inventory stw_take_inventory(const stw_census *census, stw_node_index *index
 /* The device that an allocation names, or STW_NONE. */
 stw_device_id stw_device_of_result(const stw_inventory *inventory, const stw_device_result *result);
 
+/* Whether the counter at this index is the last of its set. */
+static inline bool stw_ends_counter_set(const stw_pool_record *pool, size_t index)
+{
+    return index + 1 == pool->counters.count || pool->counters.items[index + 1].set != pool->counters.items[index].set;
+}
+
 static inline bool stw_is_shareable(const stw_device_record *device)
 {
     return device->row->flags & STW_DEVICE_IS_SHAREABLE;

@@ -50,12 +50,10 @@ static const stw_node_set *failing_nodes(stw_builder *builder, const stw_wants *
 /* Else an earlier filter refuses the pod, and no search starts. */
 static bool is_large_enough(const stw_snapshot *snapshot, const stw_class *class, stw_node_id node)
 {
-    STW_EACH (need, class->asks->needs) {
-        const stw_node_set *excused = stw_left_to_devices(snapshot, need->resource);
-
-        if (need->amount > snapshot->allocatable[need->resource][node] && !(excused && stw_set_has(excused, node)))
+    STW_EACH (need, class->asks->needs)
+        if (need->amount > snapshot->allocatable[need->resource][node] &&
+            !stw_is_left_to_devices(snapshot, need->resource, node))
             return false;
-    }
     return true;
 }
 

@@ -4,5 +4,5 @@
 #include "kernel/scores/board.h"
 
 /* Makes the open places that take a pod of the class the board's candidates. Returns how many were tested one by one,
- * since the columns could not tell. */
+ * since the columns could not tell. A search for devices counts as several. */
 size_t stw_find_feasible(stw_board *board, const stw_class *class);

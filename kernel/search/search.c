@@ -135,11 +135,9 @@ static uint64_t survey_filter(const stw_simulation *sim, const stw_class *class,
     return nodes;
 }
 
-/* An error on one node ends kube-scheduler's attempt. */
-static void refuse_everywhere(const stw_simulation *sim, stw_survey *survey, stw_refusal error)
+void stw_clear_survey(const stw_simulation *sim, stw_survey *survey, size_t present)
 {
-    *survey = (stw_survey){survey->present, .lacking = survey->lacking, .fits = survey->fits};
-    survey->refused[error] = survey->present;
+    *survey = (stw_survey){present, .lacking = survey->lacking, .fits = survey->fits};
     memset(survey->lacking, 0, sim->snapshot->resources.count * sizeof *survey->lacking);
     memset(survey->fits, 0, stw_words_for(sim->node_count) * sizeof *survey->fits);
 }
@@ -157,8 +155,10 @@ void stw_survey_nodes(const stw_simulation *sim, const stw_class *class, stw_sur
         survey->fits[word] = nodes;
         survey->fitting += stw_count_bits(nodes);
     }
-    if (survey->refused[STW_DEVICE_SEARCH_FAILS])
-        refuse_everywhere(sim, survey, STW_DEVICE_SEARCH_FAILS);
+    if (survey->refused[STW_DEVICE_SEARCH_FAILS]) { /* an error on one node ends kube-scheduler's attempt */
+        stw_clear_survey(sim, survey, survey->present);
+        survey->refused[STW_DEVICE_SEARCH_FAILS] = survey->present;
+    }
 }
 
 static void bar(stw_search *search, const stw_node_set *zone)

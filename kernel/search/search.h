@@ -21,6 +21,9 @@ typedef struct {
     uint64_t *fits;                    /* a bit for each node */
 } stw_survey;
 
+/* Leaves a survey of so many nodes, of which none fits or refuses yet. */
+void stw_clear_survey(const stw_simulation *sim, stw_survey *survey, size_t present);
+
 /* Tries every node. The caller gives `lacking` and `fits` their room. */
 void stw_survey_nodes(const stw_simulation *sim, const stw_class *class, stw_survey *survey);
 

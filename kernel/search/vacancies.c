@@ -1,15 +1,5 @@
 #include "kernel/search/vacancies.h"
 
-/* A size is rounded down to so many significant bits. */
-#define PRECISION 4
-
-static int64_t roughly(int64_t amount)
-{
-    int dropped = 64 - __builtin_clzll((uint64_t)amount | 1) - PRECISION;
-
-    return dropped > 0 ? amount >> dropped << dropped : amount;
-}
-
 static uint64_t with_enough(const stw_simulation *sim, uint32_t resource, size_t word, int64_t amount)
 {
     return amount ? sim->snapshot->options.vectors->at_least(&sim->free[resource][64 * word], amount) : UINT64_MAX;
@@ -17,12 +7,12 @@ static uint64_t with_enough(const stw_simulation *sim, uint32_t resource, size_t
 
 const stw_vacant_word *stw_vacancies_for(const stw_vacancies *vacancies, const stw_demand *demand)
 {
-    return STW_MAP_GET(&vacancies->by_size, roughly(demand->cpu), roughly(demand->memory)).constant;
+    return STW_MAP_GET(&vacancies->by_size, stw_roughly(demand->cpu), stw_roughly(demand->memory)).constant;
 }
 
 const stw_vacant_word *stw_note_vacancies(stw_vacancies *vacancies, const stw_simulation *sim, const stw_demand *demand)
 {
-    int64_t cpu = roughly(demand->cpu), memory = roughly(demand->memory);
+    int64_t cpu = stw_roughly(demand->cpu), memory = stw_roughly(demand->memory);
     stw_map_value *known = STW_MAP_AT(vacancies->arena, &vacancies->by_size, cpu, memory);
 
     if (known->constant)

@@ -22,3 +22,11 @@ const stw_vacant_word *stw_vacancies_for(const stw_vacancies *vacancies, const s
 /* The same, but a size that is new is noted as the simulation stands now. */
 const stw_vacant_word *stw_note_vacancies(stw_vacancies *vacancies, const stw_simulation *sim,
                                           const stw_demand *demand);
+
+/* An amount, rounded down to four significant bits. Demands that agree so far share what is known of the full nodes. */
+static inline int64_t stw_roughly(int64_t amount)
+{
+    int dropped = 64 - __builtin_clzll((uint64_t)amount | 1) - 4;
+
+    return dropped > 0 ? amount >> dropped << dropped : amount;
+}

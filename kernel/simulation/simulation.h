@@ -113,9 +113,8 @@ static inline bool stw_has_room(const stw_simulation *sim, const stw_demand *dem
 /* Whether NodeResourcesFit finds too little of this on the node. */
 static inline bool stw_lacks(const stw_simulation *sim, const stw_need *need, stw_node_id node)
 {
-    const stw_node_set *excused = stw_left_to_devices(sim->snapshot, need->resource);
-
-    return need->amount > sim->free[need->resource][node] && !(excused && stw_set_has(excused, sim->models[node]));
+    return need->amount > sim->free[need->resource][node] &&
+           !stw_is_left_to_devices(sim->snapshot, need->resource, sim->models[node]);
 }
 
 /* The template of an added node, as an index. */

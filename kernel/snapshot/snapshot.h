@@ -141,6 +141,13 @@ static inline const stw_node_set *stw_left_to_devices(const stw_snapshot *snapsh
     return snapshot->devices ? snapshot->devices->delegating[resource] : NULL;
 }
 
+static inline bool stw_is_left_to_devices(const stw_snapshot *snapshot, uint32_t resource, stw_model_id model)
+{
+    const stw_node_set *models = stw_left_to_devices(snapshot, resource);
+
+    return models && stw_set_has(models, model);
+}
+
 /* STW_NONE if no pod asks for the resource. */
 static inline uint32_t stw_column_of(const stw_snapshot *snapshot, stw_str resource)
 {

@@ -107,7 +107,7 @@ static void bind_at_once(stw_claim_desk *desk, stw_pvc *claim)
 const char *stw_admit_claim(stw_claim_desk *desk, stw_pvc claim)
 {
     const stw_api_server *server = desk->server;
-    stw_str namespace_name = stw_intern(server->state->interner, claim.key, strcspn(claim.key, "/"));
+    stw_str namespace_name = stw_namespace_of(server->state, claim.key);
     const char *why = stw_why_claim_is_out_of_range(server, namespace_name, claim.terms.size);
 
     if (!claim.terms.storage_class && !claim.volume)

@@ -102,7 +102,7 @@ stw_charges stw_charges_of_claim(const stw_ledger *ledger, stw_str namespace_nam
 
 stw_charges stw_charges_of_device_claim(const stw_ledger *ledger, const stw_resource_claim *claim)
 {
-    stw_str namespace_name = stw_intern(ledger->state->interner, claim->key, strcspn(claim->key, "/"));
+    stw_str namespace_name = stw_namespace_of(ledger->state, claim->key);
     stw_charges charges = {0};
 
     EACH_LINE_OF (index, ledger, namespace_name) {
@@ -141,10 +141,7 @@ static void count_state(stw_ledger *ledger, const stw_state *state, stw_time now
     STW_EACH_ROW (stw_pod, pod, state, STW_PODS)
         count(ledger, *stw_charges_of_pod(ledger, pod->shape, pod->details), has_ended(pod, now));
     STW_EACH_ROW (stw_pvc, claim, state, STW_PVCS)
-        count(ledger,
-              stw_charges_of_claim(ledger, stw_intern(state->interner, claim->key, strcspn(claim->key, "/")),
-                                   &claim->terms),
-              false);
+        count(ledger, stw_charges_of_claim(ledger, stw_namespace_of(state, claim->key), &claim->terms), false);
     STW_EACH_ROW (stw_resource_claim, claim, state, STW_RESOURCE_CLAIMS)
         if (!claim->owner_uid) /* else its pod has paid */
             count(ledger, stw_charges_of_device_claim(ledger, claim), false);

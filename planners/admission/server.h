@@ -17,6 +17,12 @@ static inline stw_str stw_named(const stw_api_server *server, const char *text)
     return stw_intern_text(server->state->interner, text);
 }
 
+/* Of a key "namespace/name". */
+static inline stw_str stw_namespace_of(const stw_state *state, stw_str key)
+{
+    return stw_intern(state->interner, key, strcspn(key, "/"));
+}
+
 /* Adds a warning, unless it is there. */
 void stw_caution(const stw_api_server *server, const char *format, ...) STW_PRINTF(2);
 

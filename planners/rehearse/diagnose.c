@@ -16,9 +16,7 @@ static void survey_one_by_one(stw_scheduler *scheduler, stw_pod_id pod, stw_surv
 {
     stw_simulation *sim = scheduler->sim;
 
-    *survey = (stw_survey){.present = sim->node_count, .lacking = survey->lacking, .fits = survey->fits};
-    memset(survey->lacking, 0, sim->snapshot->resources.count * sizeof *survey->lacking);
-    memset(survey->fits, 0, stw_words_for(sim->node_count) * sizeof *survey->fits);
+    stw_clear_survey(sim, survey, sim->node_count);
     for (stw_node_id node = 0; node < sim->node_count; node++) {
         stw_node_trial trial = stw_start_node_trial(sim, &scheduler->nominees, pod, node);
         stw_refusal refusal = stw_refusal_on_trial(&trial);

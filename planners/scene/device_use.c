@@ -9,10 +9,8 @@ typedef struct {
     bool has_strays; /* devices that are held by claims of no pod here */
 } gauge;
 
-static bool has_picked(const stw_holdings *holdings, stw_holder holder, stw_device_id device)
+static bool has_picked(const stw_holdings *holdings, const stw_allocation *allocation, stw_device_id device)
 {
-    const stw_allocation *allocation = stw_allocation_of(holdings, holder);
-
     if (allocation)
         STW_EACH_PICK (pick, holdings, allocation)
             if (pick->device == device && pick->hold != STW_HOLDS_NOTHING)
@@ -26,10 +24,9 @@ static bool is_held_by(const stw_simulation *sim, stw_pod_id pod, stw_device_id 
 
     if (class->shares_claims)
         STW_EACH (want, class->wants->list)
-            if (want->shared &&
-                has_picked(&sim->holdings, stw_holder_of_claim(&sim->holdings, want->shared->number), device))
+            if (has_picked(&sim->holdings, stw_shared_allocation(&sim->holdings, want), device))
                 return true;
-    return has_picked(&sim->holdings, pod, device);
+    return has_picked(&sim->holdings, stw_allocation_of(&sim->holdings, pod), device);
 }
 
 static const stw_device_record *device_at(const gauge *it, stw_device_id id)
@@ -67,7 +64,6 @@ static double share_of_counter(const gauge *it, uint32_t counter)
 /* The mean over its parts. Each device with no counters is one, and so is each counter set, by its fullest counter. */
 static double share_of_pool(gauge it)
 {
-    const stw_device_counter *counters = it.pool->counters.items;
     double sum = 0, parts = 0, fullest = 0;
 
     for (stw_device_id id = it.pool->first; id < it.pool->end; id++) {
@@ -81,7 +77,7 @@ static double share_of_pool(gauge it)
     }
     for (uint32_t counter = 0; it.pool->first < it.pool->end && counter < it.pool->counters.count; counter++) {
         fullest = fmax(fullest, share_of_counter(&it, counter));
-        if (counter + 1 == it.pool->counters.count || counters[counter + 1].set != counters[counter].set) {
+        if (stw_ends_counter_set(it.pool, counter)) {
             sum += fullest;
             parts++;
             fullest = 0;

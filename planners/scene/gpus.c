@@ -22,7 +22,6 @@ stw_gpu_counter stw_start_counting_gpus(stw_arena *arena, const stw_snapshot *sn
 
 static void count_pool(const stw_holdings *holdings, const stw_pool_record *pool, stw_gpu_count *count)
 {
-    const stw_device_counter *counters = pool->counters.items;
     bool is_free = true;
 
     for (stw_device_id id = pool->first; id < pool->end; id++) {
@@ -33,7 +32,7 @@ static void count_pool(const stw_holdings *holdings, const stw_pool_record *pool
     }
     for (size_t index = 0; index < pool->counters.count; index++) {
         is_free &= !holdings->cells.items[pool->cell + STW_FIRST_COUNTER_CELL + index];
-        if (index + 1 == pool->counters.count || counters[index + 1].set != counters[index].set) {
+        if (stw_ends_counter_set(pool, index)) {
             count->total++;
             count->free += is_free && pool->is_usable;
             is_free = true;

@@ -2,9 +2,6 @@
 
 #include "planners/up/settle.h"
 
-/* Demands that agree in so many leading bits share what is known of the full words. */
-#define ROUGH_BITS 4
-
 typedef struct {
     stw_class stand_in; /* it fits wherever a pod that shares this record could */
     stw_demand demand;
@@ -34,13 +31,6 @@ static bool stays_full(stw_finder *finder, size_t word)
     return 64 * (word + 1) <= course->sim->node_count && *last_filled_in(finder, word) != finder->trial;
 }
 
-static int64_t rounded_down(int64_t amount)
-{
-    int dropped = STW_MAX(64 - __builtin_clzll((uint64_t)amount) - ROUGH_BITS, 0);
-
-    return amount >> dropped << dropped;
-}
-
 static record *rough_record(stw_finder *finder, const stw_class *class)
 {
     stw_arena *arena = finder->course->arena;
@@ -48,9 +38,9 @@ static record *rough_record(stw_finder *finder, const stw_class *class)
     STW_LIST(int64_t) key = {0};
 
     STW_EACH (need, class->asks->needs) {
-        STW_PUSH(arena, made->demand.needs, (stw_need){need->resource, rounded_down(need->amount)});
+        STW_PUSH(arena, made->demand.needs, (stw_need){need->resource, stw_roughly(need->amount)});
         STW_PUSH(arena, key, need->resource);
-        STW_PUSH(arena, key, rounded_down(need->amount));
+        STW_PUSH(arena, key, stw_roughly(need->amount));
     }
     made->stand_in = stw_without_constraints(class);
     made->stand_in.asks = &made->demand;

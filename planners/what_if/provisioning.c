@@ -90,7 +90,6 @@ static void add_set(stw_claim_desk *desk, const stw_provisioning_request *reques
     for (int64_t index = 0; index < set->count; index++) {
         stw_pod pod = stw_replica_numbered(&replicator, index);
 
-        pod.key = name_of_pod(server, replicator.workload.key, index);
         stw_state_put(server->state, STW_PODS, &pod);
     }
 }
