@@ -1,0 +1,37 @@
+/* Removing nodes. */
+#pragma once
+
+/* --consolidate then tries other sets of nodes, each one node away from the best, within this much more work. */
+#define STW_EXCHANGE_EFFORT 6000
+
+/* A strategy copies all pods, so in scale-down this many that stay count as one that moves. Less runs fewer. */
+#define STW_PODS_COPIED_PER_MOVE 8
+
+/* Nodes are ranked by what their pods hold, plus this share of their free room. More keeps roomy nodes to take the
+ * pods, and moves more pods. */
+#define STW_FREE_ROOM_BURDEN 0.5
+
+/* The share of each node that stays which packing is expected to waste: in the first strategy, and on average in the
+ * cautious ones. More chooses fewer nodes to remove, of which more can really go. */
+#define STW_WASTE_MARGIN 0.01
+#define STW_CAUTIOUS_WASTE_MARGIN 0.08
+
+/* The sets of nodes that pods are confined to are learnt from so many candidates. More misses fewer, and is slower. */
+#define STW_REGION_SAMPLE 4096
+
+/* The `size_bias` of stw_pack_order where no node may be added. More seats large pods while there is room for them,
+ * and fills each node less tightly. */
+#define STW_EVACUATION_SIZE_BIAS 3
+
+/* A node's pods are moved in the least so many orders, and in up to the most while their moves stay within the effort.
+ * More orders remove more nodes, and make each one that cannot go dearer to try. */
+#define STW_LEAST_DRAIN_ATTEMPTS 2
+#define STW_MOST_DRAIN_ATTEMPTS 8
+#define STW_DRAIN_EFFORT 64
+
+/* A moved pod goes to the best of the first so many nodes that take it. More packs better, and searches longer. */
+#define STW_HOSTS_COMPARED 24
+
+/* By strategy, the share of the ideal mix of offerings that --consolidate fills with nodes that are there already. More
+ * moves fewer pods, and less comes closer to the ideal. The second strategy only shrinks. */
+#define STW_KEPT_SHARES 0.8, 0, 0.65, 1, 0, 0.4
