@@ -26,7 +26,7 @@ tidy() {
 # A file may include from its own folder and from those before it. The program and the examples know only stowage.h.
 readonly layer_order=(
   kernel/{base,state,cel,index,devices,snapshot,simulation,filters,search,scores,scheduler}
-  planners/{policy.h,tuning,tuning.h,documents,reasons,admission,scene,what_if,course,binpack,up,down}
+  planners/{policy.h,tuning,tuning.h,documents,reasons,admission,scene,what_if,course,binpack,improve,up,down}
   planners/{rehearse,repair,play,answers,verify,explain}
   io/{bytes,syntax,objects,packed,read,write}
   api
