@@ -33,7 +33,7 @@ typedef struct {
 
     stw_output_format format;
     stw_color_choice color;
-    bool verbose, stats;
+    bool verbose, stats, share_reasons;
     unsigned fail_on; /* a bit for each stw_fail_condition */
 
     /* What if, as typed. */
