@@ -23,13 +23,22 @@ from harness.costs import Cost, cost_of, cost_tables
 from harness.inputs import Inputs
 from harness.jobs import Job, suites
 from harness.measure import Result, measure, peer_seconds
+from harness.properties import PROPERTIES, Judgement, Trial, judge, offenders, property_table
 from harness.tables import growth_tables, replace_section, time_tables
 
 BENCH = Path(__file__).resolve().parent
 
 
 def numbers(text: str) -> list[int]:
-    return [int(number) for number in text.split(",")]
+    """Such as 1,5,10-12."""
+    spans = [[int(end) for end in span.split("-")] for span in text.split(",")]
+    if not all(len(span) <= 2 and span[0] <= span[-1] for span in spans):
+        raise ValueError(text)
+    return [number for span in spans for number in range(span[0], span[-1] + 1)]
+
+
+def names(text: str) -> list[str]:
+    return text.split(",")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -44,6 +53,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--growth", type=numbers, default="500,5000,50000", help="the same")
     add("--seed", type=int, default=1, help="of the workloads")
     add("--other-seeds", type=numbers, default="6,7,8,9,10", help="for `costs`; the planners were tuned on 1 to 5")
+    add("--mix-seeds", type=numbers, default="101-200", help="for `mix`; the planners were tuned on 1 to 100")
+    add("--properties", type=names, default=",".join(PROPERTIES), help="those that `mix` judges")
+    add("--offenders", action="store_true", help="list the seeds of `mix` that break a property, with their figures")
+    add("--unverified", action="store_true", help="take the plans for `mix` as legal, which is quicker")
     add("--trace", type=Path, metavar="FOLDER", help="the production trace; without it, that workload is left out")
     add("--runs", type=int, default=7, help="a time is the median of so many")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="to compare with one")
@@ -54,6 +67,8 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if unknown := set(options.suites) - {"all", *suites(0, [], [])}:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    if unknown := set(options.properties) - set(PROPERTIES):
+        parser.error(f"no such property: {', '.join(sorted(unknown))}")
     if not all("=" in peer for peer in options.peer):
         parser.error("--peer takes NAME=COMMAND")
     if missing := [name for name in ("hyperfine", "time", options.stowage) if not shutil.which(name)]:
@@ -100,6 +115,12 @@ def main() -> int:
         sys.stderr.writelines(line for cost in costs for line in cost.violations)
         return costs
 
+    def judgement_of(job: Job, seed: int) -> Judgement:
+        trial = Trial(options.stowage, inputs._replace(seed=seed).objects(job))
+        judgement = judge(trial, seed, options.properties, verifies=not options.unverified)
+        sys.stderr.writelines(f"seed {seed}: {line}" for line in judgement.violations)
+        return judgement
+
     all_legal, main_results = True, []
     for name, jobs in suites(options.nodes, options.sizes, options.growth).items():
         wanted = [
@@ -111,6 +132,12 @@ def main() -> int:
             costs = [(costs_of(job._replace(placement="scheduler")), costs_of(job)) for job in wanted]
             all_legal &= not any(cost.violations for rehearsed, exact in costs for cost in (*rehearsed, *exact))
             text = cost_tables(costs)
+        elif name == "mix":
+            judgements = [judgement_of(wanted[0], seed) for seed in options.mix_seeds]
+            all_legal &= not any(each.violations for each in judgements)
+            text = property_table(judgements, options.properties)
+            if options.offenders:
+                print(offenders(judgements))
         else:
             results = list(results_of(wanted, name == "growth"))
             main_results += results if name == "main" else []
@@ -124,7 +151,7 @@ def main() -> int:
                 points = results + [result for result in main_results if result.job.title in titles]
                 (options.docs / "sizes.svg").write_text(chart(points))
                 text = f"![Planning time against cluster size](sizes.svg)\n\n{text}"
-            replace_section(options.docs / ("packing.md" if name == "costs" else "performance.md"), name, text)
+            replace_section(options.docs / ("packing.md" if name in ("costs", "mix") else "performance.md"), name, text)
     return 0 if all_legal else 1
 
 

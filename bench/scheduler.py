@@ -10,31 +10,16 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
-from copy import deepcopy
 from pathlib import Path
 
-from workloads.objects import HOST, NOW, Object
+from harness.applying import new_nodes
+from workloads.objects import NOW, Object
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from control_plane import ControlPlane, control_plane, missing_programs, wait_for  # noqa: E402
 
 # Controllers are left out, since they would make and delete pods of their own.
 KINDS_IN_ORDER = ("StorageClass", "Node", "PersistentVolume", "PersistentVolumeClaim")
-
-
-def new_nodes(plan: Object, objects: list[Object]) -> Iterator[Object]:
-    """The plan's new nodes, and their daemon pods."""
-    templates = {each["metadata"]["name"]: each["spec"]["template"] for each in objects if each["kind"] == "NodeGroup"}
-    daemon_sets = [each for each in objects if each["kind"] == "DaemonSet"]
-    for entry in plan["newNodes"]:
-        name, node = entry["name"], deepcopy(templates[entry["group"]])
-        node["metadata"] = {"name": name, "labels": node["metadata"]["labels"] | {HOST: name}}
-        yield {"apiVersion": "v1", "kind": "Node", **node}
-        for each in daemon_sets:
-            metadata = {"name": f"{each['metadata']['name']}-{name}", "namespace": each["metadata"]["namespace"]}
-            spec = each["spec"]["template"]["spec"] | {"nodeName": name}
-            yield {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
 
 
 def without_references(obj: Object) -> Object:

@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from workloads.objects import Object
+
 from .jobs import Job
 
 WORKLOAD = Path(__file__).resolve().parent.parent / "workload.py"
@@ -27,6 +29,10 @@ class Inputs(NamedTuple):
                 self._write(job, form, output)
             unfinished.rename(path)
         return path
+
+    def objects(self, job: Job) -> list[Object]:
+        with self.file(job, "lines").open() as lines:
+            return list(json.loads(f"[{','.join(lines)}]"))
 
     def _write(self, job: Job, form: str, output: IO[bytes]) -> None:
         flags = {"kubectl": ["--kubectl"], "json": ["--served"], "msgpack": ["--served"]}.get(form, [])

@@ -7,7 +7,7 @@ HURTFUL = (
     "distinct-shrink",
     "one-owner",
     "anti-affinity",
-    "host-spread",
+    "many-spreads",
     "budgets",
     "many-groups",
     "nothing-fits",
@@ -71,4 +71,5 @@ def suites(nodes: int, sizes: list[int], growth: list[int]) -> dict[str, list[Jo
             Job("shrink", nodes),
             Job("shrink", nodes, "plan --consolidate"),
         ],
+        "mix": [Job("mix", 0)],
     }

@@ -4,7 +4,8 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .objects import HOST, PODS_PER_NODE, ZONES, App, Group, Object, meta
+from .constraints import REQUIRED, spreads
+from .objects import HOST, PODS_PER_NODE, ZONES, App, Group, Object, list_price, meta
 from .scenarios import PLAIN, plain_cluster, plain_names
 
 
@@ -37,23 +38,17 @@ def anti_affinity(nodes: int, seed: int) -> Iterator[Object]:
     for index, hosts in half_idle(rng, nodes, 6, 0.2):
         rivals = {"key": "app", "operator": "In", "values": [f"app-{index}", f"app-{index + 1}"]}
         term = {"labelSelector": {"matchExpressions": [rivals]}, "topologyKey": HOST}
-        affinity = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+        affinity = {"podAntiAffinity": {REQUIRED: [term]}}
         yield from replace(small_app(rng, index), extra_spec={"affinity": affinity}).run_on(hosts)
 
 
-def host_spread(nodes: int, seed: int) -> Iterator[Object]:
+def many_spreads(nodes: int, seed: int) -> Iterator[Object]:
     """Every application spreads over the hosts, so each has as many domains as there are nodes."""
     rng = random.Random(seed)
     yield from plain_cluster(nodes, 2 * nodes)
     for index, hosts in half_idle(rng, nodes, 10, 0.2):
         app = small_app(rng, index)
-        spread = {
-            "maxSkew": 1,
-            "topologyKey": HOST,
-            "whenUnsatisfiable": "DoNotSchedule",
-            "labelSelector": app.selector(),
-        }
-        yield from replace(app, extra_spec={"topologySpreadConstraints": [spread]}).run_on(hosts)
+        yield from replace(app, extra_spec=spreads(app.name, {HOST: 1})).run_on(hosts)
 
 
 def budgets(nodes: int, seed: int) -> Iterator[Object]:
@@ -78,7 +73,7 @@ def many_groups(nodes: int, seed: int) -> Iterator[Object]:
     rng = random.Random(seed)
     for index in range(500):
         cores, gibibytes_each = rng.choice((4, 8, 16, 32, 48, 64)), rng.choice((2, 4, 8))
-        price = round(cores * (0.033 + 0.0045 * gibibytes_each) * rng.uniform(0.8, 1.2), 4)
+        price = round(list_price(cores, gibibytes_each) * rng.uniform(0.8, 1.2), 4)
         yield Group(f"type-{index}", cores * 990, cores * gibibytes_each * 950, price, zone=ZONES[index % 3]).object(
             nodes
         )

@@ -15,12 +15,17 @@ GPU = "nvidia.com/gpu"
 ZONES = ("zone-a", "zone-b", "zone-c")
 PODS_PER_NODE = 30
 MAX_PODS = 110
+UNLIMITED = 1_000_000  # as a group's greatest size
 
 
 def meta(name: str, namespace: str = "", kind: str = "", **rest: Any) -> Object:
     uid = str(uuid.uuid5(uuid.NAMESPACE_URL, f"{kind}/{namespace}/{name}"))
     scope = {"namespace": namespace} if namespace else {}
     return {"name": name, **scope, "uid": uid, "creationTimestamp": CREATED, **rest}
+
+
+def list_price(cores: int, gibibytes_each: int) -> float:
+    return cores * (0.033 + 0.0045 * gibibytes_each)
 
 
 @dataclass

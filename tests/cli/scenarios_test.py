@@ -19,7 +19,7 @@ OTHERS = (
     "distinct-shrink",
     "one-owner",
     "anti-affinity",
-    "host-spread",
+    "many-spreads",
     "budgets",
     "many-groups",
     "nothing-fits",

@@ -234,7 +234,7 @@ class RandomClusters(unittest.TestCase):
         ]
         self.assertIn("portable", usable)
         settings = [*(["--threads", count] for count in (1, 2, 5)), *(["--vectors", name] for name in usable)]
-        for name in ("grow", "distinct", "anti-affinity", "host-spread"):
+        for name in ("grow", "distinct", "anti-affinity", "many-spreads"):
             with self.subTest(name):
                 cluster = workload(name, 150)
                 question = ["schedule", "--seed=7", "--now", NOW, "-o", "json"]

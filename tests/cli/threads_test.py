@@ -15,7 +15,7 @@ QUESTIONS = {
     "shrink": [["plan"], ["plan", "--consolidate"], ["plan", "--consolidate", EXACT], ["drain", "--each"]],
     "distinct": [PLAN, ["fit"], ["fit", "--scores"]],
     "anti-affinity": [PLAN, ["survive", "--each", "node"]],
-    "host-spread": [PLAN, ["rollout", "--add", RELEASE]],
+    "many-spreads": [PLAN, ["rollout", "--add", RELEASE]],
     "budgets": [PLAN],
 }
 NODES = 150  # with fewer than 4,000 pods, most steps keep to one thread
