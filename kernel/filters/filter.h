@@ -101,6 +101,12 @@ void stw_note_anti_affinity(stw_builder *builder, const stw_class *class);
 /* The models that a volume's zone and region labels allow. */
 const stw_node_set *stw_nodes_in_zones(stw_builder *builder, const stw_label *labels);
 
+/* Whether the class may go anywhere for all its affinity says: no pod meets its terms yet, but it does itself. */
+bool stw_is_first_of_its_kind(const stw_simulation *sim, const stw_constraints *constraints);
+
+/* The greatest count with which a domain still takes a pod. It may be negative. */
+int64_t stw_most_before_skew(const stw_simulation *sim, const stw_spread_rule *rule);
+
 /* Whether one more pod in this domain would break the rule. */
 bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, uint32_t domain);
 

@@ -93,17 +93,26 @@ static void enlist(stw_builder *builder, stw_class *class)
     }
 }
 
+bool stw_is_first_of_its_kind(const stw_simulation *sim, const stw_constraints *constraints)
+{
+    if (!constraints->matches_own_affinity)
+        return false;
+    STW_EACH (counter, constraints->affinity_counters)
+        if (sim->counts.occupied[*counter])
+            return false;
+    return true;
+}
+
 static bool meets_affinity(const stw_simulation *sim, const stw_constraints *constraints, stw_node_id node)
 {
-    bool in_every_domain = true, first_of_its_kind = constraints->matches_own_affinity;
+    bool in_every_domain = true;
 
     STW_EACH (counter, constraints->affinity_counters) {
         if (stw_domain_of(sim, sim->snapshot->counters.items[*counter].topology, node) == STW_NONE)
             return false;
         in_every_domain &= stw_count_at(sim, *counter, node) > 0;
-        first_of_its_kind &= sim->counts.occupied[*counter] == 0;
     }
-    return in_every_domain || first_of_its_kind;
+    return in_every_domain || stw_is_first_of_its_kind(sim, constraints);
 }
 
 static stw_refusal test(const stw_simulation *sim, const stw_class *class, stw_node_id node)

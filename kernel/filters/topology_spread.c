@@ -113,15 +113,22 @@ static stw_traits prepare(stw_builder *builder, stw_class *class)
     return is_one_spread_over_zones(builder->snapshot, class->constraints) ? STW_PACKABLE : 0;
 }
 
-bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, uint32_t domain)
+int64_t stw_most_before_skew(const stw_simulation *sim, const stw_spread_rule *rule)
 {
     const stw_counts *counts = &sim->counts;
     uint32_t domains = counts->occupied[rule->nodes];
-    int64_t skew = (int64_t)stw_count_in_domain(counts, sim->snapshot, rule->pods, domain) + rule->counts_itself;
+    int64_t most = (int64_t)rule->max_skew - rule->counts_itself;
 
-    if (skew > rule->max_skew && counts->occupied[rule->pods] == domains && domains >= (uint32_t)rule->min_domains)
-        skew -= stw_lowest_count(counts, sim->snapshot, rule->pods);
-    return skew > rule->max_skew;
+    if (counts->occupied[rule->pods] == domains && domains >= (uint32_t)rule->min_domains)
+        most += stw_lowest_count(counts, sim->snapshot, rule->pods);
+    return most;
+}
+
+bool stw_is_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, uint32_t domain)
+{
+    int64_t count = stw_count_in_domain(&sim->counts, sim->snapshot, rule->pods, domain);
+
+    return count + rule->counts_itself > rule->max_skew && count > stw_most_before_skew(sim, rule);
 }
 
 bool stw_would_be_too_skewed(const stw_simulation *sim, const stw_spread_rule *rule, uint32_t domain, int64_t miscount)

@@ -62,9 +62,11 @@ static const stw_topology *topology_by(stw_node_index *index, trait by, stw_str 
     topology->values = STW_NEW(arena, const void *, index->model_count);
     topology->first_model = STW_NEW(arena, stw_model_id, index->model_count);
     topology->next_model = STW_NEW(arena, stw_model_id, index->model_count);
+    topology->is_complete = true;
     for (stw_model_id model = 0; model < index->model_count; model++) {
         const void *value = value_of(index->models[model], by, key);
 
+        topology->is_complete &= value != NULL;
         if (value)
             add_model(arena, topology, model, value);
     }

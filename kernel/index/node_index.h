@@ -17,6 +17,7 @@ typedef struct {
     stw_map domain_of_value;
     bool is_hostname; /* each new node is a domain of its own */
     bool is_shared;   /* some domain has several models */
+    bool is_complete; /* every model is in some domain */
 } stw_topology;
 
 typedef struct {

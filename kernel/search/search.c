@@ -51,17 +51,6 @@ stw_refusal stw_first_refusal(const stw_simulation *sim, const stw_class *class,
     return STW_FITS;
 }
 
-/* Those of a word's nodes whose model is in the set. A node of the census is its own model. */
-static inline uint64_t within(const stw_simulation *sim, const stw_node_set *set, size_t word, uint64_t nodes)
-{
-    if (64 * (word + 1) <= sim->snapshot->node_count)
-        return nodes & stw_set_word(set, word);
-    STW_EACH_BIT (node, nodes, 64 * word)
-        if (!stw_set_has(set, sim->models[node]))
-            nodes &= ~stw_bit(node);
-    return nodes;
-}
-
 static uint64_t with_enough(const stw_simulation *sim, const stw_need *need, size_t word)
 {
     return sim->snapshot->options.vectors->at_least(&sim->free[need->resource][64 * word], need->amount);
@@ -88,7 +77,7 @@ static uint64_t survey_room(const stw_simulation *sim, const stw_class *class, s
 
     STW_EACH (need, class->asks->needs) {
         const stw_node_set *excused = stw_left_to_devices(sim->snapshot, need->resource);
-        uint64_t enough = with_enough(sim, need, word) | (excused ? within(sim, excused, word, nodes) : 0);
+        uint64_t enough = with_enough(sim, need, word) | (excused ? stw_within(sim, excused, word, nodes) : 0);
 
         survey->lacking[need->resource] += stw_count_bits(nodes & ~enough);
         passing &= enough;
@@ -115,7 +104,7 @@ static uint64_t survey_filter(const stw_simulation *sim, const stw_class *class,
                               uint64_t nodes, stw_survey *survey)
 {
     if (class->static_verdicts->by_filter[filter]) {
-        uint64_t passing = within(sim, class->static_verdicts->by_filter[filter], word, nodes);
+        uint64_t passing = stw_within(sim, class->static_verdicts->by_filter[filter], word, nodes);
 
         survey->refused[stw_filters[filter]->refusal] += stw_count_bits(nodes & ~passing);
         return passing;
@@ -161,33 +150,6 @@ void stw_survey_nodes(const stw_simulation *sim, const stw_class *class, stw_sur
     }
 }
 
-static void bar(stw_search *search, const stw_node_set *zone)
-{
-    if (search->barred_count < STW_MOST_BARRED)
-        search->barred[search->barred_count++] = zone;
-}
-
-static void bar_zones(stw_search *search)
-{
-    const stw_simulation *sim = search->sim;
-    const stw_counter *counters = sim->snapshot->counters.items;
-
-    STW_EACH (rule, search->class->constraints->spreads) {
-        const stw_topology *topology = counters[rule->pods].topology;
-
-        for (uint32_t domain = 0; topology->sets && domain < topology->domain_count; domain++)
-            if (stw_is_too_skewed(sim, rule, domain))
-                bar(search, topology->sets[domain]);
-    }
-    STW_EACH (conflict, search->class->constraints->conflicts) {
-        const stw_topology *topology = counters[conflict->counter].topology;
-
-        for (uint32_t domain = 0; topology && topology->sets && domain < topology->domain_count; domain++)
-            if (stw_count_in_domain(&sim->counts, sim->snapshot, conflict->counter, domain))
-                bar(search, topology->sets[domain]);
-    }
-}
-
 /* A claim that the plan has bound may hold the pod to a single node. */
 static const stw_node_set *narrowest_bounds(const stw_simulation *sim, const stw_class *class)
 {
@@ -210,9 +172,8 @@ void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_c
     search->left = area;
     search->left.among = area.among ? area.among : sim->present;
     search->roomy = 0;
-    search->barred_count = 0;
-    if (area.first < area.end)
-        bar_zones(search);
+    if (!stw_make_sieve(&search->sieve, sim, class, area.first, area.end))
+        search->left.first = area.end;
 }
 
 static uint64_t candidates_in(const stw_search *search, size_t word)
@@ -254,11 +215,11 @@ static uint64_t roomy_in_next_word(stw_search *search)
     /* Sets are quick on the census's nodes and slow on added ones, so there the room goes first. */
     if (!of_census)
         nodes = with_room(sim, search->class->asks, word, nodes);
-    nodes = within(sim, search->class->reach, word, nodes);
+    nodes = stw_within(sim, search->class->reach, word, nodes);
     if (search->bounds != search->class->reach)
-        nodes = within(sim, search->bounds, word, nodes);
-    for (size_t index = 0; index < search->barred_count; index++)
-        nodes &= ~within(sim, search->barred[index], word, nodes);
+        nodes = stw_within(sim, search->bounds, word, nodes);
+    if (search->class->filters)
+        nodes = stw_sift(&search->sieve, sim, word, nodes);
     return of_census && nodes ? with_room(sim, search->class->asks, word, nodes) : nodes;
 }
 
@@ -270,7 +231,9 @@ stw_node_id stw_search_next(stw_search *search)
             if (passes_dynamic_filters(search->sim, search->class, (stw_node_id)node))
                 return (stw_node_id)node;
         }
-        skip_hopeless_words(search);
+        search->left.first = stw_skip_unlisted(&search->sieve, search->left.first);
+        if (search->left.first >= search->sieve.listed_end)
+            skip_hopeless_words(search);
         if (search->left.first >= search->left.end)
             return STW_NONE;
         search->roomy = roomy_in_next_word(search);

@@ -2,6 +2,7 @@
  * placeable class may be asked about. */
 #pragma once
 
+#include "kernel/search/sieve.h"
 #include "kernel/search/vacancies.h"
 
 /* A stand-in for the class that has only its reach, its requests and its local devices, and so fits wherever the real
@@ -26,10 +27,6 @@ void stw_clear_survey(const stw_simulation *sim, stw_survey *survey, size_t pres
 
 /* Tries every node. The caller gives `lacking` and `fits` their room. */
 void stw_survey_nodes(const stw_simulation *sim, const stw_class *class, stw_survey *survey);
-
-enum {
-    STW_MOST_BARRED = 16
-};
 
 /* For one word of 64 nodes: an upper bound on what any of those searched has free. */
 typedef struct {
@@ -63,8 +60,7 @@ typedef struct {
     const stw_node_set *bounds; /* its reach, or the few nodes of one of its volumes */
     stw_area left;
     uint64_t roomy; /* the nodes with room in the word last scanned that are yet to be tested */
-    size_t barred_count;
-    const stw_node_set *barred[STW_MOST_BARRED]; /* zones that spread or anti-affinity rule out */
+    stw_sieve sieve;
 } stw_search;
 
 void stw_search_start(stw_search *search, const stw_simulation *sim, const stw_class *class, stw_area area);

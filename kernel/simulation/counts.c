@@ -2,9 +2,32 @@
 
 #define LONGEST_ROLL 32
 
+/* A counter that keeps pods off is mapped if it may have more pods than this. Fewer cost a search less than a map costs
+ * each change. */
+#define MOST_PODS_UNMAPPED 128
+
 /* A sparse counter whose lowest count is read also has, under the domain LEVEL + n, the number of its domains whose
  * count is n. */
 #define LEVEL (UINT32_C(1) << 31)
+
+/* Only where each domain is one node. */
+static void map_if_over(stw_counter *counter, uint32_t most_pods)
+{
+    const stw_topology *topology = counter->topology;
+
+    counter->is_mapped |=
+        counter->most_pods > most_pods && (!topology || (topology->is_hostname && !topology->is_shared));
+}
+
+static void choose_maps(stw_counter *counters, const stw_constraints *constraints)
+{
+    STW_EACH (id, constraints->affinity_counters)
+        map_if_over(&counters[*id], LONGEST_ROLL);
+    STW_EACH (rule, constraints->spreads)
+        map_if_over(&counters[rule->pods], MOST_PODS_UNMAPPED);
+    STW_EACH (conflict, constraints->conflicts)
+        map_if_over(&counters[conflict->counter], MOST_PODS_UNMAPPED);
+}
 
 void stw_choose_counting(stw_snapshot *snapshot)
 {
@@ -15,6 +38,8 @@ void stw_choose_counting(stw_snapshot *snapshot)
     STW_EACH (class, snapshot->classes)
         STW_EACH (id, class->counted_in)
             counters[*id].most_pods = stw_add_most_pods(counters[*id].most_pods, class->most_pods);
+    STW_EACH (class, snapshot->classes)
+        choose_maps(counters, class->constraints);
     STW_EACH (counter, snapshot->counters) {
         if (counter->counting != STW_COUNTED_SPARSELY || counter->most_pods > LONGEST_ROLL)
             continue;
@@ -109,7 +134,7 @@ static void change_level(stw_arena *arena, stw_counts *counts, stw_counter_id id
 }
 
 void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id,
-                       uint32_t domain, int change)
+                       stw_node_id node, uint32_t domain, int change)
 {
     const stw_counter *counter = &snapshot->counters.items[id];
     int32_t after = change > 0;
@@ -130,6 +155,11 @@ void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot 
         break;
     }
     counts->occupied[id] += (uint32_t)((after != 0) - (after != change));
+
+    int32_t crossed = STW_MAX(after, after - change);
+
+    if (counter->is_mapped && (crossed == 1 || counter->is_lowest_read))
+        STW_MAP_AT(arena, &counts->maps, (uint64_t)id << 32 | node / 64, crossed)->number ^= stw_bit(node);
 }
 
 int32_t stw_sparse_count_in(const stw_counts *counts, stw_counter_id id, uint32_t domain)
@@ -180,5 +210,6 @@ stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw
     copy.rolls = STW_COPY(arena, counts->rolls, snapshot->roll_places);
     copy.occupied = STW_COPY(arena, counts->occupied, snapshot->counters.count);
     copy.sparse = STW_COPY(arena, counts->sparse, counts->sparse_capacity);
+    copy.maps.slots = counts->maps.count ? STW_COPY(arena, counts->maps.slots, counts->maps.capacity) : NULL;
     return copy;
 }

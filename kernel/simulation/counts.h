@@ -14,17 +14,19 @@ typedef struct {
     uint32_t *occupied; /* by counter: its domains whose count is not zero */
     stw_sparse_count *sparse;
     size_t sparse_count, sparse_capacity;
+    stw_map maps; /* see stw_nodes_counting */
 } stw_counts;
 
-/* Switches each sparse counter with few pods to a roll: a short list that has each pod's domain. */
+/* Switches each sparse counter with few pods to a roll: a short list that has each pod's domain. Maps the
+ * counters that would else leave a search many nodes to test in vain. */
 void stw_choose_counting(stw_snapshot *snapshot);
 
 void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot);
 stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw_snapshot *snapshot);
 
-/* `change` is 1 or -1. */
+/* `change` is 1 or -1, and `domain` is that of the node. */
 void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id,
-                       uint32_t domain, int change);
+                       stw_node_id node, uint32_t domain, int change);
 
 int32_t stw_sparse_count_in(const stw_counts *counts, stw_counter_id id, uint32_t domain);
 
@@ -56,3 +58,10 @@ static inline int32_t stw_count_in_domain(const stw_counts *counts, const stw_sn
 
 /* The lowest count that is not zero, of a counter marked `is_lowest_read`. Some domain must have one. */
 int32_t stw_lowest_count(const stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id);
+
+/* Of a word of 64 nodes, those on which a mapped counter has at least this count. That must be 1, or for a counter
+ * marked `is_lowest_read`, any positive number. */
+static inline uint64_t stw_nodes_counting(const stw_counts *counts, stw_counter_id id, int32_t least, size_t word)
+{
+    return STW_MAP_GET(&counts->maps, (uint64_t)id << 32 | word, least).number;
+}

@@ -14,7 +14,7 @@ static void count(stw_simulation *sim, stw_counter_id id, stw_node_id node, int 
     if (counter->heeds_cordons && node < sim->snapshot->node_count && stw_has_bit(sim->cordoned, node))
         return;
     if (domain != STW_NONE && (!counter->scope || stw_set_has(counter->scope, sim->models[node])))
-        stw_counts_change(sim->arena, &sim->counts, sim->snapshot, id, domain, change);
+        stw_counts_change(sim->arena, &sim->counts, sim->snapshot, id, node, domain, change);
 }
 
 /* Neither an amount nor a shortfall passes STW_GREATEST_AMOUNT, so this cannot wrap. */
