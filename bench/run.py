@@ -5,6 +5,7 @@ Exit status: 0 every plan was legal; 1 one was not; 2 bad usage, or a program fa
 """
 
 import argparse
+import math
 import os
 import platform
 import re
@@ -12,21 +13,21 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 from pathlib import Path
 
 from harness.baselines import baselines
 from harness.chart import chart
-from harness.costs import Cost, cost_of, cost_tables
+from harness.costs import Cost, cost_of, cost_tables, seed_table
 from harness.inputs import Inputs
-from harness.jobs import Job, suites
+from harness.jobs import PLACEMENTS, Job, suites
 from harness.measure import Result, measure, peer_seconds
-from harness.properties import PROPERTIES, Judgement, Trial, judge, offenders, property_table
-from harness.tables import growth_tables, replace_section, time_tables
+from harness.properties import PROPERTIES, Trial, judge, offenders, property_table
+from harness.tables import growth_tables, replace_section, shape_tables, time_tables
 
 BENCH = Path(__file__).resolve().parent
+SUITES = list(suites(0, [], [], []))
 
 
 def numbers(text: str) -> list[int]:
@@ -44,31 +45,36 @@ def names(text: str) -> list[str]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
-    add("suites", nargs="*", default=["main"], metavar="SUITE", help=f"any of {', '.join(suites(0, [], []))}, or all")
+    add("suites", nargs="*", default=["main"], metavar="SUITE", help=f"any of {', '.join(SUITES)}, or all")
     add("--stowage", default="build/stowage", metavar="PATH", help="the program")
     add("--work", type=Path, default="build/workloads", metavar="DIR", help="keeps the input files")
     add("--only", default="", metavar="REGEX", help="only the workloads whose title matches")
-    add("--nodes", type=int, default=1000, help="the size of all suites but `sizes` and `growth`; at least 100")
+    add("--nodes", type=int, default=1000, help="the size for suites that have none of their own; at least 100")
     add("--sizes", type=numbers, default="500,5000,50000,100000", help="the nodes for the suite of that name")
     add("--growth", type=numbers, default="500,5000,50000", help="the same")
+    add("--shapes", type=numbers, default="200,2000", help="the same")
     add("--seed", type=int, default=1, help="of the workloads")
     add("--other-seeds", type=numbers, default="6,7,8,9,10", help="for `costs`; the planners were tuned on 1 to 5")
+    add("--placement", choices=PLACEMENTS, help="only this one, in `shapes` and `costs`, which then lists each seed")
     add("--mix-seeds", type=numbers, default="101-200", help="for `mix`; the planners were tuned on 1 to 100")
     add("--properties", type=names, default=",".join(PROPERTIES), help="those that `mix` judges")
     add("--offenders", action="store_true", help="list the seeds of `mix` that break a property, with their figures")
-    add("--unverified", action="store_true", help="take the plans for `mix` as legal, which is quicker")
+    add("--unverified", action="store_true", help="take the plans of `mix` and `costs` as legal, which is quicker")
     add("--trace", type=Path, metavar="FOLDER", help="the production trace; without it, that workload is left out")
     add("--runs", type=int, default=7, help="a time is the median of so many")
+    add("--timeout", type=float, default=60, metavar="SECONDS", help="for one run in `shapes`")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="to compare with one")
     add("--peer", action="append", default=[], metavar="NAME=COMMAND", help="takes a file, and prints its seconds")
     add("--scheduler", action="store_true", help="the real kube-scheduler is a peer")
     add("--peer-nodes", type=int, default=1000, metavar="N", help="peers run on no larger cluster")
     add("--docs", type=Path, metavar="DIR", help="write the tables into the pages there, and the chart")
     options = parser.parse_args()
-    if unknown := set(options.suites) - {"all", *suites(0, [], [])}:
+    if unknown := set(options.suites) - {"all", *SUITES}:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     if unknown := set(options.properties) - set(PROPERTIES):
         parser.error(f"no such property: {', '.join(sorted(unknown))}")
+    if options.docs and (options.unverified or options.placement):
+        parser.error("--docs takes whole, verified tables: leave out --placement and --unverified")
     if not all("=" in peer for peer in options.peer):
         parser.error("--peer takes NAME=COMMAND")
     if missing := [name for name in ("hyperfine", "time", options.stowage) if not shutil.which(name)]:
@@ -81,78 +87,114 @@ def machine(threads: int) -> str:
     return f"Measured on {threads} threads of {model[1] if model else platform.machine()}.\n"
 
 
-def main() -> int:
-    options = parse_arguments()
-    inputs = Inputs(options.work, options.stowage, options.seed, options.trace)
-    peers = dict(peer.split("=", 1) for peer in options.peer)
-    if options.scheduler:
-        peers["kube-scheduler"] = shlex.join(
-            [sys.executable, str(BENCH / "scheduler.py"), "--stowage", options.stowage]
-        )
+class Runner:
+    """Runs suites. Each gives its tables, and tells `complain` of the plans that were not legal."""
 
-    @cache
-    def peers_on(job: Job) -> dict[str, float]:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.inputs = Inputs(options.work, options.stowage, options.seed, options.trace)
+        self.peers = dict(peer.split("=", 1) for peer in options.peer)
+        if options.scheduler:
+            command = [sys.executable, str(BENCH / "scheduler.py"), "--stowage", options.stowage]
+            self.peers["kube-scheduler"] = shlex.join(command)
+        self.peers_on = cache(self.time_peers)
+        self.results: dict[str, list[Result]] = {}  # by suite
+        self.all_legal = True
+
+    def complain(self, violations: list[str]) -> None:
+        sys.stderr.writelines(violations)
+        self.all_legal &= not violations
+
+    def time_peers(self, job: Job) -> dict[str, float]:
         times = {}
-        for name, command in peers.items() if job.nodes <= options.peer_nodes else ():
-            if seconds := peer_seconds(command, inputs.file(job, "lines")):
+        for name, command in self.peers.items() if job.nodes <= self.options.peer_nodes else ():
+            if seconds := peer_seconds(command, self.inputs.file(job, "lines")):
                 times[name] = seconds
         return times
 
-    def results_of(jobs: list[Job], is_growth: bool) -> Iterator[Result]:
-        for title, alike in groupby(jobs, lambda job: job.title):
-            print(f"measuring {title}", file=sys.stderr)
-            for result in measure(list(alike), inputs, options.threads, options.runs, with_gain=not is_growth):
-                if result.job.is_for_peers and not is_growth:
-                    result.peers = peers_on(result.job)
-                    result.baselines = baselines(result.job, options.seed, "seconds")
-                sys.stderr.writelines(result.violations)
-                yield result
+    def measured(self, jobs: list[Job], timeout: float = math.inf, with_gain: bool = False) -> list[Result]:
+        results = []
+        for (title, placement), alike in groupby(jobs, lambda job: (job.title, job.placement)):
+            print(f"measuring {title}, {placement}", file=sys.stderr)
+            results += measure(list(alike), self.inputs, self.options.threads, self.options.runs, timeout, with_gain)
+        self.complain([line for result in results for line in result.violations])
+        return results
 
-    def costs_of(job: Job) -> list[Cost]:
-        print(f"costing {job.title}, {job.placement}", file=sys.stderr)
-        seeds = [options.seed, *(options.other_seeds if job.workload != "trace" else ())]
-        costs = [cost_of(job, inputs._replace(seed=seed), options.threads) for seed in seeds]
-        sys.stderr.writelines(line for cost in costs for line in cost.violations)
+    def times(self, suite: str, jobs: list[Job]) -> str:
+        self.results[suite] = self.measured(jobs, with_gain=True)
+        for result in self.results[suite]:
+            if result.job.is_for_peers:
+                result.peers = self.peers_on(result.job)
+                result.baselines = baselines(result.job, self.options.seed, "seconds")
+        return time_tables(self.results[suite], self.options.threads)
+
+    def shapes(self, jobs: list[Job]) -> str:
+        wanted = [job for job in jobs if self.options.placement in (None, job.placement)]
+        return shape_tables(self.measured(wanted, self.options.timeout))
+
+    def costs_of(self, job: Job, placement: str) -> list[Cost]:
+        print(f"costing {job.title}, {placement}", file=sys.stderr)
+        options, job = self.options, job._replace(placement=placement)
+        has_seeds = job.workload != "trace" and job.nodes == options.nodes
+        judges = {"verifies": not options.unverified, "rehearses": not options.placement}
+        seeds = [options.seed, *(options.other_seeds if has_seeds else ())]
+        costs = [cost_of(job, self.inputs._replace(seed=seed), options.threads, **judges) for seed in seeds]
+        self.complain([line for cost in costs for line in cost.violations])
         return costs
 
-    def judgement_of(job: Job, seed: int) -> Judgement:
-        trial = Trial(options.stowage, inputs._replace(seed=seed).objects(job))
-        judgement = judge(trial, seed, options.properties, verifies=not options.unverified)
-        sys.stderr.writelines(f"seed {seed}: {line}" for line in judgement.violations)
-        return judgement
+    def costs(self, jobs: list[Job]) -> str:
+        if self.options.placement:
+            return seed_table([self.costs_of(job, self.options.placement) for job in jobs])
+        return cost_tables([(self.costs_of(job, "scheduler"), self.costs_of(job, "exact")) for job in jobs])
 
-    all_legal, main_results = True, []
-    for name, jobs in suites(options.nodes, options.sizes, options.growth).items():
+    def mix(self, job: Job) -> str:
+        options, judgements = self.options, []
+        for seed in options.mix_seeds:
+            trial = Trial(options.stowage, self.inputs._replace(seed=seed).objects(job))
+            judgements.append(judge(trial, seed, options.properties, verifies=not options.unverified))
+            self.complain([f"seed {seed}: {line}" for line in judgements[-1].violations])
+        if options.offenders:
+            print(offenders(judgements))
+        return property_table(judgements, options.properties)
+
+    def tables(self, suite: str, jobs: list[Job]) -> str:
+        match suite:
+            case "costs":
+                return self.costs(jobs)
+            case "mix":
+                return self.mix(*jobs)
+            case "growth":
+                text = growth_tables(self.measured(jobs))
+            case "shapes":
+                text = self.shapes(jobs)
+            case _:
+                text = self.times(suite, jobs)
+        return f"{text}\n{machine(self.options.threads)}"
+
+    def publish(self, suite: str, text: str, docs: Path) -> None:
+        if suite == "sizes":
+            titles = {result.job.title for result in self.results[suite]}
+            from_main = [result for result in self.results.get("main", []) if result.job.title in titles]
+            (docs / "sizes.svg").write_text(chart(self.results[suite] + from_main))
+            text = f"![Planning time against cluster size](sizes.svg)\n\n{text}"
+        replace_section(docs / ("packing.md" if suite in ("costs", "mix") else "performance.md"), suite, text)
+
+
+def main() -> int:
+    options = parse_arguments()
+    runner = Runner(options)
+    for suite, jobs in suites(options.nodes, options.sizes, options.growth, options.shapes).items():
         wanted = [
-            job for job in jobs if re.search(options.only, job.title) and (options.trace or job.workload != "trace")
+            job
+            for job in dict.fromkeys(jobs)
+            if re.search(options.only, job.title) and (options.trace or job.workload != "trace")
         ]
-        if not wanted or not {name, "all"} & set(options.suites):
-            continue
-        if name == "costs":
-            costs = [(costs_of(job._replace(placement="scheduler")), costs_of(job)) for job in wanted]
-            all_legal &= not any(cost.violations for rehearsed, exact in costs for cost in (*rehearsed, *exact))
-            text = cost_tables(costs)
-        elif name == "mix":
-            judgements = [judgement_of(wanted[0], seed) for seed in options.mix_seeds]
-            all_legal &= not any(each.violations for each in judgements)
-            text = property_table(judgements, options.properties)
-            if options.offenders:
-                print(offenders(judgements))
-        else:
-            results = list(results_of(wanted, name == "growth"))
-            main_results += results if name == "main" else []
-            all_legal &= not any(result.violations for result in results)
-            text = growth_tables(results) if name == "growth" else time_tables(results, options.threads)
-            text += f"\n{machine(options.threads)}"
-        print(text)
-        if options.docs and all_legal:
-            if name == "sizes":
-                titles = {job.title for job in wanted}
-                points = results + [result for result in main_results if result.job.title in titles]
-                (options.docs / "sizes.svg").write_text(chart(points))
-                text = f"![Planning time against cluster size](sizes.svg)\n\n{text}"
-            replace_section(options.docs / ("packing.md" if name in ("costs", "mix") else "performance.md"), name, text)
-    return 0 if all_legal else 1
+        if wanted and {suite, "all"} & set(options.suites):
+            text = runner.tables(suite, wanted)
+            print(text)
+            if options.docs and runner.all_legal:
+                runner.publish(suite, text, options.docs)
+    return 0 if runner.all_legal else 1
 
 
 if __name__ == "__main__":

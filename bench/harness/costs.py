@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from .applying import moves_of
 from .baselines import baselines
 from .inputs import Inputs
 from .jobs import Job
@@ -54,12 +55,12 @@ def clean_runs(job: Job, answer: Path, inputs: Inputs) -> int:
     return int(json.loads(verdict.stdout)["rehearsal"]["clean"])
 
 
-def cost_of(job: Job, inputs: Inputs, threads: int) -> Cost:
+def cost_of(job: Job, inputs: Inputs, threads: int, verifies: bool, rehearses: bool) -> Cost:
     with TemporaryDirectory() as directory:
         path = Path(directory) / "answer.json"
         path.write_bytes(subprocess.check_output(command_for(job, inputs, threads)))
-        plan, violations = json.loads(path.read_bytes()), violations_of(job, path, inputs)
-        clean = clean_runs(job, path, inputs)
+        plan, violations = json.loads(path.read_bytes()), violations_of(job, path, inputs) if verifies else []
+        clean = clean_runs(job, path, inputs) if rehearses else 0
     before, after, floor = (plan["summary"][f"costPerHour{part}"] for part in ("Before", "After", "Floor"))
     bounds = bounds_of(job, inputs)
     if "addedAtLeast" in bounds:
@@ -68,8 +69,7 @@ def cost_of(job: Job, inputs: Inputs, threads: int) -> Cost:
         measure, ours, bound = "left", after, bounds["consolidatedAtLeast"]
     else:
         measure, ours, bound = "removed", before - after, bounds["removedAtMost"]["total"]
-    moves = sum(len(removal["moves"]) for removal in plan["scaleDown"])
-    return Cost(job, inputs.seed, measure, ours, bound, moves, floor / after, violations, clean)
+    return Cost(job, inputs.seed, measure, ours, bound, len(moves_of(plan)), floor / after, violations, clean)
 
 
 def shown(costs: list[Cost]) -> str:
@@ -89,21 +89,44 @@ def gap_row(costs: list[Cost]) -> dict[str, str]:
     }
 
 
+def name_cell(job: Job, usual_nodes: int) -> dict[str, str]:
+    return {"workload": f"`{job.name}`" + ("" if job.nodes == usual_nodes else f", {job.nodes:,} nodes")}
+
+
+def peer_cells(cost: Cost) -> dict[str, str]:
+    costs, moves = (baselines(cost.job, cost.seed, column) for column in ("cost", "moves"))
+    cells = {
+        peer: f"{each:,g}" + (f", {moves[peer]:,g} moved" if peer in moves else "") for peer, each in costs.items()
+    }
+    return {peer: cells.get(peer, "") for peer in ("Cluster Autoscaler", "Karpenter")}
+
+
 def cost_tables(costs: list[tuple[list[Cost], list[Cost]]]) -> str:
     """Each job has its costs under the scheduler and exact; each of those on the main seed, and then on the others."""
+    first, seeds = costs[0][0][0], sorted({each.seed for (_, *others), _ in costs for each in others})
     prices, gaps = [], []
     for rehearsed, exact in costs:
-        cost = exact[0]
-        name = {"workload": f"`{cost.job.workload}{' --consolidate' if cost.measure == 'left' else ''}`"}
-        peers = baselines(cost.job, cost.seed, "cost") if cost.measure != "left" else {}
+        cost, name = exact[0], name_cell(exact[0].job, first.job.nodes)
         prices.append(
             name
             | {"$/h": cost.measure, "stowage": shown(rehearsed), "exact": shown(exact)}
-            | {peer: f"{peers[peer]:,g}" if peer in peers else "" for peer in ("Cluster Autoscaler", "Karpenter")}
+            | peer_cells(cost)
             | {"bound": f"{cost.bound:,.1f}"}
         )
         gaps += [name | gap_row(rehearsed), name | gap_row(exact)]
-    first, seeds = costs[0][0][0], sorted({each.seed for (_, *others), _ in costs for each in others})
     caption = f"At {first.job.nodes:,} nodes, on seed {first.seed}."
     caption += f" The other seeds are {', '.join(map(str, seeds))}." if seeds else ""
     return f"{caption}\n\n{markdown(prices)}\n{markdown(gaps)}"
+
+
+def seed_table(costs: list[list[Cost]]) -> str:
+    """Each job has its costs under one placement, on each seed."""
+    first = costs[0][0].job
+    rows = [
+        name_cell(seeds[0].job, first.nodes)
+        | {"$/h": seeds[0].measure, "first seed": shown(seeds), "pods moved": f"{seeds[0].moves:,}"}
+        | {"worst gap": f"{max(each.gap for each in seeds):.2%}"}
+        | {"gap on each seed": ", ".join(f"{each.seed}: {each.gap:.2%}" for each in seeds)}
+        for seeds in costs
+    ]
+    return f"With `--placement {first.placement}`, at {first.nodes:,} nodes:\n\n{markdown(rows)}"

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from workloads.shapes import SHAPES
+
 SCENARIOS = ("burst", "second-burst", "hopeless", "empty", "underused", "host-ports")
 HURTFUL = (
     "distinct-shrink",
@@ -15,6 +17,8 @@ HURTFUL = (
 )
 NO_LIMITS = ("--cores-total=0:100000000", "--memory-total=0:1000000000")
 LARGEST_WITHIN_LIMITS = 5000
+PLACEMENTS = ("exact", "scheduler")
+NODES_KARPENTER_CONSOLIDATED = 200  # the most for which it has a baseline
 
 
 class Job(NamedTuple):
@@ -31,6 +35,11 @@ class Job(NamedTuple):
         )
 
     @property
+    def name(self) -> str:
+        """The title, less the flags that do not change what the job is."""
+        return self.workload + (" --consolidate" if "--consolidate" in self.flags else "")
+
+    @property
     def is_plan(self) -> bool:
         return self.question.startswith("plan")
 
@@ -41,14 +50,15 @@ class Job(NamedTuple):
     @property
     def flags(self) -> list[str]:
         placement = () if self.command == "fit" else (f"--placement={self.placement}",)
-        return [*self.question.split()[1:], *placement, *(NO_LIMITS if self.nodes > LARGEST_WITHIN_LIMITS else ())]
+        limits = NO_LIMITS if self.nodes > LARGEST_WITHIN_LIMITS or self.workload in SHAPES else ()
+        return [*self.question.split()[1:], *placement, *limits]
 
     @property
     def command(self) -> str:
         return self.question.split()[0]
 
 
-def suites(nodes: int, sizes: list[int], growth: list[int]) -> dict[str, list[Job]]:
+def suites(nodes: int, sizes: list[int], growth: list[int], shapes: list[int]) -> dict[str, list[Job]]:
     return {
         "main": [
             *(Job(name, nodes) for name in (*SCENARIOS, "grow", "trace", "distinct", "shrink")),
@@ -59,6 +69,12 @@ def suites(nodes: int, sizes: list[int], growth: list[int]) -> dict[str, list[Jo
             Job("shrink", nodes, "plan --consolidate", placement="scheduler"),
         ],
         "growth": [Job(name, size) for name in (*SCENARIOS, "distinct", *HURTFUL) for size in growth],
+        "shapes": [
+            Job(name, size, "plan --share-reasons" if name == "stuck-everywhere" else "plan", placement=placement)
+            for placement in PLACEMENTS
+            for name in SHAPES
+            for size in shapes
+        ],
         "gangs": [Job("gangs", size) for size in growth],
         "parallel": [
             *(Job("shrink", nodes * 5, form=form) for form in ("kubectl", "json", "msgpack")),
@@ -70,6 +86,7 @@ def suites(nodes: int, sizes: list[int], growth: list[int]) -> dict[str, list[Jo
             *(Job(name, nodes, "plan --scale-down-enabled=false") for name in ("trace", "grow", "distinct")),
             Job("shrink", nodes),
             Job("shrink", nodes, "plan --consolidate"),
+            Job("shrink", NODES_KARPENTER_CONSOLIDATED, "plan --consolidate"),
         ],
         "mix": [Job("mix", 0)],
     }

@@ -11,12 +11,14 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from workloads.objects import NOW
+from workloads.shapes import SHAPES
 
 from .inputs import Inputs
 from .jobs import HURTFUL, Job
 
 CONFORM = Path(__file__).resolve().parents[2] / "tests" / "conform.py"
 LARGEST_FOR_CHECKER = 1000  # nodes; past it only `stowage verify` judges
+TIMED_OUT = 124  # the exit status of timeout(1)
 
 
 @dataclass
@@ -25,6 +27,7 @@ class Result:
     peak_mib: float
     outcome: str
     violations: list[str]
+    is_finished: bool = True  # else it has no figures
     seconds: float = 0  # the whole process
     read_ms: float = 0
     plan_ms: float = 0
@@ -40,14 +43,17 @@ def outcome_of(answer: dict[str, Any]) -> str:
         return f"{len(answer['scaleDown']):,} can go"
     added = sum(entry["to"] - entry["from"] for entry in answer["scaleUp"])
     counts = {"added": added, "removed": len(answer["scaleDown"]), "stuck": len(answer["unschedulable"])}
-    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no change"
+    outcome = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no change"
+    if rehearsal := answer["rehearsal"]:
+        outcome += ", clean" if rehearsal["clean"] == rehearsal["runs"] else ", not clean"
+    return outcome
 
 
 def violations_of(job: Job, answer: Path, inputs: Inputs) -> list[str]:
     if job.command == "fit":
         return []
     judges = [[inputs.stowage, "verify", "--plan", str(answer), str(inputs.file(job, job.form)), *job.flags]]
-    if job.nodes <= LARGEST_FOR_CHECKER and job.workload not in HURTFUL:  # those hurt the checker far more
+    if job.nodes <= LARGEST_FOR_CHECKER and job.workload not in (*HURTFUL, *SHAPES):  # those hurt the checker far more
         state = str(inputs.file(job, "lines"))
         judges.append([sys.executable, str(CONFORM), "check", "--plan", str(answer), state, "--", *job.flags])
     verdicts = [subprocess.run(judge, capture_output=True, text=True, check=False) for judge in judges]
@@ -84,25 +90,30 @@ def medians(commands: list[list[str]], runs: int, scratch: Path) -> list[Sample]
     ]
 
 
-def first_run(job: Job, inputs: Inputs, threads: int, scratch: Path) -> Result:
+def first_run(job: Job, inputs: Inputs, threads: int, timeout: float, scratch: Path) -> Result:
     """All but the times. It also warms the caches."""
     answer, peak = scratch / "answer.json", scratch / "peak"
     with answer.open("wb") as output:
-        command = ["time", "--format=%M", f"--output={peak}", *command_for(job, inputs, threads)]
-        subprocess.run(command, stdout=output, check=True)
+        watchers = ["time", "--format=%M", f"--output={peak}", "timeout", "--foreground", str(timeout)]
+        process = subprocess.run([*watchers, *command_for(job, inputs, threads)], stdout=output, check=False)
+    if process.returncode == TIMED_OUT:
+        return Result(job, 0, f"unfinished at {timeout:g} s", [], is_finished=False)
+    process.check_returncode()
     outcome = outcome_of(json.loads(answer.read_bytes()))
     return Result(job, int(peak.read_text()) / 1024, outcome, violations_of(job, answer, inputs))
 
 
-def measure(jobs: list[Job], inputs: Inputs, threads: int, runs: int, with_gain: bool) -> list[Result]:
-    """Times jobs that are to be compared with one another."""
+def measure(jobs: list[Job], inputs: Inputs, threads: int, runs: int, timeout: float, with_gain: bool) -> list[Result]:
+    """Times jobs that are to be compared with one another. One whose first run outlasts `timeout` gets no other."""
     with TemporaryDirectory() as directory:
-        results = [first_run(job, inputs, threads, Path(directory)) for job in jobs]
-        commands = [command_for(job, inputs, count) for count in (threads, 1)[: 1 + with_gain] for job in jobs]
+        results = [first_run(job, inputs, threads, timeout, Path(directory)) for job in jobs]
+        finished = [result for result in results if result.is_finished]
+        counts = (threads, 1)[: 1 + with_gain]
+        commands = [command_for(result.job, inputs, count) for count in counts for result in finished]
         times = medians(commands, runs, Path(directory))
-    for result, on_all in zip(results, times, strict=False):
+    for result, on_all in zip(finished, times, strict=False):
         result.seconds, result.read_ms, result.plan_ms = on_all
-    for result, on_one in zip(results, times[len(jobs) :], strict=False):
+    for result, on_one in zip(finished, times[len(finished) :], strict=False):
         is_packed = result.job.form == "packed"
         result.thread_gain = on_one.plan_ms / result.plan_ms if is_packed else on_one.seconds / result.seconds
     return results

@@ -1,7 +1,7 @@
 """Results as Markdown."""
 
 import re
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from pathlib import Path
 
 from .measure import Result
@@ -19,6 +19,10 @@ def name_cells(result: Result, results: list[Result]) -> dict[str, str]:
     return row | ({"nodes": f"{job.nodes:,}"} if len({each.job.nodes for each in results}) > 1 else {})
 
 
+def answer_of(result: Result) -> str:
+    return "NOT LEGAL" if result.violations else result.outcome
+
+
 def time_cells(result: Result, threads: int) -> dict[str, str]:
     return {
         "process, ms": figure(result.seconds * 1000),
@@ -26,7 +30,7 @@ def time_cells(result: Result, threads: int) -> dict[str, str]:
         "`planMs`": figure(result.plan_ms),
         "MiB": figure(result.peak_mib),
         **({"gain": f"{result.thread_gain:.2f}x"} if threads > 1 else {}),
-        "answer": "NOT LEGAL" if result.violations else result.outcome,
+        "answer": answer_of(result),
     }
 
 
@@ -56,6 +60,10 @@ def growth_cells(heading: str, growth: str, values: list[float]) -> dict[str, st
     return {heading: "; ".join(map(figure, values)), growth: steps(values)}
 
 
+def sizes_of(results: list[Result]) -> str:
+    return "; ".join(f"{nodes:,}" for nodes in sorted({result.job.nodes for result in results}))
+
+
 def growth_tables(results: list[Result]) -> str:
     """One for time and one for memory, with a workload's sizes side by side."""
     times, memory = [], []
@@ -73,8 +81,26 @@ def growth_tables(results: list[Result]) -> str:
             | growth_cells("MiB", "memory grows", [each.peak_mib for each in sizes])
             | {"answer, at the largest": answer}
         )
-    nodes = "; ".join(f"{nodes:,}" for nodes in sorted({result.job.nodes for result in results}))
-    return f"At {nodes} nodes:\n\n{markdown(times)}\n{markdown(memory)}"
+    return f"At {sizes_of(results)} nodes:\n\n{markdown(times)}\n{markdown(memory)}"
+
+
+def shape_row(sizes: list[Result]) -> dict[str, str]:
+    finished = list(takewhile(lambda result: result.is_finished, sizes))
+    return (
+        {"workload": f"`{sizes[0].job.name}`"}
+        | growth_cells("`planMs`", "`planMs` grows", [each.plan_ms for each in finished])
+        | growth_cells("MiB", "memory grows", [each.peak_mib for each in finished])
+        | {"answers": "; ".join(map(answer_of, sizes))}
+    )
+
+
+def shape_tables(results: list[Result]) -> str:
+    """One for each placement, with a workload's sizes side by side."""
+    tables = []
+    for placement, alike in groupby(results, lambda result: result.job.placement):
+        rows = [shape_row(list(sizes)) for _, sizes in groupby(alike, lambda result: result.job.workload)]
+        tables.append(f"With `--placement {placement}`, at {sizes_of(results)} nodes:\n\n{markdown(rows)}")
+    return "\n".join(tables)
 
 
 def markdown(rows: list[dict[str, str]]) -> str:

@@ -31,11 +31,18 @@ class Driver(unittest.TestCase):
         self.page = Path(shutil.copy(ROOT / "docs" / "performance.md", self.folder))
         shutil.copy(ROOT / "docs" / "packing.md", self.folder)
 
-    def bench(self, *arguments, stowage=STOWAGE):
-        small = ("--nodes=100", "--sizes=50,100", "--growth=50,100", "--runs=1")
-        folders = ("--work", self.folder, "--docs", self.folder)
+    def bench(self, *arguments, stowage=STOWAGE, publish=True):
+        small = ("--nodes=100", "--sizes=50,100", "--growth=50,100", "--shapes=50,100", "--runs=1")
+        folders = ("--work", self.folder, *(("--docs", self.folder) if publish else ()))
         command = [sys.executable, ROOT / "bench" / "run.py", "--stowage", stowage, *small, *folders, *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def wrapped(self, line):
+        """The program, behind a line of shell."""
+        script = self.folder / "wrapped"
+        script.write_text(f'#!/bin/sh\n{line}\nexec "{STOWAGE}" "$@"\n')
+        script.chmod(0o755)
+        return script
 
     def test_it_writes_the_tables_and_the_chart_with_a_peer(self):
         process = self.bench(
@@ -68,10 +75,34 @@ class Driver(unittest.TestCase):
                 self.assertAlmostEqual(number(row["gap to the bound"]), gap, delta=1)
                 self.assertGreaterEqual(min(number(row["gap to the bound"]), number(row["worst on other seeds"])), 0)
 
+    def test_one_placement_is_costed_on_each_seed(self):
+        process = self.bench("costs", "--only=^grow", "--placement=exact", "--other-seeds=2-3", publish=False)
+        row = rows_of(process.stdout)
+        gaps = dict(cell.split(": ") for cell in row["gap on each seed"].split(", "))
+        self.assertEqual(list(gaps), ["1", "2", "3"])
+        self.assertEqual(row["worst gap"], max(gaps.values(), key=number))
+
+    def test_a_shape_that_outlasts_the_timeout_keeps_its_other_figures(self):
+        slow = self.wrapped('case "$*" in plan*exact*-100-*) exec sleep 600; esac')
+        process = self.bench("shapes", "--only=^one-each$", "--timeout=3", stowage=slow)
+        self.assertEqual(process.returncode, 0, process.stderr)
+        self.assertIn(process.stdout.strip(), self.page.read_text())
+        exact, rehearsed = map(rows_of, process.stdout.split("`--placement scheduler`"))
+        self.assertRegex(exact["answers"], r"^\d+ removed; unfinished at 3 s$")
+        self.assertEqual((exact["`planMs`"].count(";"), exact["`planMs` grows"]), (0, ""))
+        self.assertRegex(rehearsed["answers"], r"^\d+ removed, clean; \d+ removed, clean$")
+        self.assertRegex(rehearsed["memory grows"], r"^[\d.]+x$")
+
+    def test_a_seed_that_breaks_a_property_is_counted_and_listed(self):
+        capped = self.wrapped('case "$*" in *--expander*) ;; *) set -- "$@" --max-nodes-total=3; esac')
+        flags = ("mix", "--mix-seeds=5", "--properties=expander", "--offenders")
+        process = self.bench(*flags, stowage=capped)
+        self.assertEqual(process.returncode, 0, process.stderr)
+        self.assertIn("expander, seed 5: stuck by priority", process.stdout)
+        self.assertRegex((self.folder / "packing.md").read_text(), r"\| `expander` .*\| 1 +\|")
+
     def test_an_illegal_plan_fails_the_run_and_is_not_published(self):
-        reckless = self.folder / "reckless"
-        reckless.write_text(f'#!/bin/sh\nexec "{STOWAGE}" "$@" --expendable-pods-priority-cutoff=1\n')
-        reckless.chmod(0o755)
+        reckless = self.wrapped('set -- "$@" --expendable-pods-priority-cutoff=1')
         before = self.page.read_text()
         process = self.bench("--only=^empty$", stowage=reckless)
         self.assertEqual(process.returncode, 1, process.stderr)
