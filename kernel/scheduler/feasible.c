@@ -70,57 +70,127 @@ static void drop(stw_board *board, const uint64_t *places)
         board->candidates.bits[word] &= ~places[word];
 }
 
-static void drop_conflicting(stw_board *board, stw_counter_id counter)
+static void keep(stw_board *board, const uint64_t *places)
+{
+    STW_EACH_WORD (word, board->candidates)
+        board->candidates.bits[word] &= places[word];
+}
+
+static void clear_spare(stw_board *board)
+{
+    STW_EACH_WORD (word, board->candidates)
+        board->spare[word] = 0;
+}
+
+static void add_to_spare(stw_board *board, const uint64_t *places)
+{
+    STW_EACH_WORD (word, board->candidates)
+        board->spare[word] |= places[word];
+}
+
+/* The places in whose domain the counter is not zero. They are right for the candidates, until the next call. */
+static const uint64_t *occupied_places(stw_board *board, stw_counter_id counter)
 {
     const stw_simulation *sim = board->sim;
     const stw_topology *topology = sim->snapshot->counters.items[counter].topology;
 
+    clear_spare(board);
     if (topology && topology->sets) {
         for (uint32_t domain = 0; domain < topology->domain_count; domain++)
             if (stw_count_in_domain(&sim->counts, sim->snapshot, counter, domain))
-                drop(board, stw_places_in(board, topology->sets[domain]));
-        return;
+                add_to_spare(board, stw_places_in(board, topology->sets[domain]));
+        return board->spare;
     }
 
     const stw_tiers *tiers = stw_tiers_of(board, counter);
 
     STW_EACH (tier, *tiers)
         if (*tier)
-            drop(board, *tier);
+            add_to_spare(board, *tier);
+    return board->spare;
 }
 
-/* Returns false if the rule has too many domains to take one at a time. */
-static bool keep_unskewed(stw_board *board, const stw_spread_rule *rule)
+static void keep_attractive(stw_board *board, const stw_constraints *constraints)
+{
+    bool is_first_of_its_kind = constraints->matches_own_affinity;
+
+    STW_EACH (counter, constraints->affinity_counters)
+        is_first_of_its_kind &= !board->sim->counts.occupied[*counter];
+    STW_EACH (counter, constraints->affinity_counters)
+        keep(board, is_first_of_its_kind
+                        ? stw_places_with_key(board, board->sim->snapshot->counters.items[*counter].topology)
+                        : occupied_places(board, *counter));
+}
+
+/* The first candidate among these places, or STW_NONE. */
+static stw_node_id first_candidate_in(const stw_board *board, const uint64_t *places)
+{
+    STW_EACH_WORD (word, board->candidates)
+        STW_EACH_BIT (place, board->candidates.bits[word] & places[word], 64 * word)
+            return board->nodes[place];
+    return STW_NONE;
+}
+
+/* Domains with one count fare alike, and an empty one is never too skewed. */
+static void drop_skewed_tiers(stw_board *board, const stw_spread_rule *rule, const stw_topology *topology)
+{
+    const stw_tiers *tiers = stw_tiers_of(board, rule->pods);
+
+    for (size_t count = tiers->count; count; count--) {
+        const uint64_t *tier = tiers->items[count - 1];
+        stw_node_id node = tier ? first_candidate_in(board, tier) : STW_NONE;
+
+        if (node == STW_NONE)
+            continue;
+        if (!stw_is_too_skewed(board->sim, rule, stw_domain_of(board->sim, topology, node)))
+            return;
+        drop(board, tier);
+    }
+}
+
+static void keep_unskewed(stw_board *board, const stw_spread_rule *rule)
 {
     const stw_topology *topology = board->sim->snapshot->counters.items[rule->pods].topology;
 
-    if (!topology->sets)
-        return false;
-    STW_EACH_WORD (word, board->candidates)
-        board->spare[word] = 0;
-    for (uint32_t domain = 0; domain < topology->domain_count; domain++) {
-        if (stw_is_too_skewed(board->sim, rule, domain))
-            continue;
-
-        const uint64_t *places = stw_places_in(board, topology->sets[domain]);
-
-        STW_EACH_WORD (word, board->candidates)
-            board->spare[word] |= places[word];
+    if (!topology->sets) {
+        keep(board, stw_places_with_key(board, topology));
+        drop_skewed_tiers(board, rule, topology);
+        return;
     }
-    STW_EACH_WORD (word, board->candidates)
-        board->candidates.bits[word] &= board->spare[word];
-    return true;
+    clear_spare(board);
+    for (uint32_t domain = 0; domain < topology->domain_count; domain++)
+        if (!stw_is_too_skewed(board->sim, rule, domain))
+            add_to_spare(board, stw_places_in(board, topology->sets[domain]));
+    keep(board, board->spare);
 }
 
-/* The filters that have nothing to add to the class's reach, its room and its conflicts. */
+/* Narrows the candidates to the words that have one, which spares every later pass the others. */
+static void trim(stw_places *places)
+{
+    while (places->first < places->end && !places->bits[places->first])
+        places->first++;
+    while (places->first < places->end && !places->bits[places->end - 1])
+        places->end--;
+}
+
+void stw_keep_by_counters(stw_board *board, const stw_class *class)
+{
+    if (class->filters & stw_bit(STW_POD_AFFINITY))
+        keep_attractive(board, class->constraints);
+    trim(&board->candidates);
+    STW_EACH (conflict, class->constraints->conflicts)
+        if (board->sim->counts.occupied[conflict->counter])
+            drop(board, occupied_places(board, conflict->counter));
+    STW_EACH (rule, class->constraints->spreads)
+        keep_unskewed(board, rule);
+}
+
+/* The filters that have nothing to add to the class's reach, its room and its counters. */
 static stw_filter_set settled_filters(const stw_class *class)
 {
-    const stw_constraints *constraints = class->constraints;
-    stw_filter_set settled = stw_bit(STW_NODE_PORTS) | stw_bit(STW_VOLUME_RESTRICTIONS);
+    stw_filter_set settled = STW_COUNTING_FILTERS | stw_bit(STW_VOLUME_RESTRICTIONS);
 
-    if (!constraints->affinity_counters.count)
-        settled |= stw_bit(STW_POD_AFFINITY);
-    if (!constraints->waiting_pvcs.count)
+    if (!class->constraints->waiting_pvcs.count)
         settled |= stw_bit(STW_VOLUME_BINDING) | stw_bit(STW_VOLUME_ZONE);
     return stw_wants_local_devices(class) ? settled | stw_bit(STW_DYNAMIC_RESOURCES) : settled;
 }
@@ -140,18 +210,12 @@ static void test_each(stw_board *board, const stw_class *class, stw_filter_set f
 size_t stw_find_feasible(stw_board *board, const stw_class *class)
 {
     stw_filter_set untested = class->filters & ~settled_filters(class);
-    bool are_spreads_settled = class->constraints->spreads.count > 0;
 
     keep_roomy(board, class);
     board->candidate_count = stw_count_places(board->candidates);
     if (!class->filters || !board->candidate_count)
         return 0;
-    STW_EACH (conflict, class->constraints->conflicts)
-        if (board->sim->counts.occupied[conflict->counter])
-            drop_conflicting(board, conflict->counter);
-    STW_EACH (rule, class->constraints->spreads)
-        are_spreads_settled &= keep_unskewed(board, rule);
-    untested &= ~(are_spreads_settled ? stw_bit(STW_TOPOLOGY_SPREAD) : 0);
+    stw_keep_by_counters(board, class);
 
     size_t tested = untested ? stw_count_places(board->candidates) : 0;
 

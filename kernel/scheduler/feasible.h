@@ -6,3 +6,9 @@
 /* Makes the open places that take a pod of the class the board's candidates. Returns how many were tested one by one,
  * since the columns could not tell. A search for devices counts as several. */
 size_t stw_find_feasible(stw_board *board, const stw_class *class);
+
+/* The filters that read nothing but counters. */
+#define STW_COUNTING_FILTERS (1U << STW_NODE_PORTS | 1U << STW_TOPOLOGY_SPREAD | 1U << STW_POD_AFFINITY)
+
+/* Keeps the candidates that the class's conflicts, affinity and spreads allow. It does not count them. */
+void stw_keep_by_counters(stw_board *board, const stw_class *class);

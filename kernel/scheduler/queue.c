@@ -1,6 +1,8 @@
 #include "kernel/scheduler/queue.h"
 
 #include "kernel/filters/filter.h"
+#include "kernel/scheduler/feasible.h"
+#include "kernel/scheduler/followers.h"
 #include "kernel/scheduler/gang_turns.h"
 #include "kernel/scheduler/preemption.h"
 #include "kernel/simulation/shortfall.h"
@@ -76,6 +78,8 @@ static void land(stw_queue *queue, stw_pod_id pod, stw_node_id node)
     STW_PUSH(scheduler->arena, queue->log, landing);
     end_nominations(queue, &landing);
     queue->clock++;
+    STW_EACH (counter, stw_class_of(snapshot, pod)->counted_in)
+        queue->raised_at[*counter] = queue->clock;
 }
 
 /* The node that the pod was promised, if it fits there. */
@@ -114,9 +118,24 @@ static bool heeds_landings(const stw_class *class)
     return stw_depends_on_order(class) || class->constraints->pvcs.count;
 }
 
+/* When the last pod landed that could have helped one of the class. */
+static uint64_t last_help(const stw_queue *queue, const stw_class *class)
+{
+    const stw_constraints *constraints = class->constraints;
+    uint64_t last = 0;
+
+    if (class->filters & ~STW_COUNTING_FILTERS || constraints->pvcs.count)
+        return queue->clock;
+    STW_EACH (counter, constraints->affinity_counters)
+        last = STW_MAX(last, queue->raised_at[*counter]);
+    STW_EACH (rule, constraints->spreads)
+        last = STW_MAX(last, queue->raised_at[rule->pods]);
+    return STW_MIN(last, queue->clock); /* a gang's turn that is taken back takes the clock back too */
+}
+
 bool stw_would_fail_again(const stw_queue *queue, const stw_class *class, uint64_t failed_at)
 {
-    return failed_at > (heeds_landings(class) ? queue->clock : queue->last_relief);
+    return failed_at > queue->last_relief && (!heeds_landings(class) || failed_at > last_help(queue, class));
 }
 
 bool stw_waits_only_for_new_nodes(const stw_queue *queue)
@@ -159,29 +178,49 @@ static bool let_overtake(stw_queue *queue, stw_pod_id preemptor)
     return kept < before;
 }
 
-bool stw_try_pod(stw_queue *queue, stw_pod_id pod)
+/* The pod's node, with its victims in `found`; or STW_NONE. */
+static stw_node_id attempt(stw_queue *queue, stw_pod_id pod)
 {
     const stw_snapshot *snapshot = queue->scheduler->sim->snapshot;
 
-    if (!queue->failed_at)
+    if (!queue->failed_at) {
         queue->failed_at = STW_NEW(queue->scheduler->arena, uint64_t, snapshot->classes.count);
+        queue->raised_at = STW_NEW(queue->scheduler->arena, uint64_t, snapshot->counters.count);
+    }
 
     uint64_t *failed_at = &queue->failed_at[snapshot->class_ids[pod]];
 
     if (stw_would_fail_again(queue, stw_class_of(snapshot, pod), *failed_at))
-        return false;
+        return STW_NONE;
 
     stw_node_id node = find_node(queue, pod);
 
-    if (node == STW_NONE) {
+    if (node == STW_NONE)
         *failed_at = queue->clock + 1;
+    return node;
+}
+
+bool stw_try_pod(stw_queue *queue, stw_pod_id pod)
+{
+    stw_node_id node = attempt(queue, pod);
+
+    if (node == STW_NONE)
         return false;
-    }
     evict_found(queue);
     if (queue->found.count && queue->allows_overtaking && let_overtake(queue, pod))
         return stw_try_pod(queue, pod);
     land(queue, pod, node);
     return true;
+}
+
+stw_attempt stw_try_pod_gently(stw_queue *queue, stw_pod_id pod)
+{
+    stw_node_id node = attempt(queue, pod);
+
+    if (node == STW_NONE || queue->found.count)
+        return node == STW_NONE ? STW_REFUSED : STW_WOULD_PREEMPT;
+    land(queue, pod, node);
+    return STW_LANDED;
 }
 
 void stw_submit(stw_queue *queue, stw_pod_id pod)
@@ -213,6 +252,8 @@ static void line_up(stw_queue *queue)
 void stw_work_off(stw_queue *queue)
 {
     for (size_t landed = SIZE_MAX; queue->waiting.count && landed != queue->log.count;) {
+        uint64_t last_relief = queue->last_relief;
+
         landed = queue->log.count;
         line_up(queue);
         if (queue->scheduler->gangs.list.count)
@@ -220,5 +261,7 @@ void stw_work_off(stw_queue *queue)
         else
             STW_EACH (each, queue->order)
                 stw_submit(queue, each->id);
+        if (landed != queue->log.count && last_relief == queue->last_relief)
+            stw_land_followers(queue);
     }
 }

@@ -35,9 +35,12 @@ typedef struct {
 
     /* A class that has failed is not tried again until a pod has left a node or, if that could help it, landed. */
     uint64_t *failed_at; /* by class: the clock then */
+    uint64_t *raised_at; /* by counter: the same, when a pod that it counts last landed */
     uint64_t clock, last_relief;
     stw_gang_turn *gang_turns; /* by gang */
     stw_arena *scratch;        /* for one pass with gangs */
+
+    struct stw_alarms *alarms; /* made on first use */
 
     stw_pod_ids found;
     stw_ranking order;
@@ -53,6 +56,15 @@ static inline bool stw_is_made_again(const stw_class *class)
 
 /* Lands a pod that is on no node, if it finds one and with no regard for its gang. Returns whether it has. */
 bool stw_try_pod(stw_queue *queue, stw_pod_id pod);
+
+typedef enum {
+    STW_LANDED,
+    STW_REFUSED,
+    STW_WOULD_PREEMPT
+} stw_attempt;
+
+/* The same, but it leaves everything as it is where the pod would have to preempt. */
+stw_attempt stw_try_pod_gently(stw_queue *queue, stw_pod_id pod);
 
 /* Whether nothing has changed that could help a pod of the class since it failed at that time. */
 bool stw_would_fail_again(const stw_queue *queue, const stw_class *class, uint64_t failed_at);

@@ -137,6 +137,19 @@ const uint64_t *stw_places_in(stw_board *board, const stw_node_set *set)
     return mask;
 }
 
+const uint64_t *stw_places_with_key(stw_board *board, const stw_topology *topology)
+{
+    stw_map_value *known = STW_MAP_AT(board->arena, &board->masks, topology, 0);
+
+    if (!known->pointer) {
+        known->pointer = STW_NEW(board->arena, uint64_t, board->words);
+        for (size_t place = 0; place < board->count; place++)
+            if (stw_domain_of(board->sim, topology, board->nodes[place]) != STW_NONE)
+                stw_set_bit(known->pointer, place);
+    }
+    return known->pointer;
+}
+
 bool stw_may_keep(stw_board *board, size_t bytes)
 {
     board->kept_bytes += bytes;

@@ -62,7 +62,8 @@ typedef struct {
 
     /* Scratch. */
     uint64_t *spare;
-    stw_tiers spare_tiers;
+    stw_tiers spare_tiers; /* only the first `spare_tiers.count` are in use; the masks of the others serve again */
+    size_t spare_tiers_made;
     bool *seen_domains; /* all false between uses; made on the first */
 } stw_board;
 
@@ -74,6 +75,9 @@ void stw_board_update(stw_board *board, const stw_class *class, stw_node_id node
 
 /* The places whose model is in the set. */
 const uint64_t *stw_places_in(stw_board *board, const stw_node_set *set);
+
+/* The places that are in some domain of the topology. */
+const uint64_t *stw_places_with_key(stw_board *board, const stw_topology *topology);
 
 /* Whether the board may keep so many bytes more. If so, they are counted. */
 bool stw_may_keep(stw_board *board, size_t bytes);

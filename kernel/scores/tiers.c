@@ -32,57 +32,70 @@ static const uint32_t *places_by_domain(stw_board *board, const stw_topology *to
     return known->pointer;
 }
 
-static void file_roll(stw_board *board, stw_tiers *tiers, const stw_counter *counter)
+/* The same for the spare tiers, each of which is cleared as it comes into use. */
+static void file_for_now(stw_board *board, size_t place, int32_t count)
+{
+    stw_tiers *tiers = &board->spare_tiers;
+
+    while (tiers->count < (size_t)count) {
+        if (tiers->count == board->spare_tiers_made) {
+            STW_PUSH(board->arena, *tiers, STW_NEW(board->arena, uint64_t, board->words));
+            board->spare_tiers_made++;
+            continue;
+        }
+        memset(tiers->items[tiers->count++], 0, board->words * sizeof(uint64_t));
+    }
+    if (count)
+        stw_set_bit(tiers->items[count - 1], place);
+}
+
+static void file_roll(stw_board *board, const stw_counter *counter)
 {
     const stw_counts *counts = &board->sim->counts;
     const uint32_t *places = places_by_domain(board, counter->topology), *roll = &counts->rolls[counter->offset];
 
     for (const uint32_t *entry = roll; entry < roll + counter->most_pods; entry++)
         if (*entry && places[*entry - 1] != STW_NONE)
-            file_place(board, tiers, places[*entry - 1], stw_count_on_roll(counts, counter, *entry - 1));
+            file_for_now(board, places[*entry - 1], stw_count_on_roll(counts, counter, *entry - 1));
 }
 
 static bool is_worth_keeping(stw_board *board, stw_counter_id id)
 {
-    const stw_counter *counter = &board->sim->snapshot->counters.items[id];
-    bool is_by_node = !counter->topology || (counter->topology->is_hostname && !counter->topology->is_shared);
-    bool is_quick = counter->counting == STW_COUNTED_BY_ROLL || !board->sim->counts.occupied[id];
-
-    if (!is_by_node)
-        return false;
-
-    size_t asked =
-        is_quick ? board->count : (STW_MAP_AT(board->arena, &board->tiers, id, 1)->number += board->candidate_count);
+    size_t asked = !board->sim->counts.occupied[id]
+                       ? board->count
+                       : (STW_MAP_AT(board->arena, &board->tiers, id, 1)->number += board->candidate_count);
 
     return asked * PLACES_PER_LOOKUP >= board->count && stw_may_keep(board, 2 * board->words * sizeof(uint64_t));
 }
 
 static const stw_tiers *keep_tiers(stw_board *board, stw_counter_id id)
 {
-    const stw_counter *counter = &board->sim->snapshot->counters.items[id];
     stw_tiers *tiers = STW_NEW(board->arena, stw_tiers, 1);
 
     STW_MAP_AT(board->arena, &board->tiers, id, 0)->pointer = tiers;
-    if (counter->counting == STW_COUNTED_BY_ROLL)
-        file_roll(board, tiers, counter);
-    else if (board->sim->counts.occupied[id])
-        for (size_t place = 0; place < board->count; place++)
-            file_place(board, tiers, place, stw_count_at(board->sim, id, board->nodes[place]));
+    for (size_t place = 0; board->sim->counts.occupied[id] && place < board->count; place++)
+        file_place(board, tiers, place, stw_count_at(board->sim, id, board->nodes[place]));
     return tiers;
 }
 
+/* A roll is read afresh each time: there may be one for each class, and masks for all would be classes times nodes. */
 const stw_tiers *stw_tiers_of(stw_board *board, stw_counter_id id)
 {
+    const stw_counter *counter = &board->sim->snapshot->counters.items[id];
+    bool is_by_node = !counter->topology || (counter->topology->is_hostname && !counter->topology->is_shared);
+
+    board->spare_tiers.count = 0;
+    if (is_by_node && counter->counting == STW_COUNTED_BY_ROLL) {
+        file_roll(board, counter);
+        return &board->spare_tiers;
+    }
+
     const stw_tiers *kept = STW_MAP_GET(&board->tiers, id, 0).pointer;
 
-    if (kept || is_worth_keeping(board, id))
+    if (kept || (is_by_node && is_worth_keeping(board, id)))
         return kept ? kept : keep_tiers(board, id);
-    STW_EACH (tier, board->spare_tiers)
-        if (*tier)
-            STW_EACH_WORD (word, board->candidates)
-                (*tier)[word] = 0;
     STW_EACH_PLACE (place, board->candidates)
-        file_place(board, &board->spare_tiers, place, stw_count_at(board->sim, id, board->nodes[place]));
+        file_for_now(board, place, stw_count_at(board->sim, id, board->nodes[place]));
     return &board->spare_tiers;
 }
 
