@@ -44,7 +44,18 @@ static room measure_room(stw_board *board, const stw_class *class, size_t word)
     return (room){places, board->versions[word]};
 }
 
-static void keep_roomy(stw_board *board, const stw_class *class)
+void stw_find_in_reach(stw_board *board, const stw_class *class)
+{
+    const uint64_t *reach = stw_places_in(board, class->reach);
+
+    board->candidates.first = 0;
+    board->candidates.end = board->words;
+    STW_EACH_WORD (word, board->candidates)
+        board->candidates.bits[word] = board->open[word] & reach[word];
+    board->candidate_count = stw_count_places(board->candidates);
+}
+
+void stw_find_roomy(stw_board *board, const stw_class *class)
 {
     const uint64_t *reach = stw_places_in(board, class->reach);
     room *rooms = rooms_for(board, class), unkept = {0};
@@ -211,7 +222,7 @@ size_t stw_find_feasible(stw_board *board, const stw_class *class)
 {
     stw_filter_set untested = class->filters & ~settled_filters(class);
 
-    keep_roomy(board, class);
+    stw_find_roomy(board, class);
     board->candidate_count = stw_count_places(board->candidates);
     if (!class->filters || !board->candidate_count)
         return 0;

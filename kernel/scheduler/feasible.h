@@ -10,5 +10,10 @@ size_t stw_find_feasible(stw_board *board, const stw_class *class);
 /* The filters that read nothing but counters. */
 #define STW_COUNTING_FILTERS (1U << STW_NODE_PORTS | 1U << STW_TOPOLOGY_SPREAD | 1U << STW_POD_AFFINITY)
 
+/* Each makes the candidates the open places in the class's reach. The second takes only those that have room, and does
+ * not count them. */
+void stw_find_in_reach(stw_board *board, const stw_class *class);
+void stw_find_roomy(stw_board *board, const stw_class *class);
+
 /* Keeps the candidates that the class's conflicts, affinity and spreads allow. It does not count them. */
 void stw_keep_by_counters(stw_board *board, const stw_class *class);

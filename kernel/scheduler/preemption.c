@@ -1,242 +1,174 @@
 #include "kernel/scheduler/preemption.h"
 
-#include "kernel/search/search.h"
+#include "kernel/scheduler/feasible.h"
+#include "kernel/scheduler/tolls.h"
 
 /* kube-scheduler stops at so many nodes that would do, or at this share of those that might. */
 #define LEAST_OPTIONS 100
 #define OPTIONS_PERCENT 10
 
-/* A pod of lower priority on the node that is being tried. */
-typedef struct {
-    stw_pod_id pod;
-    int32_t priority;
-    stw_time started;
-    bool violates;
-} resident;
-
-/* What a node's victims come to. Less is better, member by member. */
-typedef struct {
-    int64_t violations, highest_priority, priority_sum, victims, earliness;
-} toll;
+#define STEPS_FOR_A_HOPE 2
+#define TOLLS_COMPARED_A_STEP 4
 
 typedef struct {
-    stw_scheduler *scheduler;
-    stw_simulation *sim;
-    stw_pod_id pod;
-    const stw_class *class;
-    stw_arena scratch;
-    STW_LIST(resident) lower;
-    stw_pod_ids removed, victims;
+    stw_hunt hunt;
+    stw_toll_word *tolls; /* may be null */
+    stw_places hopeful;
+    stw_places worth_trying; /* no other hopeful place has victims that would do */
+    size_t options, wanted;
     stw_node_id best;
-    toll best_toll;
+    stw_toll best_toll;
     stw_pod_ids *best_victims;
-} hunt;
-
-static int32_t priority_of(const stw_simulation *sim, stw_pod_id pod)
-{
-    return stw_class_of(sim->snapshot, pod)->shape->priority;
-}
-
-/* Whether fewer pods on the node could lift its first refusal. */
-static bool has_hope(const hunt *it, stw_node_id node)
-{
-    const stw_simulation *sim = it->sim;
-    stw_node_trial trial = stw_start_node_trial(it->sim, &it->scheduler->nominees, it->pod, node);
-
-    switch (stw_refusal_on_trial(&trial)) {
-    case STW_INSUFFICIENT:
-        STW_EACH (need, it->class->asks->needs)
-            if (need->resource != STW_POD_SLOTS && stw_lacks(sim, need, node) &&
-                need->amount > sim->snapshot->allocatable[need->resource][sim->models[node]])
-                return false;
-        return true;
-    case STW_PORT_IN_USE:
-    case STW_DISK_IN_USE:
-    case STW_PVC_IN_USE:
-    case STW_TOO_MANY_VOLUMES:
-    case STW_TOO_SKEWED:
-    case STW_ANTI_AFFINITY_UNMET:
-    case STW_EXISTING_ANTI_AFFINITY_UNMET:
-        return true;
-    default:
-        return false;
-    }
-}
+} search;
 
 /* Whether the victims of its last preemption are still leaving the node that it was promised. */
-static bool awaits_its_victims(const hunt *it)
+static bool awaits_its_victims(const stw_hunt *hunt)
 {
-    stw_node_id node = stw_nomination_of(&it->scheduler->nominees, it->pod);
+    stw_node_id node = stw_nomination_of(&hunt->scheduler->nominees, hunt->pod);
 
-    if (node == STW_NONE || !has_hope(it, node))
+    if (node == STW_NONE || !stw_has_hope(hunt, node))
         return false;
-    STW_EACH_POD_ON (other, it->sim, node) {
-        const stw_pod *row = it->sim->snapshot->census->pods[other];
+    STW_EACH_POD_ON (other, hunt->sim, node) {
+        const stw_pod *row = hunt->sim->snapshot->census->pods[other];
 
-        if (row->shape->priority < it->class->shape->priority && stw_is_terminating(row) &&
+        if (row->shape->priority < hunt->class->shape->priority && stw_is_terminating(row) &&
             stw_pod_has(row, STW_POD_PREEMPTED))
             return true;
     }
     return false;
 }
 
-static int by_importance(const void *one, const void *other)
+/* The board's candidates, for keeping. */
+static stw_places copy_candidates(stw_hunt *hunt)
 {
-    const resident *first = one, *second = other;
+    const stw_board *board = hunt->scheduler->board;
+    stw_places copy = {STW_NEW(&hunt->scratch, uint64_t, board->words), 0, board->words};
 
-    if (first->priority != second->priority)
-        return STW_ORDER(second->priority, first->priority);
-    return first->started != second->started ? STW_ORDER(first->started, second->started)
-                                             : STW_ORDER(first->pod, second->pod);
+    STW_EACH_WORD (word, board->candidates)
+        copy.bits[word] = board->candidates.bits[word];
+    return copy;
 }
 
-/* Returns false if the room that they hold would not be enough. */
-static bool list_lower(hunt *it, stw_node_id node)
+/* Returns false if there is none. */
+static bool find_worth_trying(search *it)
 {
-    const stw_simulation *sim = it->sim;
-    const stw_census *census = sim->snapshot->census;
-    int64_t cpu = sim->free[STW_CPU][node], memory = sim->free[STW_MEMORY][node];
+    stw_board *board = it->hunt.scheduler->board;
 
-    it->lower.count = 0;
-    STW_EACH_POD_ON (pod, sim, node) {
-        const stw_class *class = stw_class_of(sim->snapshot, pod);
-        bool has_started = census->homes[pod] == node && stw_class_has(class, STW_POD_HAS_START_TIME);
+    stw_find_in_reach(board, it->hunt.class);
+    if (it->tolls)
+        stw_keep_by_counters(board, it->hunt.class);
+    it->worth_trying = copy_candidates(&it->hunt);
+    STW_EACH_WORD (word, it->worth_trying)
+        if (it->tolls && it->worth_trying.bits[word])
+            it->worth_trying.bits[word] &= ~stw_barren_places(board, it->tolls, word);
+    return stw_count_places(it->worth_trying) > 0;
+}
 
-        it->scheduler->steps++;
-        if (class->shape->priority >= it->class->shape->priority || stw_is_spared(&it->scheduler->gangs, sim, pod))
-            continue;
-        STW_PUSH(&it->scratch, it->lower,
-                 (resident){pod, class->shape->priority, has_started ? census->pods[pod]->started : INT64_MAX, false});
-        cpu += class->holds->cpu;
-        memory += class->holds->memory;
+/* Sets the places that masks show to be hopeful. Returns those of which they cannot tell. */
+static stw_places find_surely_hopeful(search *it)
+{
+    stw_board *board = it->hunt.scheduler->board;
+    const stw_class *class = it->hunt.class;
+
+    if (it->hunt.scheduler->nominees.count || class->static_verdicts->refuse_after_resources ||
+        class->filters & ~STW_COUNTING_FILTERS || class->constraints->pvcs.count)
+        return (stw_places){board->open, 0, board->words};
+
+    const uint64_t *reach = stw_places_in(board, class->reach), *large = stw_places_large_enough(board, class->asks);
+    bool has_ports = class->filters & stw_bit(STW_NODE_PORTS); /* that refusal comes before any other */
+
+    stw_find_roomy(board, class);
+
+    stw_places unsure = copy_candidates(&it->hunt);
+
+    STW_EACH_WORD (word, unsure) {
+        uint64_t possible = board->open[word] & reach[word], keyed = UINT64_MAX;
+
+        STW_EACH (rule, class->constraints->spreads)
+            keyed &= stw_places_with_key(board, board->sim->snapshot->counters.items[rule->pods].topology)[word];
+        unsure.bits[word] &= class->constraints->affinity_counters.count ? UINT64_MAX : ~keyed;
+        it->hopeful.bits[word] = possible & large[word] & ~unsure.bits[word];
+        unsure.bits[word] |= has_ports ? possible & ~large[word] : 0;
     }
-    return it->lower.count && (!it->class->asks->cpu || cpu >= it->class->asks->cpu) &&
-           (!it->class->asks->memory || memory >= it->class->asks->memory);
+    return unsure;
 }
 
-/* Unlike the eviction API, preemption takes an empty selector to cover nothing. */
-static bool spends(const stw_pod *pod, const stw_pdb *budget)
+static void find_hopeful(search *it)
 {
-    STW_EACH_OF (name, budget->disrupted_pods)
-        if (stw_is(*name, stw_short_name(pod->key, pod->shape->namespace_name)))
-            return false;
-    return stw_size(budget->selector) && (pod->shape->labels || pod->details->replica_labels);
+    stw_scheduler *scheduler = it->hunt.scheduler;
+    const stw_board *board = scheduler->board;
+
+    it->hopeful = (stw_places){STW_NEW(&it->hunt.scratch, uint64_t, board->words), 0, board->words};
+
+    stw_places unsure = find_surely_hopeful(it);
+
+    STW_EACH_PLACE (place, unsure)
+        if (stw_has_hope(&it->hunt, board->nodes[place]))
+            stw_set_bit(it->hopeful.bits, place);
+    scheduler->steps += board->words + STEPS_FOR_A_HOPE * stw_count_places(unsure);
 }
 
-static void mark_violating(hunt *it)
+static bool has_enough(const search *it)
 {
-    const stw_budgets *budgets = &it->scheduler->budgets;
-    const stw_snapshot *snapshot = it->sim->snapshot;
-    stw_map spent = {0};
-
-    STW_EACH (each, it->lower)
-        STW_EACH (index, budgets->over[snapshot->class_ids[each->pod]])
-            if (spends(snapshot->census->pods[each->pod], budgets->list[*index]))
-                each->violates |= (int64_t)++STW_MAP_AT(&it->scratch, &spent, *index, 0)->number >
-                                  budgets->list[*index]->disruptions_allowed;
+    return it->options >= it->wanted && !it->best_toll.violations;
 }
 
-/* Puts the removed pods back, the violating ones first. Those that the pod cannot do with are the victims. */
-static toll reprieve(hunt *it, const stw_node_trial *trial)
+static void try_places(search *it, size_t word, uint64_t among)
 {
-    toll sum = {.highest_priority = INT64_MIN};
+    const stw_node_id *nodes = it->hunt.scheduler->board->nodes;
 
-    it->victims.count = 0;
-    for (int violating = 1; violating >= 0; violating--) {
-        STW_EACH (each, it->lower) {
-            if (each->violates != violating)
-                continue;
-            stw_bind(it->sim, each->pod, trial->node);
-            if (!stw_refusal_on_trial(trial))
-                continue;
-            stw_unbind(it->sim, each->pod);
-            STW_PUSH(&it->scratch, it->victims, each->pod);
-            if (each->priority > sum.highest_priority ||
-                (each->priority == sum.highest_priority && -each->started > sum.earliness))
-                sum.earliness = -each->started;
-            sum.highest_priority = STW_MAX(sum.highest_priority, each->priority);
-            sum.priority_sum += (int64_t)each->priority - INT32_MIN;
-            sum.violations += violating;
-            sum.victims++;
+    STW_EACH_BIT (place, among & it->hopeful.bits[word] & it->worth_trying.bits[word], 64 * word) {
+        if (has_enough(it))
+            return;
+
+        stw_toll toll =
+            it->tolls ? stw_toll_at(&it->hunt, it->tolls, place) : stw_find_victims(&it->hunt, nodes[place]);
+
+        if (!toll.victims)
+            continue;
+        if (!it->options++ || stw_is_lighter(toll, it->best_toll)) {
+            it->best = nodes[place];
+            it->best_toll = toll;
         }
     }
-    return sum;
 }
 
-/* It has no victims if none would do. */
-static toll try_node(hunt *it, stw_node_id node)
+/* From a seeded one of the hopeful places on, wrapping round. */
+static void find_best(search *it)
 {
-    stw_node_trial trial = stw_start_node_trial(it->sim, &it->scheduler->nominees, it->pod, node);
-    stw_mark mark = stw_trail_mark(it->sim);
-    toll sum = {0};
+    stw_scheduler *scheduler = it->hunt.scheduler;
+    size_t hopeful = stw_count_places(it->hopeful), words = scheduler->board->words;
 
-    if (!list_lower(it, node))
-        return sum;
-    it->scheduler->steps += 8 * it->lower.count;
-    it->removed.count = 0;
-    STW_EACH (each, it->lower) {
-        stw_unbind(it->sim, each->pod);
-        STW_PUSH(&it->scratch, it->removed, each->pod);
-    }
-    trial.removed = &it->removed;
-    if (!stw_refusal_on_trial(&trial)) {
-        STW_SORT(it->lower, by_importance);
-        mark_violating(it);
-        sum = reprieve(it, &trial);
-    }
-    stw_trail_undo(it->sim, mark);
-    return sum;
-}
-
-static bool is_lighter(toll one, toll other)
-{
-    int64_t differences[] = {one.violations - other.violations, one.highest_priority - other.highest_priority,
-                             one.priority_sum - other.priority_sum, one.victims - other.victims,
-                             STW_ORDER(one.earliness, other.earliness)};
-
-    for (size_t index = 0; index < STW_COUNT_OF(differences); index++)
-        if (differences[index])
-            return differences[index] < 0;
-    return false;
-}
-
-static void keep_if_best(hunt *it, stw_node_id node, toll sum)
-{
-    if (it->best != STW_NONE && !is_lighter(sum, it->best_toll))
+    if (!hopeful)
         return;
-    it->best = node;
-    it->best_toll = sum;
-    it->best_victims->count = 0;
-    STW_EACH (victim, it->victims)
-        STW_PUSH(it->scheduler->arena, *it->best_victims, *victim);
+
+    size_t start = stw_nth_place(it->hopeful, scheduler->tries_every_node ? 0 : stw_draw(scheduler, hopeful));
+    uint64_t before = stw_bit(start) - 1;
+
+    it->wanted = scheduler->tries_every_node ? SIZE_MAX : STW_MAX(hopeful * OPTIONS_PERCENT / 100, LEAST_OPTIONS);
+    for (size_t turn = 0; turn <= words && !has_enough(it); turn++)
+        try_places(it, (start / 64 + turn) % words, !turn ? ~before : turn == words ? before : UINT64_MAX);
+    scheduler->steps += it->options / TOLLS_COMPARED_A_STEP;
 }
 
-static void search(void *context)
+static void run_search(void *context)
 {
-    hunt *it = context;
-    stw_scheduler *scheduler = it->scheduler;
-    const stw_board *board = scheduler->board;
-    stw_node_ids hopeful = {0};
+    search *it = context;
+    stw_scheduler *scheduler = it->hunt.scheduler;
 
-    if (awaits_its_victims(it))
+    if (awaits_its_victims(&it->hunt))
         return;
-    STW_EACH_PLACE (place, ((stw_places){board->open, 0, board->words}))
-        if (has_hope(it, board->nodes[place]))
-            STW_PUSH(&it->scratch, hopeful, board->nodes[place]);
-    scheduler->steps += 2 * board->count;
-
-    size_t wanted =
-        scheduler->tries_every_node ? SIZE_MAX : STW_MAX(hopeful.count * OPTIONS_PERCENT / 100, LEAST_OPTIONS);
-    size_t offset = scheduler->tries_every_node ? 0 : stw_draw(scheduler, hopeful.count), options = 0;
-
-    for (size_t tried = 0; tried < hopeful.count && (options < wanted || it->best_toll.violations); tried++) {
-        stw_node_id node = hopeful.items[(offset + tried) % hopeful.count];
-        toll sum = try_node(it, node);
-
-        options += sum.victims > 0;
-        if (sum.victims)
-            keep_if_best(it, node, sum);
-    }
+    scheduler->steps += scheduler->board->words;
+    it->tolls = stw_tolls_for(&it->hunt);
+    if (!find_worth_trying(it))
+        return;
+    find_hopeful(it);
+    find_best(it);
+    if (it->best == STW_NONE)
+        return;
+    stw_find_victims(&it->hunt, it->best);
+    STW_EACH (victim, it->hunt.victims)
+        STW_PUSH(scheduler->arena, *it->best_victims, *victim);
 }
 
 stw_node_id stw_find_preemption(stw_scheduler *scheduler, stw_pod_id pod, stw_pod_ids *victims)
@@ -245,12 +177,13 @@ stw_node_id stw_find_preemption(stw_scheduler *scheduler, stw_pod_id pod, stw_po
     const stw_class *class = stw_class_of(sim->snapshot, pod);
 
     victims->count = 0;
-    if (priority_of(sim, pod) <= sim->snapshot->lowest_priority || !stw_may_preempt(class) ||
+    if (class->shape->priority <= sim->snapshot->lowest_priority || !stw_may_preempt(class) ||
         class->constraints->prefilter_refusal)
         return STW_NONE;
 
-    hunt it = {scheduler, sim, pod, class, .best = STW_NONE, .best_victims = victims};
+    search it = {{scheduler, sim, pod, .class = class}, .best = STW_NONE, .best_victims = victims};
 
-    stw_with_scratch(&it.scratch, search, &it);
+    stw_with_scratch(&it.hunt.scratch, run_search, &it);
+    scheduler->board->candidates.end = scheduler->board->candidates.first;
     return it.best;
 }

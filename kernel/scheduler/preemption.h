@@ -3,7 +3,8 @@
 
 #include "kernel/scheduler/scheduler.h"
 
-/* The node, or STW_NONE. `victims` is set to its victims, which are still on it. */
+/* The node, or STW_NONE. `victims` is set to its victims, which are still on it. Call it when the pod has no
+ * candidates. */
 stw_node_id stw_find_preemption(stw_scheduler *scheduler, stw_pod_id pod, stw_pod_ids *victims);
 
 /* Whether the pod is never a victim, since that would restart its gang. */

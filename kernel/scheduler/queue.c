@@ -8,6 +8,7 @@
 #include "kernel/simulation/shortfall.h"
 
 #define STEPS_TO_WITHDRAW 28
+#define PODS_PASSED_A_STEP 2
 
 void stw_note_relief(stw_queue *queue)
 {
@@ -167,6 +168,9 @@ static bool let_overtake(stw_queue *queue, stw_pod_id preemptor)
     int32_t priority = stw_class_of(snapshot, preemptor)->shape->priority;
     size_t kept = 0, before = queue->waiting.count;
 
+    if (priority >= queue->highest_patient)
+        return false;
+    queue->scheduler->steps += before / PODS_PASSED_A_STEP;
     STW_EACH (pod, queue->waiting) {
         const stw_class *class = stw_class_of(snapshot, *pod);
 
@@ -178,15 +182,25 @@ static bool let_overtake(stw_queue *queue, stw_pod_id preemptor)
     return kept < before;
 }
 
+static void get_ready(stw_queue *queue)
+{
+    const stw_snapshot *snapshot = queue->scheduler->sim->snapshot;
+
+    queue->failed_at = STW_NEW(queue->scheduler->arena, uint64_t, snapshot->classes.count);
+    queue->raised_at = STW_NEW(queue->scheduler->arena, uint64_t, snapshot->counters.count);
+    queue->highest_patient = INT32_MIN;
+    STW_EACH (class, snapshot->classes)
+        if (class->is_placeable && !stw_may_preempt(class))
+            queue->highest_patient = STW_MAX(queue->highest_patient, class->shape->priority);
+}
+
 /* The pod's node, with its victims in `found`; or STW_NONE. */
 static stw_node_id attempt(stw_queue *queue, stw_pod_id pod)
 {
     const stw_snapshot *snapshot = queue->scheduler->sim->snapshot;
 
-    if (!queue->failed_at) {
-        queue->failed_at = STW_NEW(queue->scheduler->arena, uint64_t, snapshot->classes.count);
-        queue->raised_at = STW_NEW(queue->scheduler->arena, uint64_t, snapshot->counters.count);
-    }
+    if (!queue->failed_at)
+        get_ready(queue);
 
     uint64_t *failed_at = &queue->failed_at[snapshot->class_ids[pod]];
 
@@ -245,7 +259,7 @@ static void line_up(stw_queue *queue)
     }
     if (!is_sorted)
         stw_rank(scheduler->arena, &queue->order);
-    scheduler->steps += queue->waiting.count / 2;
+    scheduler->steps += queue->waiting.count / PODS_PASSED_A_STEP;
     queue->waiting.count = 0;
 }
 

@@ -41,6 +41,7 @@ typedef struct {
     stw_arena *scratch;        /* for one pass with gangs */
 
     struct stw_alarms *alarms; /* made on first use */
+    int32_t highest_patient;   /* the highest priority of a class that may not preempt */
 
     stw_pod_ids found;
     stw_ranking order;

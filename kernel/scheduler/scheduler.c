@@ -1,6 +1,7 @@
 #include "kernel/scheduler/scheduler.h"
 
 #include "kernel/scheduler/feasible.h"
+#include "kernel/scheduler/tolls.h"
 
 /* kube-scheduler never stops at fewer feasible nodes, nor at a lower share than this. */
 #define LEAST_SAMPLE 100
@@ -53,6 +54,7 @@ void stw_scheduler_see_nodes(stw_scheduler *scheduler, stw_node_id first)
     scheduler->board = stw_board_create(
         scheduler->arena, sim, open, stw_count_places((stw_places){sim->present, 0, stw_words_for(sim->node_count)}));
     scheduler->board->ignores_balance_before = scheduler->is_older;
+    stw_forget_tolls(scheduler);
     scheduler->steps += order.count;
 }
 
@@ -99,21 +101,6 @@ static size_t sample_size(const stw_profile *profile, size_t nodes)
     return STW_MAX(nodes * percent / 100, LEAST_SAMPLE);
 }
 
-/* The place that has so many before it. */
-static size_t nth_place(stw_places places, size_t before)
-{
-    const uint64_t *word = &places.bits[places.first];
-
-    for (; stw_count_bits(*word) <= before; word++)
-        before -= stw_count_bits(*word);
-
-    uint64_t bits = *word;
-
-    while (before--)
-        bits &= bits - 1;
-    return 64 * (size_t)(word - places.bits) + (size_t)__builtin_ctzll(bits);
-}
-
 /* The bits of a word whose places come before this one. */
 static uint64_t bits_before(size_t place, size_t word)
 {
@@ -129,7 +116,7 @@ static void sample(stw_scheduler *scheduler, size_t size)
     STW_EACH_WORD (word, board->candidates)
         skipped += stw_count_bits(board->candidates.bits[word] & bits_before(start, word));
 
-    size_t end = nth_place(board->candidates, (skipped + size - 1) % board->candidate_count) + 1;
+    size_t end = stw_nth_place(board->candidates, (skipped + size - 1) % board->candidate_count) + 1;
 
     STW_EACH_WORD (word, board->candidates) {
         uint64_t from_start = ~bits_before(start, word), to_end = bits_before(end, word);
@@ -159,11 +146,11 @@ stw_node_id stw_choose_candidate(stw_scheduler *scheduler, stw_pod_id pod)
     const stw_class *class = stw_class_of(scheduler->sim->snapshot, pod);
 
     if (board->candidate_count == 1)
-        return board->nodes[nth_place(board->candidates, 0)];
+        return board->nodes[stw_nth_place(board->candidates, 0)];
     stw_score(board, class);
     scheduler->steps += STEPS_A_SCORED_WORD * (board->candidates.end - board->candidates.first);
 
     stw_places tied = stw_best_places(board, class);
 
-    return board->nodes[nth_place(tied, stw_draw(scheduler, stw_count_places(tied)))];
+    return board->nodes[stw_nth_place(tied, stw_draw(scheduler, stw_count_places(tied)))];
 }

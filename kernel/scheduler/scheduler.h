@@ -27,7 +27,8 @@ typedef struct {
 
     stw_board *board;
     stw_nominees nominees;
-    size_t start; /* the place at which the next search starts */
+    struct stw_tolls *tolls; /* made for the first preemption */
+    size_t start;            /* the place at which the next search starts */
     uint64_t draws;
     uint64_t steps; /* its work so far. A step is about that of looking at one word of places */
 } stw_scheduler;

@@ -41,7 +41,7 @@ static void read_place(stw_board *board, uint32_t place)
     }
     board->balance[place] = (int32_t)((1 - fabs(shares[STW_CPU] - shares[STW_MEMORY]) / 2) * 100);
     (sim->free[STW_POD_SLOTS][node] > 0 ? stw_set_bit : stw_clear_bit)(board->with_slots, place);
-    board->versions[place / 64]++;
+    board->changed_in[place] = ++board->versions[place / 64];
 }
 
 static void read_allocatable(stw_board *board, uint32_t resource)
@@ -74,6 +74,7 @@ static void allocate_columns(stw_board *board)
         board->free[resource] = STW_NEW(arena, int64_t, padded);
     board->balance = STW_NEW(arena, int32_t, padded);
     board->versions = STW_NEW(arena, uint32_t, board->words);
+    board->changed_in = STW_NEW(arena, uint32_t, padded);
     board->with_slots = STW_NEW(arena, uint64_t, board->words);
     board->kept_fit.scores = STW_NEW(arena, int16_t, padded);
     board->kept_fit.versions = STW_NEW(arena, uint32_t, board->words);
@@ -146,6 +147,24 @@ const uint64_t *stw_places_with_key(stw_board *board, const stw_topology *topolo
         for (size_t place = 0; place < board->count; place++)
             if (stw_domain_of(board->sim, topology, board->nodes[place]) != STW_NONE)
                 stw_set_bit(known->pointer, place);
+    }
+    return known->pointer;
+}
+
+const uint64_t *stw_places_large_enough(stw_board *board, const stw_demand *demand)
+{
+    const stw_simulation *sim = board->sim;
+    stw_map_value *known = STW_MAP_AT(board->arena, &board->masks, demand, 0);
+
+    if (!known->pointer) {
+        known->pointer = STW_NEW(board->arena, uint64_t, board->words);
+        for (size_t place = 0; place < board->count; place++) {
+            stw_set_bit(known->pointer, place);
+            STW_EACH (need, demand->needs)
+                if (need->resource != STW_POD_SLOTS &&
+                    need->amount > sim->snapshot->allocatable[need->resource][sim->models[board->nodes[place]]])
+                    stw_clear_bit(known->pointer, place);
+        }
     }
     return known->pointer;
 }

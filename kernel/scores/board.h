@@ -36,11 +36,12 @@ typedef struct {
     stw_arena *arena;
     const stw_score_loops *loops;
     size_t count, words;
-    size_t registered;  /* the nodes that kube-scheduler knows, with a place or not */
-    stw_node_id *nodes; /* by place */
-    uint32_t *places;   /* by node; STW_NONE where it has none */
-    uint64_t *open;     /* the places that take pods now */
-    uint32_t *versions; /* by word: it rises with each change there, and is never 0 */
+    size_t registered;    /* the nodes that kube-scheduler knows, with a place or not */
+    stw_node_id *nodes;   /* by place */
+    uint32_t *places;     /* by node; STW_NONE where it has none */
+    uint64_t *open;       /* the places that take pods now */
+    uint32_t *versions;   /* by word: it rises with each change there, and is never 0 */
+    uint32_t *changed_in; /* by place: the version of its last change */
 
     int64_t **free; /* by resource */
     uint64_t *with_slots;
@@ -79,6 +80,9 @@ const uint64_t *stw_places_in(stw_board *board, const stw_node_set *set);
 /* The places that are in some domain of the topology. */
 const uint64_t *stw_places_with_key(stw_board *board, const stw_topology *topology);
 
+/* The places that would have room for the demand with no pod on them, pod slots aside. */
+const uint64_t *stw_places_large_enough(stw_board *board, const stw_demand *demand);
+
 /* Whether the board may keep so many bytes more. If so, they are counted. */
 bool stw_may_keep(stw_board *board, size_t bytes);
 
@@ -102,6 +106,21 @@ static inline size_t stw_count_places(stw_places places)
     STW_EACH_WORD (word, places)
         count += stw_count_bits(places.bits[word]);
     return count;
+}
+
+/* The place that has so many before it. */
+static inline size_t stw_nth_place(stw_places places, size_t before)
+{
+    const uint64_t *word = &places.bits[places.first];
+
+    for (; stw_count_bits(*word) <= before; word++)
+        before -= stw_count_bits(*word);
+
+    uint64_t bits = *word;
+
+    while (before--)
+        bits &= bits - 1;
+    return 64 * (size_t)(word - places.bits) + (size_t)__builtin_ctzll(bits);
 }
 
 /* What the pods on a node count for in NodeResourcesFit's score, beyond what they hold. */

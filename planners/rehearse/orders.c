@@ -1,6 +1,7 @@
 #define _GNU_SOURCE
 #include "planners/rehearse/orders.h"
 
+#include "kernel/scheduler/tolls.h"
 #include "planners/course/batches.h"
 
 typedef struct {
@@ -100,6 +101,7 @@ void stw_reseed(stw_queue *queue, uint64_t seed)
 
     queue->allows_overtaking = stw_allows_overtaking(seed);
     stw_scheduler_set_older(scheduler, stw_has_older_scheduler(seed));
+    stw_forget_tolls(scheduler);
     scheduler->seed = seed;
     scheduler->draws = 0;
     scheduler->start = stw_draw(scheduler, scheduler->board->count);
