@@ -4,7 +4,7 @@ stw_refusal stw_first_conflict(const stw_simulation *sim, const stw_class *class
                                stw_filter_id filter)
 {
     STW_EACH (conflict, class->constraints->conflicts)
-        if (stw_filter_of(conflict->refusal) == filter && stw_count_at(sim, conflict->counter, node))
+        if (stw_filter_of(conflict->refusal) == filter && stw_conflicts_at(sim, conflict, node))
             return conflict->refusal;
     return STW_FITS;
 }

@@ -95,8 +95,10 @@ stw_counter_id stw_counter_of_spread(stw_builder *builder, const stw_class *clas
 /* Whether the class tolerates the taint that a cordon brings. */
 bool stw_tolerates_cordon(stw_builder *builder, const stw_class *class);
 
-/* Notes the class's anti-affinity terms. Every class is noted before any is prepared. */
+/* Notes the class's anti-affinity terms. Every class is noted, and then the terms are indexed, before any class is
+ * prepared. */
 void stw_note_anti_affinity(stw_builder *builder, const stw_class *class);
+void stw_index_anti_affinity(stw_builder *builder);
 
 /* The models that a volume's zone and region labels allow. */
 const stw_node_set *stw_nodes_in_zones(stw_builder *builder, const stw_label *labels);

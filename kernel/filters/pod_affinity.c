@@ -1,28 +1,8 @@
-/* Required pod affinity and anti-affinity. A term has a counter of the pods that it takes and, if it is an
- * anti-affinity term that takes a placeable pod, one of the pods that hold it. */
+/* Required pod affinity and anti-affinity. The latter is a matter of conflicts, which anti_affinity.c makes. */
+#include "kernel/filters/anti_affinity.h"
 #include "kernel/filters/conflicts.h"
 
-static const char affinity, taken, holders; /* topics of memos */
-
-/* A term's memo is keyed by its selector and by this token, which stands for the topic and the term's other fields. Few
- * terms differ in those, so few tokens are made. */
-static uintptr_t rest_of(stw_builder *builder, const void *topic, const stw_affinity_term *term)
-{
-    return STW_TOKEN(builder, STW_TOKEN(builder, topic, term->topology_key),
-                     STW_TOKEN(builder, term->namespaces, term->namespace_selector));
-}
-
-void stw_note_anti_affinity(stw_builder *builder, const stw_class *class)
-{
-    STW_EACH_OF (term, class->shape->anti_affinity) {
-        stw_map_value *known = STW_MEMO(builder, term->selector, rest_of(builder, &holders, term));
-
-        if (!known->number) {
-            stw_add_query(builder, &builder->anti_affinity, (stw_query){term, 1, .counter = STW_NONE});
-            known->number = builder->anti_affinity.queries.count;
-        }
-    }
-}
+static const char affinity, taken; /* topics of memos */
 
 /* The counter of the pods that the query takes, by the domains of a key. */
 static stw_counter_id counter_of(stw_builder *builder, stw_map_value *known, stw_query query, stw_str key)
@@ -37,7 +17,7 @@ static stw_counter_id counter_of(stw_builder *builder, stw_map_value *known, stw
 
 stw_counter_id stw_counter_of_term(stw_builder *builder, const stw_affinity_term *term)
 {
-    stw_map_value *known = STW_MEMO(builder, term->selector, rest_of(builder, &taken, term));
+    stw_map_value *known = STW_MEMO(builder, term->selector, stw_rest_of_term(builder, &taken, term));
 
     return counter_of(builder, known, (stw_query){term, 1, .is_incoming = true}, term->topology_key);
 }
@@ -56,41 +36,13 @@ static void prepare_affinity(stw_builder *builder, stw_class *class)
     constraints->matches_own_affinity = stw_query_takes(builder, &query, class);
 }
 
-static void forbid(stw_builder *builder, stw_class *class, stw_counter_id counter, stw_refusal refusal)
-{
-    stw_constraints *constraints = stw_constraints_of(builder, class);
-
-    STW_PUSH(builder->arena, constraints->conflicts, (stw_conflict){counter, refusal});
-}
-
 static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
     if (class->shape->affinity)
         prepare_affinity(builder, class);
-    STW_EACH_OF (term, class->shape->anti_affinity)
-        forbid(builder, class, stw_counter_of_term(builder, term), STW_ANTI_AFFINITY_UNMET);
-    stw_find_queries(builder, &builder->anti_affinity, class);
-    STW_EACH (number, builder->found) {
-        stw_query *query = &builder->anti_affinity.queries.items[*number];
-
-        if (query->counter == STW_NONE)
-            query->counter =
-                stw_add_counter(builder, stw_label_topology(&builder->index, query->terms->topology_key), NULL);
-        forbid(builder, class, query->counter, STW_EXISTING_ANTI_AFFINITY_UNMET);
-    }
+    stw_prepare_anti_affinity(builder, class);
     /* The pod that an affinity term needs may be yet to land, or to move. */
     return class->shape->affinity ? 0 : stw_traits_of_conflicts(builder, class, STW_POD_AFFINITY);
-}
-
-static void enlist(stw_builder *builder, stw_class *class)
-{
-    STW_EACH_OF (term, class->shape->anti_affinity) {
-        size_t known = STW_MAP_GET(&builder->memos, term->selector, rest_of(builder, &holders, term)).number;
-        stw_counter_id counter = builder->anti_affinity.queries.items[known - 1].counter;
-
-        if (counter != STW_NONE)
-            STW_PUSH(builder->arena, class->counted_in, counter);
-    }
 }
 
 bool stw_is_first_of_its_kind(const stw_simulation *sim, const stw_constraints *constraints)
@@ -129,5 +81,5 @@ static bool same_on_model(const stw_simulation *sim, const stw_class *class, stw
     return stw_conflicts_keep_domains(sim, class, node, model, STW_POD_AFFINITY);
 }
 
-const stw_filter stw_pod_affinity = {"InterPodAffinity", .prepare = prepare, .enlist = enlist, .test = test,
-                                     .same_on_model = same_on_model};
+const stw_filter stw_pod_affinity = {"InterPodAffinity", .prepare = prepare, .enlist = stw_enlist_anti_affinity,
+                                     .test = test, .same_on_model = same_on_model};

@@ -10,7 +10,7 @@ typedef STW_LIST(uint32_t) stw_numbers;
 /* All zeros is an empty index. */
 typedef struct {
     stw_map shelves;
-    bool spans_namespaces;
+    bool spans_namespaces, reads_namespace_labels, has_key_shelves;
 } stw_selector_index;
 
 /* Files a number under a selector. A null namespace stands for any. */
@@ -21,3 +21,10 @@ void stw_selector_index_add(stw_arena *arena, stw_selector_index *index, stw_str
  * not, so the caller tests each. */
 void stw_selector_index_find(stw_arena *arena, const stw_selector_index *index, stw_str namespace_name,
                              const stw_label *labels, stw_numbers *found);
+
+/* The same two, for a selector that holds in the namespaces which another selects by their labels. */
+void stw_selector_index_add_across(stw_arena *arena, stw_selector_index *index,
+                                   const stw_requirement *namespace_selector, const stw_requirement *selector,
+                                   uint32_t number);
+void stw_selector_index_find_across(stw_arena *arena, const stw_selector_index *index, stw_str namespace_name,
+                                    const stw_label *namespace_labels, const stw_label *labels, stw_numbers *found);

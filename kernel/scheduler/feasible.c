@@ -1,6 +1,7 @@
 #include "kernel/scheduler/feasible.h"
 
 #include "kernel/filters/filter.h"
+#include "kernel/scheduler/exemptions.h"
 #include "kernel/scores/tiers.h"
 
 /* A search for devices takes as long as so many tests of other filters. */
@@ -190,7 +191,9 @@ void stw_keep_by_counters(stw_board *board, const stw_class *class)
         keep_attractive(board, class->constraints);
     trim(&board->candidates);
     STW_EACH (conflict, class->constraints->conflicts)
-        if (board->sim->counts.occupied[conflict->counter])
+        if (conflict->exempt)
+            stw_drop_unless_exempt(board, conflict);
+        else if (board->sim->counts.occupied[conflict->counter])
             drop(board, occupied_places(board, conflict->counter));
     STW_EACH (rule, class->constraints->spreads)
         keep_unskewed(board, rule);

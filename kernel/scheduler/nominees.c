@@ -33,7 +33,7 @@ stw_node_trial stw_start_node_trial(stw_simulation *sim, const stw_nominees *nom
 
     /* kube-scheduler decides whether to run that filter before it adds any nominee. */
     STW_EACH (conflict, class->constraints->conflicts)
-        if (stw_filter_of(conflict->refusal) == STW_POD_AFFINITY && sim->counts.occupied[conflict->counter])
+        if (stw_filter_of(conflict->refusal) == STW_POD_AFFINITY && stw_conflicts_anywhere(&sim->counts, conflict))
             trial.skips_pod_affinity = false;
     return trial;
 }

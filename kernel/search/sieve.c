@@ -8,6 +8,12 @@ static void add_mesh(stw_sieve *sieve, stw_mesh mesh)
         sieve->meshes[sieve->mesh_count++] = mesh;
 }
 
+static void bar(stw_sieve *sieve, const stw_node_set *zone)
+{
+    if (sieve->barred_count < STW_MOST_BARRED)
+        sieve->barred[sieve->barred_count++] = zone;
+}
+
 /* Bars the zones whose count is outside these bounds. Returns false if that leaves none. */
 static bool bar_zones(stw_sieve *sieve, const stw_simulation *sim, stw_counter_id id, int64_t least, int64_t most)
 {
@@ -19,8 +25,8 @@ static bool bar_zones(stw_sieve *sieve, const stw_simulation *sim, stw_counter_i
 
         if (count >= least && count <= most)
             leaves_one = true;
-        else if (sieve->barred_count < STW_MOST_BARRED)
-            sieve->barred[sieve->barred_count++] = topology->sets[domain];
+        else
+            bar(sieve, topology->sets[domain]);
     }
     return leaves_one;
 }
@@ -45,11 +51,20 @@ static bool heed_conflict(stw_sieve *sieve, const stw_simulation *sim, const stw
 {
     const stw_counter *counter = &sim->snapshot->counters.items[conflict->counter];
 
-    if (counter->counting == STW_COUNTED_DENSELY)
-        return bar_zones(sieve, sim, conflict->counter, 0, 0) || !counter->topology->is_complete;
     if (counter->is_mapped)
-        add_mesh(sieve, (stw_mesh){conflict->counter, 1, .is_wanted = false});
-    return true;
+        add_mesh(sieve, (stw_mesh){conflict->counter, 1, .unless = conflict->exempt});
+    if (counter->counting != STW_COUNTED_DENSELY)
+        return true;
+
+    bool leaves_one = !counter->topology->is_complete;
+
+    for (uint32_t domain = 0; domain < counter->topology->domain_count; domain++) {
+        if (stw_conflicts_in_domain(&sim->counts, sim->snapshot, conflict, domain))
+            bar(sieve, counter->topology->sets[domain]);
+        else
+            leaves_one = true;
+    }
+    return leaves_one;
 }
 
 /* A list in the making. */
@@ -161,6 +176,9 @@ uint64_t stw_sift(const stw_sieve *sieve, const stw_simulation *sim, size_t word
     for (const stw_mesh *mesh = sieve->meshes; nodes && mesh < sieve->meshes + sieve->mesh_count; mesh++) {
         uint64_t counted = stw_nodes_counting(&sim->counts, mesh->counter, mesh->least, word);
 
+        if (mesh->unless)
+            STW_EACH (part, *mesh->unless)
+                counted &= ~stw_nodes_counting(&sim->counts, *part, 1, word);
         nodes &= mesh->is_wanted ? counted : ~counted;
     }
     for (size_t index = 0; nodes && index < sieve->barred_count; index++)

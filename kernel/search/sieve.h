@@ -15,6 +15,7 @@ typedef struct {
     stw_counter_id counter;
     int32_t least;
     bool is_wanted;
+    const stw_counter_ids *unless; /* mapped counters whose nodes are left to the filters; may be null */
 } stw_mesh;
 
 typedef struct {

@@ -25,8 +25,11 @@ static void choose_maps(stw_counter *counters, const stw_constraints *constraint
         map_if_over(&counters[*id], LONGEST_ROLL);
     STW_EACH (rule, constraints->spreads)
         map_if_over(&counters[rule->pods], MOST_PODS_UNMAPPED);
-    STW_EACH (conflict, constraints->conflicts)
+    STW_EACH (conflict, constraints->conflicts) {
         map_if_over(&counters[conflict->counter], MOST_PODS_UNMAPPED);
+        STW_EACH_EXEMPT (part, conflict)
+            map_if_over(&counters[*part], 0);
+    }
 }
 
 void stw_choose_counting(stw_snapshot *snapshot)
@@ -155,6 +158,8 @@ void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot 
         break;
     }
     counts->occupied[id] += (uint32_t)((after != 0) - (after != change));
+    if (counter->is_totalled)
+        counts->totals[id] += change;
 
     int32_t crossed = STW_MAX(after, after - change);
 
@@ -195,6 +200,7 @@ void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *
         .dense = STW_NEW(arena, int32_t, snapshot->dense_counts),
         .rolls = STW_NEW(arena, uint32_t, snapshot->roll_places),
         .occupied = STW_NEW(arena, uint32_t, snapshot->counters.count),
+        .totals = STW_NEW(arena, int32_t, snapshot->counters.count),
     };
     STW_EACH (counter, snapshot->counters)
         if (counter->counting == STW_COUNTED_SPARSELY)
@@ -209,6 +215,7 @@ stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw
     copy.dense = STW_COPY(arena, counts->dense, snapshot->dense_counts);
     copy.rolls = STW_COPY(arena, counts->rolls, snapshot->roll_places);
     copy.occupied = STW_COPY(arena, counts->occupied, snapshot->counters.count);
+    copy.totals = STW_COPY(arena, counts->totals, snapshot->counters.count);
     copy.sparse = STW_COPY(arena, counts->sparse, counts->sparse_capacity);
     copy.maps.slots = counts->maps.count ? STW_COPY(arena, counts->maps.slots, counts->maps.capacity) : NULL;
     return copy;

@@ -12,6 +12,7 @@ typedef struct {
     int32_t *dense;
     uint32_t *rolls;    /* each pod's domain + 1, in any order; 0 in a free place */
     uint32_t *occupied; /* by counter: its domains whose count is not zero */
+    int32_t *totals;    /* by counter, for those marked `is_totalled` */
     stw_sparse_count *sparse;
     size_t sparse_count, sparse_capacity;
     stw_map maps; /* see stw_nodes_counting */
@@ -54,6 +55,30 @@ static inline int32_t stw_count_in_domain(const stw_counts *counts, const stw_sn
     if (counter->counting == STW_COUNTED_DENSELY)
         return counts->dense[counter->offset + domain];
     return counts->occupied[id] ? stw_sparse_count_in(counts, id, domain) : 0;
+}
+
+/* Whether the domain has a pod that the conflict counts and does not exempt. */
+static inline bool stw_conflicts_in_domain(const stw_counts *counts, const stw_snapshot *snapshot,
+                                           const stw_conflict *conflict, uint32_t domain)
+{
+    int32_t count = stw_count_in_domain(counts, snapshot, conflict->counter, domain);
+
+    STW_EACH_EXEMPT (part, conflict)
+        count -= count ? stw_count_in_domain(counts, snapshot, *part, domain) : 0;
+    return count > 0;
+}
+
+/* Whether any domain has such a pod. */
+static inline bool stw_conflicts_anywhere(const stw_counts *counts, const stw_conflict *conflict)
+{
+    if (!conflict->exempt)
+        return counts->occupied[conflict->counter] > 0;
+
+    int32_t total = counts->totals[conflict->counter];
+
+    STW_EACH_EXEMPT (part, conflict)
+        total -= counts->totals[*part];
+    return total > 0;
 }
 
 /* The lowest count that is not zero, of a counter marked `is_lowest_read`. Some domain must have one. */

@@ -142,3 +142,10 @@ static inline int32_t stw_count_at(const stw_simulation *sim, stw_counter_id id,
     return stw_count_in_domain(&sim->counts, sim->snapshot, id,
                                stw_domain_of(sim, sim->snapshot->counters.items[id].topology, node));
 }
+
+/* Whether the conflict keeps a pod off the node. */
+static inline bool stw_conflicts_at(const stw_simulation *sim, const stw_conflict *conflict, stw_node_id node)
+{
+    return stw_conflicts_in_domain(&sim->counts, sim->snapshot, conflict,
+                                   stw_domain_of(sim, sim->snapshot->counters.items[conflict->counter].topology, node));
+}

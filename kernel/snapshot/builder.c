@@ -14,6 +14,12 @@ uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t secon
     return token->number;
 }
 
+uintptr_t stw_rest_of_term(stw_builder *builder, const void *topic, const stw_affinity_term *term)
+{
+    return STW_TOKEN(builder, STW_TOKEN(builder, topic, term->topology_key),
+                     STW_TOKEN(builder, term->namespaces, term->namespace_selector));
+}
+
 stw_constraints *stw_constraints_of(stw_builder *builder, stw_class *class)
 {
     if (!class->constraints)
@@ -43,7 +49,8 @@ void stw_add_conflict(stw_builder *builder, stw_class *class, const void *topic,
 
     if (!known->number)
         known->number = stw_add_counter(builder, topology, NULL) + 1;
-    STW_PUSH(builder->arena, constraints->conflicts, (stw_conflict){(stw_counter_id)known->number - 1, refusal});
+    STW_PUSH(builder->arena, constraints->conflicts,
+             (stw_conflict){(stw_counter_id)known->number - 1, .refusal = refusal});
 }
 
 void stw_count_in(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key)
@@ -54,19 +61,27 @@ void stw_count_in(stw_builder *builder, stw_class *class, const void *topic, uin
         STW_PUSH(builder->arena, class->counted_in, (stw_counter_id)known - 1);
 }
 
+static void file_query(stw_arena *arena, stw_selector_index *index, const stw_query *query, uint32_t number)
+{
+    const stw_affinity_term *term = query->terms;
+
+    if (query->only_namespace) {
+        stw_selector_index_add(arena, index, query->only_namespace, term->selector, number);
+        return;
+    }
+    STW_EACH_OF (name, term->namespaces)
+        stw_selector_index_add(arena, index, *name, term->selector, number);
+    if (term->namespace_selector)
+        stw_selector_index_add_across(arena, index, term->namespace_selector, term->selector, number);
+}
+
 void stw_add_query(stw_builder *builder, stw_queries *queries, stw_query query)
 {
-    const stw_affinity_term *term = query.terms;
-    stw_str namespace_name = query.only_namespace;
-
-    if (!namespace_name && !term->namespace_selector && STW_LENGTH(term->namespaces) == 1)
-        namespace_name = term->namespaces[0];
-    stw_selector_index_add(builder->arena, &queries->index, namespace_name, term->selector,
-                           (uint32_t)queries->queries.count);
+    file_query(builder->arena, &queries->index, &query, (uint32_t)queries->queries.count);
     STW_PUSH(builder->arena, queries->queries, query);
 }
 
-static const stw_label *namespace_labels(stw_builder *builder, stw_str name)
+const stw_label *stw_namespace_labels(stw_builder *builder, stw_str name)
 {
     const stw_namespace *known = stw_state_find(builder->state, STW_NAMESPACES, name);
 
@@ -87,7 +102,7 @@ static bool takes_namespace(stw_builder *builder, const stw_query *query, const 
             return true;
     /* kube-scheduler tests an incoming pod's namespace selector on no labels as well. */
     return term->namespace_selector && ((query->is_incoming && stw_selects(term->namespace_selector, NULL)) ||
-                                        stw_selects(term->namespace_selector, namespace_labels(builder, name)));
+                                        stw_selects(term->namespace_selector, stw_namespace_labels(builder, name)));
 }
 
 bool stw_query_takes(stw_builder *builder, const stw_query *query, const stw_class *class)
@@ -103,10 +118,11 @@ bool stw_query_takes(stw_builder *builder, const stw_query *query, const stw_cla
 
 void stw_find_queries(stw_builder *builder, const stw_queries *queries, const stw_class *class)
 {
+    stw_str name = class->shape->namespace_name;
+    const stw_label *of_namespace = queries->index.reads_namespace_labels ? stw_namespace_labels(builder, name) : NULL;
     size_t kept = 0;
 
-    stw_selector_index_find(builder->arena, &queries->index, class->shape->namespace_name, class->labels,
-                            &builder->found);
+    stw_selector_index_find_across(builder->arena, &queries->index, name, of_namespace, class->labels, &builder->found);
     STW_EACH (number, builder->found)
         if (stw_query_takes(builder, &queries->queries.items[*number], class))
             builder->found.items[kept++] = *number;

@@ -19,6 +19,9 @@ typedef struct {
     stw_selector_index index;
 } stw_queries;
 
+/* An anti-affinity term, with what anti_affinity.c has worked out about it. */
+typedef struct stw_repellent stw_repellent;
+
 struct stw_builder {
     stw_arena *arena;
     stw_snapshot *snapshot;
@@ -28,7 +31,8 @@ struct stw_builder {
     stw_numbers found;
 
     stw_queries counted;       /* the pods of each are in its counter */
-    stw_queries anti_affinity; /* each anti-affinity term of any pod; its counter has the pods that hold the term */
+    stw_queries anti_affinity; /* each anti-affinity term, or family of them; its counter has the pods that hold it */
+    STW_LIST(stw_repellent *) repellents;
 
     stw_devices *devices; /* the snapshot's */
     stw_map pvcs, shelves, reservations;
@@ -48,6 +52,10 @@ uintptr_t stw_token_words(stw_builder *builder, uintptr_t first, uintptr_t secon
  * caller's own. */
 #define STW_MEMO(builder, topic, key) STW_MAP_AT((builder)->arena, &(builder)->memos, topic, key)
 
+/* A term's memo is keyed by its selector and by this token, which stands for the topic and the term's other fields. Few
+ * terms differ in those, so few tokens are made. */
+uintptr_t stw_rest_of_term(stw_builder *builder, const void *topic, const stw_affinity_term *term);
+
 /* The class's constraints, to add to. */
 stw_constraints *stw_constraints_of(stw_builder *builder, stw_class *class);
 
@@ -59,6 +67,9 @@ void stw_add_conflict(stw_builder *builder, stw_class *class, const void *topic,
 
 /* Counts the class's pods in the counter of this topic and key, if anyone has made it. */
 void stw_count_in(stw_builder *builder, stw_class *class, const void *topic, uintptr_t key);
+
+/* A namespace that the state lacks has the one label that all have. */
+const stw_label *stw_namespace_labels(stw_builder *builder, stw_str name);
 
 void stw_add_query(stw_builder *builder, stw_queries *queries, stw_query query);
 bool stw_query_takes(stw_builder *builder, const stw_query *query, const stw_class *class);

@@ -5,6 +5,7 @@
 
 typedef uint32_t stw_class_id;
 typedef uint32_t stw_counter_id;
+typedef STW_LIST(stw_counter_id) stw_counter_ids;
 
 /* The filters, in kube-scheduler's order. */
 typedef enum {
@@ -85,10 +86,11 @@ typedef struct {
     STW_LIST(stw_need) others; /* those past STW_POD_SLOTS */
 } stw_demand;
 
-/* A counter that must be zero in the node's domain. */
+/* A counter that must be zero in the node's domain, but for the pods that are exempt. Ask stw_conflicts_at. */
 typedef struct {
     stw_counter_id counter;
     stw_refusal refusal;
+    const stw_counter_ids *exempt; /* disjoint parts of the counter, by the same domains; most often null */
 } stw_conflict;
 
 typedef struct {
@@ -175,6 +177,24 @@ typedef struct {
     const stw_profile *profile;         /* of a placeable class */
     const stw_preferences *preferences; /* of a placeable class, once the scores are prepared */
 } stw_class;
+
+/* Runs with `part` pointing to each counter of the pods that a conflict exempts. */
+#define STW_EACH_EXEMPT(part, conflict)                                                      \
+    for (const stw_counter_id *part = (conflict)->exempt ? (conflict)->exempt->items : NULL; \
+         part && part < (conflict)->exempt->items + (conflict)->exempt->count; part++)
+
+/* Whether a pod of the class keeps those that have this conflict out of its domain. */
+static inline bool stw_causes_conflict(const stw_class *class, const stw_conflict *conflict)
+{
+    int count = 0;
+
+    STW_EACH (counter, class->counted_in) {
+        count += *counter == conflict->counter;
+        STW_EACH_EXEMPT (part, conflict)
+            count -= *counter == *part;
+    }
+    return count > 0;
+}
 
 static inline bool stw_depends_on_order(const stw_class *class)
 {

@@ -193,6 +193,7 @@ void stw_snapshot_prepare_filters(stw_builder *builder)
         stw_resolve_pvcs(builder, class);
         stw_note_anti_affinity(builder, class);
     }
+    stw_index_anti_affinity(builder);
     /* Only the counters that some placeable class reads are made, and only then do the others join them. */
     STW_EACH (class, snapshot->classes)
         if (class->is_placeable)

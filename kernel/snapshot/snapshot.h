@@ -33,6 +33,7 @@ typedef struct {
     uint32_t most_pods;  /* that it can hold at once; STW_NONE where new nodes add to it */
     bool is_lowest_read; /* a spread rule asks for its lowest count */
     bool is_mapped;      /* simulations keep its nodes as bits: see stw_nodes_counting */
+    bool is_totalled;    /* and the sum of its counts, as it is part of a conflict with exemptions */
     bool heeds_cordons;  /* a node leaves its scope when it is cordoned, and so tainted */
 } stw_counter;
 

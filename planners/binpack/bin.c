@@ -53,6 +53,15 @@ void stw_bin_open_new(stw_bin *bin, stw_offering_id offering)
     start(bin, STW_NONE, stw_model_of_offering(bin->scene, offering));
 }
 
+static bool is_in_conflict(const stw_bin *bin, const stw_conflict *conflict)
+{
+    uint32_t count = bin->counts[conflict->counter];
+
+    STW_EACH_EXEMPT (part, conflict)
+        count -= bin->counts[*part];
+    return count || (bin->node != STW_NONE && stw_conflicts_at(bin->sim, conflict, bin->node));
+}
+
 static bool may_join(const stw_bin *bin, const stw_item *item, uint32_t count)
 {
     const stw_class *class = item->lot->class;
@@ -66,9 +75,7 @@ static bool may_join(const stw_bin *bin, const stw_item *item, uint32_t count)
                 return false;
     if (item->has_conflicts)
         STW_EACH (conflict, class->constraints->conflicts)
-            if (stw_is_by_node(bin->sim->snapshot, conflict->counter) &&
-                (bin->counts[conflict->counter] ||
-                 (bin->node != STW_NONE && stw_count_at(bin->sim, conflict->counter, bin->node))))
+            if (stw_is_by_node(bin->sim->snapshot, conflict->counter) && is_in_conflict(bin, conflict))
                 return false;
     return true;
 }

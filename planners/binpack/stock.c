@@ -49,9 +49,8 @@ static uint32_t *find_shelves(stw_stock *stock, const stw_batches *lots)
 static bool is_solitary(const stw_snapshot *snapshot, const stw_class *class)
 {
     STW_EACH (conflict, class->constraints->conflicts)
-        STW_EACH (counter, class->counted_in)
-            if (*counter == conflict->counter && stw_is_by_node(snapshot, *counter))
-                return true;
+        if (stw_is_by_node(snapshot, conflict->counter) && stw_causes_conflict(class, conflict))
+            return true;
     return false;
 }
 

@@ -37,8 +37,7 @@ void stw_compact(stw_batches *batches)
 bool stw_must_be_apart(const stw_snapshot *snapshot, const stw_class *class)
 {
     STW_EACH (conflict, class->constraints->conflicts)
-        STW_EACH (counter, class->counted_in)
-            if (*counter == conflict->counter && stw_is_by_node(snapshot, *counter))
-                return true;
+        if (stw_is_by_node(snapshot, conflict->counter) && stw_causes_conflict(class, conflict))
+            return true;
     return false;
 }

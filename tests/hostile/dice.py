@@ -24,7 +24,7 @@ INSTANCE_TYPES = {
 }
 ARCH, GENERATION = "kubernetes.io/arch", "example.com/generation"
 SEEDS_PER_NODE_POOL_CLUSTER = 5
-DEVICE_SHARE, GANG_SHARE = 0.3, 0.25
+DEVICE_SHARE, GANG_SHARE, TENANT_SHARE = 0.3, 0.25, 0.15
 TOPOLOGY_KEYS = (HOST, HOST, ZONE, ZONE, "rack")
 FEATURES = (
     "admission", "affinity", "anti-affinity", "blockers", "budgets", "daemons", "disks", "evictions", "gpus",
@@ -67,10 +67,14 @@ class Dice(PlainDice):
         self.features = {feature for feature in FEATURES if self.chance(share)}
         self.intensity = 0.5 if share == 1 else 1
         self.has_pools = seed % SEEDS_PER_NODE_POOL_CLUSTER == SEEDS_PER_NODE_POOL_CLUSTER - 1
-        # Devices and gangs have dice of their own, which leave the clusters without them as they are.
+        # Devices, gangs and tenants have dice of their own, which leave the clusters without them as they are.
         self.aside = PlainDice(f"aside {seed}")
         self.has_devices = accelerated and self.aside.chance(DEVICE_SHARE)
         self.has_gangs = accelerated and self.aside.chance(GANG_SHARE)
+        self.tenancy = PlainDice(f"tenancy {seed}")
+        self.has_tenants = accelerated and self.tenancy.chance(TENANT_SHARE)
+        if self.has_tenants and self.tenancy.chance(0.6):
+            self.features &= MILD_FEATURES
         if (self.has_devices or self.has_gangs) and self.aside.chance(0.6):  # or else few of their pods fit anywhere
             self.features &= MILD_FEATURES
 

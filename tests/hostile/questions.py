@@ -14,6 +14,7 @@ from .karpenter import make_pools
 from .machines import PRICES, make_machines
 from .scheduling import make_scheduling
 from .storage import Storage
+from .tenants import make_tenants
 
 DRAIN_RULE_FLAGS = (
     "--skip-nodes-with-system-pods=false",
@@ -137,11 +138,18 @@ def make_cluster(dice):
     objects += make_jobs(dice.aside, node_names) if dice.has_gangs or dice.has_devices else []
     objects += make_devices(dice.aside, nodes, objects) if dice.has_devices else []
     objects += make_gangs(dice.aside, objects) if dice.has_gangs else []
+    if dice.has_tenants:
+        make_tenants(dice.tenancy, objects)
     return nodes, groups, objects
 
 
 def name_of(seed, dice):
-    traits = {"nodepools": dice.has_pools, "devices": dice.has_devices, "gangs": dice.has_gangs}
+    traits = {
+        "nodepools": dice.has_pools,
+        "devices": dice.has_devices,
+        "gangs": dice.has_gangs,
+        "tenants": dice.has_tenants,
+    }
     return "-".join([f"seed-{seed}", *(name for name, has_it in traits.items() if has_it)])
 
 
@@ -158,7 +166,7 @@ def changes_of(seed, accelerated=False):
 def cases_of(seed, accelerated=False):
     """A `fit`, a `plan` and a `drain` of one cluster. The checker alone says what to expect.
 
-    With `accelerated`, some seeds have devices or gangs.
+    With `accelerated`, some seeds have devices, gangs or tenants.
     """
     dice = Dice(seed, accelerated)
     nodes, groups, objects = make_cluster(dice)
