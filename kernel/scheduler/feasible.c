@@ -176,20 +176,11 @@ static void keep_unskewed(stw_board *board, const stw_spread_rule *rule)
     keep(board, board->spare);
 }
 
-/* Narrows the candidates to the words that have one, which spares every later pass the others. */
-static void trim(stw_places *places)
-{
-    while (places->first < places->end && !places->bits[places->first])
-        places->first++;
-    while (places->first < places->end && !places->bits[places->end - 1])
-        places->end--;
-}
-
 void stw_keep_by_counters(stw_board *board, const stw_class *class)
 {
     if (class->filters & stw_bit(STW_POD_AFFINITY))
         keep_attractive(board, class->constraints);
-    trim(&board->candidates);
+    stw_trim_places(&board->candidates);
     STW_EACH (conflict, class->constraints->conflicts)
         if (conflict->exempt)
             stw_drop_unless_exempt(board, conflict);

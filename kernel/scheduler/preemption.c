@@ -160,6 +160,7 @@ static void run_search(void *context)
         return;
     scheduler->steps += scheduler->board->words;
     it->tolls = stw_tolls_for(&it->hunt);
+    it->hunt.only_room_decides = it->tolls != NULL;
     if (!find_worth_trying(it))
         return;
     find_hopeful(it);

@@ -147,8 +147,9 @@ stw_node_id stw_choose_candidate(stw_scheduler *scheduler, stw_pod_id pod)
 
     if (board->candidate_count == 1)
         return board->nodes[stw_nth_place(board->candidates, 0)];
-    stw_score(board, class);
     scheduler->steps += STEPS_A_SCORED_WORD * (board->candidates.end - board->candidates.first);
+    stw_trim_places(&board->candidates);
+    stw_score(board, class);
 
     stw_places tied = stw_best_places(board, class);
 

@@ -3,6 +3,9 @@
 #include "kernel/scheduler/preemption.h"
 #include "kernel/search/search.h"
 
+#define STEPS_TO_TRY_A_POD 8
+#define STEPS_TO_TRY_ITS_ROOM 2
+
 bool stw_has_hope(const stw_hunt *hunt, stw_node_id node)
 {
     const stw_simulation *sim = hunt->sim;
@@ -85,6 +88,21 @@ static void mark_violating(stw_hunt *hunt)
                                   budgets->list[*index]->disruptions_allowed;
 }
 
+/* Where only room decides, the counters are spared. */
+static void take_off(stw_hunt *hunt, stw_pod_id pod, stw_node_id node)
+{
+    if (hunt->only_room_decides)
+        stw_release_room(hunt->sim, pod, node);
+    else
+        stw_unbind(hunt->sim, pod);
+}
+
+static bool is_refused(const stw_hunt *hunt, const stw_node_trial *trial)
+{
+    return hunt->only_room_decides ? !stw_has_room(hunt->sim, hunt->class->asks, trial->node)
+                                   : stw_refusal_on_trial(trial) != STW_FITS;
+}
+
 /* Puts the removed pods back, the violating ones first. Those that the pod cannot do with are the victims. */
 static stw_toll reprieve(stw_hunt *hunt, const stw_node_trial *trial)
 {
@@ -95,10 +113,10 @@ static stw_toll reprieve(stw_hunt *hunt, const stw_node_trial *trial)
         STW_EACH (each, hunt->lower) {
             if (each->violates != violating)
                 continue;
-            stw_bind(hunt->sim, each->pod, trial->node);
-            if (!stw_refusal_on_trial(trial))
+            (hunt->only_room_decides ? stw_hold_room : stw_bind)(hunt->sim, each->pod, trial->node);
+            if (!is_refused(hunt, trial))
                 continue;
-            stw_unbind(hunt->sim, each->pod);
+            take_off(hunt, each->pod, trial->node);
             STW_PUSH(&hunt->scratch, hunt->victims, each->pod);
             if (each->priority > sum.highest_priority ||
                 (each->priority == sum.highest_priority && -each->started > sum.earliness))
@@ -120,14 +138,15 @@ stw_toll stw_find_victims(stw_hunt *hunt, stw_node_id node)
 
     if (!list_lower(hunt, node))
         return sum;
-    hunt->scheduler->steps += 8 * hunt->lower.count;
+    hunt->scheduler->steps +=
+        (hunt->only_room_decides ? STEPS_TO_TRY_ITS_ROOM : STEPS_TO_TRY_A_POD) * hunt->lower.count;
     hunt->removed.count = 0;
     STW_EACH (each, hunt->lower) {
-        stw_unbind(hunt->sim, each->pod);
+        take_off(hunt, each->pod, node);
         STW_PUSH(&hunt->scratch, hunt->removed, each->pod);
     }
     trial.removed = &hunt->removed;
-    if (!stw_refusal_on_trial(&trial)) {
+    if (!is_refused(hunt, &trial)) {
         STW_SORT(hunt->lower, by_importance);
         mark_violating(hunt);
         sum = reprieve(hunt, &trial);

@@ -25,6 +25,7 @@ typedef struct {
     stw_simulation *sim;
     stw_pod_id pod;
     const stw_class *class;
+    bool only_room_decides; /* on the nodes that are tried: see tolls.h */
 
     stw_arena scratch; /* the caller releases it */
     STW_LIST(stw_resident) lower;

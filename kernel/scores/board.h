@@ -108,6 +108,15 @@ static inline size_t stw_count_places(stw_places places)
     return count;
 }
 
+/* Narrows the places to the words that have one, which spares every later pass the others. */
+static inline void stw_trim_places(stw_places *places)
+{
+    while (places->first < places->end && !places->bits[places->first])
+        places->first++;
+    while (places->first < places->end && !places->bits[places->end - 1])
+        places->end--;
+}
+
 /* The place that has so many before it. */
 static inline size_t stw_nth_place(stw_places places, size_t before)
 {
