@@ -1,6 +1,7 @@
 #include "io/write/plan_document.h"
 
 #include "io/write/scheduling_fields.h"
+#include "io/write/shared_reasons.h"
 
 /* The field `key`: an array that holds what `emit` makes of each item. */
 #define EMIT_LIST(emitter, key, list, emit)                  \
@@ -121,6 +122,23 @@ static void emit_unschedulable(stw_emitter *emitter, const stw_unschedulable *st
     stw_close_map(emitter);
 }
 
+/* Two fields. */
+static void emit_unschedulable_shared(stw_emitter *emitter, stw_arena *scratch, const stw_plan *plan)
+{
+    stw_shared_reasons shared = {.arena = scratch};
+
+    stw_open_array(stw_key(emitter, "unschedulable"), plan->unschedulable.count);
+    STW_EACH (stuck, plan->unschedulable) {
+        stw_open_map(emitter, 3);
+        stw_emit_name(stw_key(emitter, "pod"), stuck->pod);
+        stw_emit_text(stw_key(emitter, "message"), stuck->why->diagnosis.message);
+        stw_emit_reasons_number(stw_key(emitter, "reasons"), &shared, stuck->why);
+        stw_close_map(emitter);
+    }
+    stw_close_array(emitter);
+    stw_emit_shared_reasons(stw_key(emitter, "sharedReasons"), &shared);
+}
+
 static void emit_waiting(stw_emitter *emitter, const stw_waiting_queue *queue)
 {
     stw_open_map(emitter, 4);
@@ -227,7 +245,7 @@ static void emit_scheduling(stw_emitter *emitter, const stw_plan *plan)
 
 void stw_write_plan(stw_document *document, const stw_plan *plan)
 {
-    stw_emitter *emitter = stw_open_document(document, "Plan", 17);
+    stw_emitter *emitter = stw_open_document(document, "Plan", document->shares_reasons ? 18 : 17);
 
     stw_emit_time(stw_key(emitter, "now"), plan->now);
     stw_emit_texts(stw_key(emitter, "autoscalers"), plan->autoscalers.items, plan->autoscalers.count);
@@ -236,7 +254,10 @@ void stw_write_plan(stw_document *document, const stw_plan *plan)
     EMIT_LIST(emitter, "evictions", plan->evictions, emit_eviction);
     emit_additions(emitter, plan);
     EMIT_LIST(emitter, "placements", plan->placements, emit_placement);
-    EMIT_LIST(emitter, "unschedulable", plan->unschedulable, emit_unschedulable);
+    if (document->shares_reasons)
+        emit_unschedulable_shared(emitter, document->scratch, plan);
+    else
+        EMIT_LIST(emitter, "unschedulable", plan->unschedulable, emit_unschedulable);
     EMIT_LIST(emitter, "gangs", plan->gangs, stw_emit_gang);
     EMIT_LIST(emitter, "waiting", plan->waiting, emit_waiting);
     emit_accelerators(stw_key(emitter, "accelerators"), plan->accelerators);

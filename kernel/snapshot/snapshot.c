@@ -75,20 +75,28 @@ static const stw_node_set *admitted_by(stw_builder *builder, const stw_class *cl
     return admitted;
 }
 
-static stw_static_verdicts *judge_statically(stw_builder *builder, const stw_class *class)
+/* Constraints that differ often come to the same, as those do that select nothing. */
+static const stw_static_verdicts *judge_statically(stw_builder *builder, const stw_class *class)
 {
+    static const char topic;
     stw_set_maker *sets = &builder->index.sets;
-    stw_static_verdicts *verdicts = STW_NEW(builder->arena, stw_static_verdicts, 1);
+    stw_static_verdicts verdicts = {.by_all = sets->all};
+    uintptr_t content = 0;
 
-    verdicts->by_all = sets->all;
     for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++) {
         if (stw_filters[id]->admit) {
-            verdicts->by_filter[id] = admitted_by(builder, class, id);
-            verdicts->by_all = stw_intersect(sets, verdicts->by_all, verdicts->by_filter[id]);
-            verdicts->refuse_after_resources |= id > STW_NODE_RESOURCES && verdicts->by_filter[id] != sets->all;
+            verdicts.by_filter[id] = admitted_by(builder, class, id);
+            verdicts.by_all = stw_intersect(sets, verdicts.by_all, verdicts.by_filter[id]);
+            verdicts.refuse_after_resources |= id > STW_NODE_RESOURCES && verdicts.by_filter[id] != sets->all;
+            content = STW_TOKEN(builder, content, verdicts.by_filter[id]);
         }
     }
-    return verdicts;
+
+    stw_map_value *known = STW_MEMO(builder, &topic, content);
+
+    if (!known->constant)
+        known->constant = STW_COPY(builder->arena, &verdicts, 1);
+    return known->constant;
 }
 
 /* One word for the keys of all static filters. Most keys are zero, and cost nothing. */

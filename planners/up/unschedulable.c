@@ -54,49 +54,6 @@ static void diagnose_some(void *context, size_t first, size_t end, int worker)
     }
 }
 
-/* What a filter says of a fresh node comes before what a limit does. `node` is STW_NONE where there is no template. */
-static const char *why_not_on(stw_course *course, const stw_class *class, stw_offering_id offering, stw_node_id node)
-{
-    const stw_pool *pool = stw_group_of_offering(course->scene, offering)->pool;
-    const char *reason = node == STW_NONE ? NULL : stw_why_refused(course->arena, course->sim, class, node);
-
-    reason = pool && pool->why_none ? pool->why_none : reason;
-    reason = reason ? reason : stw_why_not_open(&course->usage, offering);
-    reason = reason ? reason : stw_why_no_node_for(course->scene, class, pool);
-    reason = reason || !pool ? reason : stw_why_no_launch(&course->usage, offering, class);
-    return reason ? reason : "no node was found for it";
-}
-
-/* Tries each class on a fresh node of the group's offering that suits it best. */
-static void ask_group(stw_course *course, const inquiry *work, const stw_group *group)
-{
-    stw_mark mark = stw_trail_mark(course->sim);
-    stw_offering_id last = STW_NO_OFFERING;
-    stw_node_id node = STW_NONE;
-
-    STW_EACH (stuck, work->stuck) {
-        stw_offering_id id = stw_nearest_offering(&course->usage, group, stuck->class);
-        const stw_offering *offering = stw_offering_at(course->scene, id);
-
-        if (id.index != last.index) {
-            stw_trail_undo(course->sim, mark);
-            node = offering->has_template ? stw_add_node(course->sim, offering->template) : STW_NONE;
-            last = id;
-        }
-        STW_PUSH(course->arena, stuck->impasse->groups,
-                 (stw_group_refusal){group->name, why_not_on(course, stuck->class, id, node)});
-    }
-    stw_trail_undo(course->sim, mark);
-}
-
-void stw_ask_groups(stw_course *course, const stw_class *class, stw_impasse *impasse)
-{
-    inquiry work = {.stuck = {&(stuck_class){class, .impasse = impasse}, 1, 1}};
-
-    STW_EACH (group, course->scene->groups.list)
-        ask_group(course, &work, group);
-}
-
 const stw_impasse *stw_plain_impasse(const stw_course *course, stw_pod_id pod)
 {
     static const stw_impasse expendable = {.diagnosis.message = "pod is expendable"};
@@ -116,10 +73,13 @@ const stw_impasse *stw_plain_impasse(const stw_course *course, stw_pod_id pod)
 static stuck_class stuck_with(stw_course *course, stw_room_indexes *indexes, stw_map *firsts, const stw_class *class,
                               stw_impasse *impasse)
 {
-    if (!stw_needs_only_room_and_devices(class) || class->constraints->prefilter_refusal)
+    const stw_static_verdicts *verdicts = class->static_verdicts;
+    bool is_out_of_reach = !verdicts->by_all->size && !verdicts->refuse_after_resources;
+
+    if ((!is_out_of_reach && !stw_needs_only_room_and_devices(class)) || class->constraints->prefilter_refusal)
         return (stuck_class){class, .impasse = impasse};
 
-    stw_map_value *first = STW_MAP_AT(course->arena, firsts, class->static_verdicts, class->asks);
+    stw_map_value *first = STW_MAP_AT(course->arena, firsts, verdicts, is_out_of_reach ? NULL : class->asks);
 
     if (first->constant)
         return (stuck_class){class, impasse, .twin = first->constant};
@@ -127,6 +87,23 @@ static stuck_class stuck_with(stw_course *course, stw_room_indexes *indexes, stw
     return (stuck_class){class, impasse,
                          .index =
                              lacks_only_room(class) ? stw_room_index_for(indexes, course->sim, class->reach) : NULL};
+}
+
+/* Each gang's members stand together, and have one impasse. */
+static void share_gangs_groups(stw_course *course, stw_plan *plan)
+{
+    const stw_impasse *last = NULL;
+    stw_impasse *shared = NULL;
+
+    STW_EACH (member, plan->unschedulable) {
+        if (member->why != last) {
+            last = member->why;
+            shared = STW_COPY(course->arena, last, 1);
+            STW_COPY_LIST(course->arena, shared->groups);
+            stw_share_groups(course->scene->state->interner, shared);
+        }
+        member->why = shared;
+    }
 }
 
 void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw_plan *plan)
@@ -137,7 +114,9 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
     stw_map firsts = {0};
     stw_pod_ids singles = stw_list_gangs(course, homeless, plan);
     stw_impasse **impasses = NULL; /* by class */
+    stw_pleas pleas = {0};
 
+    share_gangs_groups(course, plan);
     STW_EACH (pod, singles) {
         if (course->sim->nodes[*pod] != STW_NONE)
             continue;
@@ -149,7 +128,7 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
 
         if (!plain && !*impasse) {
             *impasse = STW_NEW(course->arena, stw_impasse, 1);
-            STW_RESERVE(course->arena, (*impasse)->groups, scene->groups.list.count);
+            STW_PUSH(course->arena, pleas, (stw_plea){class, *impasse});
             STW_PUSH(course->arena, work.stuck, stuck_with(course, &indexes, &firsts, class, *impasse));
         }
         STW_PUSH(course->arena, plan->unschedulable,
@@ -159,7 +138,6 @@ void stw_list_unschedulable(stw_course *course, const stw_pod_ids *homeless, stw
     STW_EACH (stuck, work.stuck)
         if (stuck->twin)
             stuck->impasse->diagnosis = stuck->twin->diagnosis;
-    for (stw_group_id group = 0; work.stuck.count && group < scene->groups.list.count; group++)
-        ask_group(course, &work, &scene->groups.list.items[group]);
+    stw_answer_pleas(course, &pleas);
     STW_SORT(plan->unschedulable, stw_by_name);
 }

@@ -63,6 +63,9 @@ class DocumentsTest(unittest.TestCase):
         path.write_bytes(as_lines(objects))
         return path
 
+    def test_plan_with_shared_reasons(self):
+        self.assertTrue(self.check("plan", "--now", NOW, "--share-reasons")["sharedReasons"]["entries"])
+
     def test_plan(self):
         plan = self.check("plan", "--now", NOW)
         self.assertEqual(

@@ -100,15 +100,25 @@ static void emit_blocker(stw_emitter *emitter, stw_arena *scratch, const stw_blo
     stw_close_map(emitter);
 }
 
-static void emit_stuck(stw_emitter *emitter, stw_arena *scratch, const stw_stuck *stuck)
+static void emit_stuck(stw_emitter *emitter, stw_arena *scratch, stw_map *worded, const stw_stuck *stuck)
 {
     stw_open_map(emitter, ANY_LENGTH);
     stw_emit_text(stw_key(emitter, "workload"),
                   stw_format(scratch, "%s %s", stuck->workload->kind, stuck->workload->key));
     stw_emit_text(stw_key(emitter, "message"), stuck->why->diagnosis.message);
-    stw_emit_text(stw_key(emitter, "groups"), stw_group_refusals(scratch, stuck->why, false));
+    stw_emit_text(stw_key(emitter, "groups"), stw_group_refusals(scratch, worded, stuck->why, false));
     stw_emit_names(stw_key(emitter, "pods"), stuck->pods.items, stuck->pods.count);
     stw_close_map(emitter);
+}
+
+static void emit_all_stuck(stw_emitter *emitter, stw_arena *scratch, const stw_overview *overview)
+{
+    stw_map worded = {0};
+
+    stw_open_array(emitter, ANY_LENGTH);
+    STW_EACH (stuck, overview->stuck)
+        emit_stuck(emitter, scratch, &worded, stuck);
+    stw_close_array(emitter);
 }
 
 static void emit_figures(stw_emitter *emitter, const stw_overview *overview)
@@ -163,10 +173,7 @@ void stw_emit_report(stw_emitter *emitter, stw_arena *scratch, const stw_overvie
     STW_EACH (blocker, overview->blockers)
         emit_blocker(emitter, scratch, blocker, overview->kubectl_rules);
     stw_close_array(emitter);
-    stw_open_array(stw_key(emitter, "stuck"), ANY_LENGTH);
-    STW_EACH (stuck, overview->stuck)
-        emit_stuck(emitter, scratch, stuck);
-    stw_close_array(emitter);
+    emit_all_stuck(stw_key(emitter, "stuck"), scratch, overview);
     stw_emit_texts(stw_key(emitter, "warnings"), overview->plan->warnings.items, overview->plan->warnings.count);
     stw_close_map(emitter);
 }

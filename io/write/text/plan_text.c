@@ -89,13 +89,14 @@ static void show_milestones(stw_page *page, const stw_overview *overview)
 static void show_stuck_pods(stw_page *page, const stw_overview *overview)
 {
     bool verbose = page->style.verbose;
+    stw_map worded = {0};
 
     if (!overview->stuck.count)
         return;
     stw_heading(page, STW_BAD, "%s stuck (stowage explain pod/NAMESPACE/NAME says more)",
                 stw_counted(page->arena, overview->plan->unschedulable.count, "pod"));
     STW_EACH (stuck, overview->stuck) {
-        const char *groups = stw_group_refusals(page->arena, stuck->why, verbose);
+        const char *groups = stw_group_refusals(page->arena, &worded, stuck->why, verbose);
         bool is_bare = strcmp(stuck->workload->kind, "Pod") == 0;
 
         stw_row(page, STW_STRONG, "%s %s", stuck->workload->kind, stuck->workload->key);

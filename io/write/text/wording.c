@@ -204,7 +204,7 @@ static int nearest_first(const void *one, const void *other)
     return strcmp(first->reason, second->reason);
 }
 
-const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, bool in_full)
+static const char *word_group_refusals(stw_arena *arena, const stw_impasse *why, bool in_full)
 {
     STW_LIST(shared_refusal) shared = {0};
     letters text = {0};
@@ -229,6 +229,15 @@ const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, bool in
             break;
     }
     return text.items;
+}
+
+const char *stw_group_refusals(stw_arena *arena, stw_map *worded, const stw_impasse *why, bool in_full)
+{
+    stw_map_value *known = STW_MAP_AT(arena, worded, why->groups.items, in_full);
+
+    if (!known->constant)
+        known->constant = word_group_refusals(arena, why, in_full);
+    return known->constant;
 }
 
 const char *stw_rehearsal_words(stw_arena *arena, const stw_rehearsal *rehearsal)

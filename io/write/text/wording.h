@@ -1,6 +1,7 @@
 /* The words for reasons and amounts, which text and HTML share. */
 #pragma once
 
+#include "kernel/base/map.h"
 #include "planners/documents/overview.h"
 
 /* "1 node", "1,200 nodes". */
@@ -33,8 +34,9 @@ const char *stw_blockers_headline(stw_arena *arena, const stw_overview *overview
 size_t stw_nearness(const char *reason);
 
 /* Why no group's new node takes the pod: the reason of the groups that come nearest, or in full each reason with its
- * groups' names. "" where there is no group. */
-const char *stw_group_refusals(stw_arena *arena, const stw_impasse *why, bool in_full);
+ * groups' names. "" where there is no group. `worded` starts empty, and keeps the words for the many pods that share
+ * a list of groups. */
+const char *stw_group_refusals(stw_arena *arena, stw_map *worded, const stw_impasse *why, bool in_full);
 
 /* "clean in 99 of 100 rehearsals under the simulated scheduler; the worst strands shop/web-1". It needs a run. */
 const char *stw_rehearsal_words(stw_arena *arena, const stw_rehearsal *rehearsal);
