@@ -78,6 +78,8 @@ static const stw_option plan_flags[] = {
     {"max-moves", STW_COUNT, POLICY(max_moves), "N", NULL, "Scale-down moves at most this many pods."},
     {"min-savings", STW_PERCENT, POLICY(min_savings), "PERCENT", NULL,
      "Move no pod unless scale-down saves this share of the cluster's cost."},
+    {"move-cost", STW_MONEY, POLICY(move_cost), "DOLLARS", "0.05",
+     "What one restart is worth. A removal must pay for its moves within a day."},
     {"share-reasons", STW_BOOLEAN, SETTING(share_reasons), NULL, NULL,
      "In JSON and msgpack, give the groups' reasons once for all the pods that they refuse alike."},
 };

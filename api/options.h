@@ -31,6 +31,7 @@ typedef enum {
     STW_THREADS,    /* int */
     STW_RATIO,      /* double, not negative */
     STW_PERCENT,    /* double, up to 100 */
+    STW_MONEY,      /* double, not negative */
     STW_DURATION,   /* stw_duration, not negative */
     STW_TIME,       /* stw_time */
     STW_RANGE,      /* stw_range */

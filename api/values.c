@@ -207,6 +207,9 @@ void stw_assign(stw_arena *arena, stw_settings *settings, const stw_option *opti
     case STW_PERCENT:
         *(double *)field = parse_decimal(value, "%", 100, "a percentage from 0 to 100");
         break;
+    case STW_MONEY:
+        *(double *)field = parse_decimal(value, "", HUGE_VAL, "an amount from 0 up, such as 0.05");
+        break;
     case STW_DURATION:
         *(stw_duration *)field = parse_duration(value);
         break;
@@ -240,10 +243,9 @@ void stw_assign(stw_arena *arena, stw_settings *settings, const stw_option *opti
 void stw_preset(stw_arena *arena, stw_settings *settings, const stw_option *option)
 {
     static const size_t sizes[] = {
-        [STW_BOOLEAN] = sizeof(bool),     [STW_THREADS] = sizeof(int),
-        [STW_PERCENT] = sizeof(double),   [STW_WORD] = sizeof(char *),
-        [STW_WORDS] = sizeof(stw_texts),  [STW_GPU_LIMITS] = sizeof(stw_texts),
-        [STW_CHOICES] = sizeof(unsigned), [STW_EXPANDERS] = sizeof(stw_expanders),
+        [STW_BOOLEAN] = sizeof(bool),         [STW_THREADS] = sizeof(int),      [STW_PERCENT] = sizeof(double),
+        [STW_MONEY] = sizeof(double),         [STW_WORD] = sizeof(char *),      [STW_WORDS] = sizeof(stw_texts),
+        [STW_GPU_LIMITS] = sizeof(stw_texts), [STW_CHOICES] = sizeof(unsigned), [STW_EXPANDERS] = sizeof(stw_expanders),
     };
     void *field = (char *)settings + option->offset;
 

@@ -91,6 +91,7 @@ typedef struct {
     bool consolidate;
     int64_t max_moves;  /* negative is no limit */
     double min_savings; /* in percent */
+    double move_cost;   /* of one restart, in the currency of the prices */
 
     /* Drain rules. */
     stw_rules rules;

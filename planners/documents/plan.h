@@ -110,6 +110,7 @@ typedef struct {
     X(STW_DISRUPTION_BUDGET_SPENT, "DisruptionBudgetSpent")         \
     X(STW_NOT_UNDERUTILIZED, "NotUnderutilized")                    \
     X(STW_BLOCKED_BY_POD, "BlockedByPod")                           \
+    X(STW_NOT_WORTH_THE_MOVES, "NotWorthTheMoves")                  \
     X(STW_NO_PLACE_TO_MOVE_PODS, "NoPlaceToMovePods")               \
     X(STW_BLOCKED_BY_ON_COMPLETION_POD, "BlockedByOnCompletionPod") \
     X(STW_MINIMAL_LIMIT_EXCEEDED, "MinimalResourceLimitExceeded")

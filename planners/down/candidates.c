@@ -2,6 +2,7 @@
 
 #include "kernel/simulation/prefetch.h"
 #include "planners/course/batches.h"
+#include "planners/down/move_cost.h"
 #include "planners/scene/drain_rules.h"
 #include "planners/tuning.h"
 
@@ -86,11 +87,13 @@ void stw_remove_singly(stw_course *course, const stw_candidates *ranked, stw_fit
         stw_trail_commit(course->sim);
 
         stw_checkpoint before = stw_course_mark(course);
-        double weight = may_open ? stw_net_weight(&course->usage) : 0;
+        double break_even =
+            may_open ? stw_net_weight(&course->usage) - stw_weight_of_drain(course, candidate->node) : 0;
 
         if (!may_go(course, ranked, candidate) || !stw_drain_node(&mover, candidate->node))
             anchor(&mover, candidate->node);
-        else if (course->sim->node_count > before.nodes && stw_net_weight(&course->usage) > weight - STW_LEAST_WEIGHT)
+        else if (course->sim->node_count > before.nodes &&
+                 stw_net_weight(&course->usage) > break_even - STW_LEAST_WEIGHT)
             stw_course_undo(course, before);
         for (size_t index = before.moves; index < course->moves.count; index++)
             anchor(&mover, course->moves.items[index].node);

@@ -30,5 +30,5 @@ stw_node_ids stw_choose_removals(const stw_mover *mover, const stw_candidates *r
 bool stw_has_taken_pods(const stw_course *course, stw_node_id node);
 
 /* Drains, one at a time and in order, the candidates that can go. With `may_open`, also those whose pods need new nodes
- * that cost less than they do. */
+ * that, with the moves, cost less than they do. */
 void stw_remove_singly(stw_course *course, const stw_candidates *ranked, stw_fit_choice choice, bool may_open);

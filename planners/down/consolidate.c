@@ -1,108 +1,90 @@
-/* --consolidate: learn the mix of offerings that all the pods would want, keep the fullest nodes of that mix, and scale
- * up for the pods of the rest. */
+/* --consolidate: choose the nodes that are worth replacing, top up the others, and scale up for the rest. */
 #include <math.h>
 
-#include "planners/binpack/lots.h"
-#include "planners/binpack/packer.h"
 #include "planners/down/evacuate.h"
+#include "planners/down/move_cost.h"
+#include "planners/down/replacements.h"
 #include "planners/down/shrink.h"
 #include "planners/tuning.h"
 
-/* By offering: its nodes, were every candidate replaced. */
-static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
-{
-    stw_mover mover = stw_mover_start(course);
-    stw_node_ids nodes = {0};
-    size_t *mix = STW_NEW(course->arena, size_t, stw_offering_count(course->scene));
+typedef struct {
+    const stw_candidates *candidates;
+    stw_trades trades;
+} prospects;
 
-    STW_EACH (candidate, candidates->list) {
-        STW_PUSH(course->arena, nodes, candidate->node);
-        stw_clear_bit(mover.hosts, candidate->node);
-    }
-
-    stw_pod_ids pods = stw_moving_pods(course, &nodes), left_out = {0};
-    stw_pack_order order = {course,
-                            stw_lots_to_move(course, &pods),
-                            stw_list_hosts(&mover),
-                            .may_open = true,
-                            .for_moves = true,
-                            .ignores_limits = true,
-                            .rounds = 1};
-    stw_proposal proposal = stw_pack_lots(&order, &left_out);
-
-    STW_EACH (offering, proposal.new_offerings)
-        mix[offering->index]++;
-    return mix;
-}
-
-/* The candidates to replace, in order. Each offering keeps its last few, which are its fullest: up to `kept_share` of
- * its count in the mix. */
-static stw_node_ids choose_replaced(const stw_course *course, const stw_candidates *ranked, const size_t *mix,
-                                    double kept_share)
-{
-    const stw_offering_id *offerings = course->scene->groups.offering_of_node;
-    double *surplus = STW_NEW(course->arena, double, stw_offering_count(course->scene));
-    stw_node_ids replaced = {0};
-    size_t moves = 0;
-
-    STW_EACH_OFFERING (offering, course->scene)
-        surplus[offering.index] = -ceil(kept_share * (double)mix[offering.index]);
-    STW_EACH (candidate, ranked->list)
-        surplus[offerings[candidate->node].index]++;
-    STW_EACH (candidate, ranked->list) {
-        if (surplus[offerings[candidate->node].index] >= 1 && moves + candidate->moves <= ranked->max_moves) {
-            surplus[offerings[candidate->node].index]--;
-            moves += candidate->moves;
-            STW_PUSH(course->arena, replaced, candidate->node);
-        }
-    }
-    return replaced;
-}
+enum {
+    AS_TRADED,
+    ONLY_SHRINKING, /* in later turns, only replacing single nodes */
+    TOWARD_MIX      /* and one more recipe for each further kept share */
+};
 
 static void run_strategy(stw_course *course, size_t number, const void *context)
 {
-    /* Strategy 1 only shrinks. The recipe after the last share evacuates nothing, and only replaces single nodes. */
     static const double kept_shares[] = {STW_KEPT_SHARES};
-    size_t recipe = number % (STW_COUNT_OF(kept_shares) + 1);
-    uint64_t seed = number / (STW_COUNT_OF(kept_shares) + 1);
+    const prospects *known = context;
+    size_t recipes = TOWARD_MIX + STW_COUNT_OF(kept_shares), recipe = number % recipes;
+    uint64_t seed = number / recipes;
 
-    if (number == 1) {
-        *course = *stw_shrink(course, context);
+    if (number == ONLY_SHRINKING) {
+        *course = *stw_shrink(course, known->candidates);
         return;
     }
 
-    stw_candidates ranked = stw_rank_candidates(course, context, seed);
+    stw_candidates ranked = stw_rank_candidates(course, known->candidates, seed);
 
-    if (recipe < STW_COUNT_OF(kept_shares)) {
+    if (recipe != ONLY_SHRINKING) {
         stw_mover mover = stw_mover_start(course);
-        stw_node_ids replaced = choose_replaced(course, &ranked, learn_mix(course, &ranked), kept_shares[recipe]);
+        stw_node_ids replaced =
+            recipe == AS_TRADED
+                ? stw_replace_as_traded(course, &ranked, &known->trades, STW_TRADE_ROUNDING * stw_jitter(seed, 0, 1))
+                : stw_replace_toward_mix(course, &ranked, kept_shares[recipe - TOWARD_MIX]);
 
         stw_evacuate(&mover, &(stw_evacuation){replaced, .may_open = true, .keeps_limits = true, .seed = seed});
     }
     stw_remove_singly(course, &ranked, STW_BEST_ALIGNED, true);
 }
 
-/* Whether the nodes added for moves cost less than those removed, by real prices alone. Where only some groups have a
- * price, the weights could hide that the known costs rise. */
-static bool pays_in_money(const stw_course *course)
+typedef struct {
+    double price; /* of those that have one */
+    double weight;
+} bill;
+
+static void add_to_bill(bill *sum, const stw_offering *offering)
 {
-    const stw_scene *scene = course->scene;
-    size_t first_for_moves = scene->census->node_count;
-    double added = 0, removed = 0;
+    sum->price += isnan(offering->price) ? 0 : offering->price;
+    sum->weight += offering->weight;
+}
+
+static bill added_for_moves(const stw_course *course)
+{
+    size_t first = course->scene->census->node_count;
+    bill added = {0};
 
     STW_EACH (placement, course->placements)
-        first_for_moves = STW_MAX(first_for_moves, (size_t)placement->node + 1);
-    for (size_t node = first_for_moves; node < course->sim->node_count; node++) {
-        double price = stw_offering_at(scene, stw_offering_in(course, (stw_node_id)node))->price;
+        first = STW_MAX(first, (size_t)placement->node + 1);
+    for (size_t node = first; node < course->sim->node_count; node++)
+        add_to_bill(&added, stw_offering_at(course->scene, stw_offering_in(course, (stw_node_id)node)));
+    return added;
+}
 
-        added += isnan(price) ? 0 : price;
-    }
-    STW_EACH (departure, course->departures) {
-        double price = stw_offering_of(scene, departure->node)->price;
+/* Whether the saving is more than the luck of another packing, which a consolidated cluster would chase for ever. */
+static bool is_worth_the_upheaval(const stw_course *course, double saving)
+{
+    return !course->scene->policy->move_cost ||
+           (double)course->moves.count <= STW_UPHEAVAL_SHARE * (double)course->scene->census->pod_count ||
+           saving >= STW_LEAST_SAVING_OF_AN_UPHEAVAL * (stw_weight_after(course) + saving);
+}
 
-        removed += isnan(price) ? 0 : price;
-    }
-    return added == 0 || added < removed - STW_LEAST_WEIGHT;
+/* The nodes added for moves must cost less than those removed by real prices alone. Where only some groups have a
+ * price, the weights could hide that the known costs rise. */
+static bool pays(const stw_course *course)
+{
+    bill added = added_for_moves(course), removed = {0};
+
+    STW_EACH (departure, course->departures)
+        add_to_bill(&removed, stw_offering_of(course->scene, departure->node));
+    return (added.price == 0 || added.price < removed.price - STW_LEAST_WEIGHT) &&
+           is_worth_the_upheaval(course, removed.weight - added.weight);
 }
 
 /* Repair may have kept a node whose room in its NodePool has gone to a new one. */
@@ -118,8 +100,14 @@ bool stw_consolidates_better(const stw_course *course, const stw_course *other)
 {
     bool adds_more = course->sim->node_count > other->sim->node_count;
 
-    return pays_in_money(course) && keeps_pool_limits(course) && stw_saves_more(course, other) &&
-           (!adds_more || stw_net_weight(&course->usage) < stw_net_weight(&other->usage) - STW_LEAST_WEIGHT);
+    return pays(course) && keeps_pool_limits(course) && stw_saves_more(course, other) &&
+           (!adds_more || stw_outlay_of(course) < stw_outlay_of(other) - STW_LEAST_WEIGHT);
+}
+
+/* Then sums of room do not tell the whole story. */
+static bool falls_short(const stw_course *start, const stw_course *best, const stw_trades *trades)
+{
+    return trades->gain - (stw_outlay_of(start) - stw_outlay_of(best)) > STW_TRADE_SHORTFALL * stw_weight_after(best);
 }
 
 stw_course *stw_consolidate(stw_course *course, stw_course *best, const stw_candidates *candidates)
@@ -127,7 +115,11 @@ stw_course *stw_consolidate(stw_course *course, stw_course *best, const stw_cand
     if (!candidates->list.count)
         return best;
 
-    best = stw_race(course, best, 0, STW_MAX(stw_affordable_strategies(course, candidates), 2), run_strategy,
-                    stw_consolidates_better, candidates);
+    prospects known = {candidates, stw_weigh_trades(course, candidates)};
+    size_t count = STW_MAX(stw_affordable_strategies(course, candidates), TOWARD_MIX);
+
+    best = stw_race(course, best, 0, count, run_strategy, stw_consolidates_better, &known);
+    if (count == TOWARD_MIX && falls_short(course, best, &known.trades))
+        best = stw_race(course, best, count, count + 1, run_strategy, stw_consolidates_better, &known);
     return stw_exchange_nodes(course, best, candidates);
 }

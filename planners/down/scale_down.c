@@ -1,6 +1,7 @@
 #include "planners/down/scale_down.h"
 
 #include "planners/down/alone.h"
+#include "planners/down/move_cost.h"
 #include "planners/down/shrink.h"
 #include "planners/scene/drain_rules.h"
 #include "planners/scene/eligibility.h"
@@ -44,6 +45,10 @@ static void sift_node(const stw_course *course, sifting *nodes, stw_node_id node
 
     bool may_go = outlook.waiter == STW_NONE && !stw_has_taken_pods(course, node);
 
+    if (may_go && !stw_pays_for_moves(scene, node, outlook.moving)) {
+        nodes->verdicts[node].reason = STW_NOT_WORTH_THE_MOVES;
+        return;
+    }
     STW_PUSH(course->arena, nodes->open, node);
     if (may_go && scene->policy->consolidate)
         stw_add_candidate(course, &nodes->all, node);
@@ -102,8 +107,12 @@ static stw_course *remove_most(stw_course *course, sifting *nodes, size_t max_mo
     sweep(best, &nodes->open_underused, nodes);
     if (!consolidates)
         return best;
-    /* It starts from the finished plan without consolidation, so it is never dearer. */
-    best = stw_consolidate(course, best, &nodes->all);
+
+    stw_course *consolidated = stw_consolidate(course, best, &nodes->all);
+
+    /* It is never dearer than the plan without it, however few its moves. */
+    if (stw_net_weight(&consolidated->usage) <= stw_net_weight(&best->usage) + STW_LEAST_WEIGHT)
+        best = consolidated;
     sweep(best, &nodes->open, nodes);
     return best;
 }
@@ -134,11 +143,9 @@ static void settle_reasons(stw_course *course, sifting *nodes)
 
 bool stw_saves_enough(const stw_course *before, const stw_course *after)
 {
-    double cost = stw_net_weight(&before->usage), saving = cost - stw_net_weight(&after->usage);
+    double saving = stw_net_weight(&before->usage) - stw_net_weight(&after->usage);
 
-    STW_EACH (offering, before->scene->groups.offerings)
-        cost += offering->weight * (double)offering->size;
-    return saving >= cost * before->scene->policy->min_savings / 100 - STW_LEAST_WEIGHT;
+    return saving >= stw_weight_after(before) * before->scene->policy->min_savings / 100 - STW_LEAST_WEIGHT;
 }
 
 static sifting sift(const stw_course *course)

@@ -2,6 +2,7 @@
 
 #include "kernel/base/parallel.h"
 #include "planners/down/evacuate.h"
+#include "planners/down/move_cost.h"
 #include "planners/down/precheck.h"
 #include "planners/tuning.h"
 
@@ -9,7 +10,7 @@
 
 bool stw_saves_more(const stw_course *course, const stw_course *other)
 {
-    double lead = stw_net_weight(&other->usage) - stw_net_weight(&course->usage);
+    double lead = stw_outlay_of(other) - stw_outlay_of(course);
     size_t nodes = course->sim->node_count - course->departures.count,
            other_nodes = other->sim->node_count - other->departures.count;
 

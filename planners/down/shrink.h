@@ -9,7 +9,7 @@ stw_course *stw_shrink(stw_course *course, const stw_candidates *candidates);
 /* May also add nodes so as to remove dearer ones. Returns `best` unless it finds better. */
 stw_course *stw_consolidate(stw_course *course, stw_course *best, const stw_candidates *candidates);
 
-/* Whether a course costs less than another or, at the same cost, removes more nodes or moves fewer pods. */
+/* Whether a course has a lower outlay than another or, at the same, removes more nodes or moves fewer pods. */
 bool stw_saves_more(const stw_course *course, const stw_course *other);
 
 /* The same for a course that may have added nodes for its moves, which must then pay for themselves. */

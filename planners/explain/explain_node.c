@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "kernel/filters/filter.h"
+#include "planners/down/move_cost.h"
 #include "planners/explain/explain.h"
 #include "planners/reasons/diagnosis.h"
 #include "planners/reasons/refusal_details.h"
@@ -166,6 +167,9 @@ static void list_obstacles(stw_playback *playback, stw_node_id node, const stw_u
 
     if (group && ends_at_min_size(playback->plan, group))
         reasons |= 1U << STW_MIN_SIZE_REACHED;
+    if (group &&
+        !stw_pays_for_moves(playback->scene, node, stw_judge_node(playback->scene, playback->sim, node).moving))
+        reasons |= 1U << STW_NOT_WORTH_THE_MOVES;
     STW_EACH_BIT (reason, reasons, 0)
         STW_PUSH(playback->arena, explanation->obstacles, (stw_obstacle){.reason = (stw_node_reason)reason});
     STW_EACH_POD_ON (pod, playback->sim, node)

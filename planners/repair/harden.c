@@ -1,6 +1,7 @@
 #include "planners/repair/harden.h"
 
 #include "planners/course/batches.h"
+#include "planners/down/move_cost.h"
 #include "planners/repair/arrange.h"
 #include "planners/repair/rounds.h"
 #include "planners/tuning.h"
@@ -90,7 +91,14 @@ static bool is_outdone(const stw_draft *draft)
 {
     const stw_course *rival = draft->order->rival;
 
-    return rival && stw_weight_of_draft(draft) > stw_net_weight(&rival->usage) + STW_LEAST_WEIGHT;
+    if (!rival)
+        return false;
+
+    double outlay = stw_weight_of_draft(draft);
+
+    STW_EACH (leaver, draft->itinerary.leavers)
+        outlay += stw_weight_of_drain(draft->order->start, leaver->node);
+    return outlay > stw_outlay_of(rival) + STW_LEAST_WEIGHT;
 }
 
 bool stw_harden(stw_draft *draft, const stw_course *exact)

@@ -32,6 +32,36 @@
 /* A moved pod goes to the best of the first so many nodes that take it. More packs better, and searches longer. */
 #define STW_HOSTS_COMPARED 24
 
+/* Room is also summed as the memory that comes paired with cpu, at these GiB a core. More ratios foresee more of what
+ * is stranded, and each is as slow as another resource. */
+#define STW_PAIRED_RATIOS 1, 2, 4, 8
+
+/* ---- Consolidation ---- */
+
+/* The rounds in which trades are weighed. More come closer to the best, and take longer. */
+#define STW_TRADE_ROUNDS 300
+
+/* How far a round moves the trades, and so how little it moves the prices. More acts on a thin profit sooner, and
+ * swings for longer. */
+#define STW_TRADE_BOLDNESS 4
+
+/* A new node counts as this much dearer in a trade. Less lets a node be traded for its like before the rounds end, and
+ * more misses thin savings. */
+#define STW_PURCHASE_PREMIUM 1.01
+
+/* An offering's last node goes if the trades remove this much of it: in the first strategy, and on average in the
+ * others. More moves fewer pods, and leaves more room unused. */
+#define STW_TRADE_ROUNDING 0.4
+
+/* A large cluster is also planned by its ideal mix if the trades have promised more than they gave, by this share of
+ * its cost. Less tries that more often, and takes twice as long. */
+#define STW_TRADE_SHORTFALL 0.03
+
 /* By strategy, the share of the ideal mix of offerings that --consolidate fills with nodes that are there already. More
- * moves fewer pods, and less comes closer to the ideal. The second strategy only shrinks. */
-#define STW_KEPT_SHARES 0.8, 0, 0.65, 1, 0, 0.4
+ * moves fewer pods, and less comes closer to the ideal. */
+#define STW_KEPT_SHARES 0.8, 0, 1, 0.65, 0.4
+
+/* Unless moves are free, a consolidation that moves more than the first share of all pods must save the second share of
+ * the cost. More of the second leaves a cluster at rest sooner, and forgoes savings. */
+#define STW_UPHEAVAL_SHARE 0.05
+#define STW_LEAST_SAVING_OF_AN_UPHEAVAL 0.01

@@ -104,6 +104,8 @@ class Reasons:
         }
         if self._is_plan and not drain.waiting:
             moves_are_weighed = policy.consolidate or policy.max_moves >= 0 or policy.min_savings > 0
+            own_pods = [pod for pod in drain.moving if pod not in scene.steps.landed]
+            holds["NotWorthTheMoves"] = not scene.pays_for_moves(node, len(own_pods))
             # Under the scheduler, another run may put pods on any node.
             holds["NotUnneededOtherReason"] = scene.by_scheduler or any(
                 moves_are_weighed or pod in scene.steps.landed for pod in drain.moving

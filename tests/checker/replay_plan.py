@@ -78,6 +78,9 @@ def scale_down(scene: Scene) -> None:
             reason = ", ".join(reasons_to_stay(node, scene.cluster.pods_on[name], scene.pools, scene.policy))
         if reason:
             scene.verdict.fault(step, f"{name} is not eligible: {reason}")
+        moving = scene.steps.rules.judge(node, scene.cluster.pods_on[name]).moving
+        if scene.pays_for_moves(node, len(moving)) is False:
+            scene.verdict.refute(step, f"{name} does not pay for its {len(moving)} moves within a day")
         scene.remove(step, entry)
     reasons.check()
     if 0 <= scene.policy.max_moves < scene.steps.moved:

@@ -3,7 +3,7 @@
 from .cluster import Cluster
 from .documents import Json
 from .drain import DrainRules
-from .groups import find_groups, is_awaited
+from .groups import find_groups, is_awaited, is_ready
 from .karpenter import offer_in, offer_of
 from .nodes import Node
 from .policy import Policy
@@ -69,6 +69,14 @@ class Scene:
         if group := self.group_of.get(node.name):
             return group.price
         return self.pools.price(offer_of(node)) if self.pools.pool_of(node) else None
+
+    def pays_for_moves(self, node: Node, moves: int) -> bool | None:
+        """Whether a day of the node costs as much as so many restarts. None if that depends on an unknown price."""
+        due = self.policy.move_cost * moves if is_ready(node, self.policy) else 0
+        price = self.price_of(node)
+        if due and price is None:
+            return None
+        return due <= 24 * (price or 0) + 1e-6
 
     def remove(self, step: str, entry: Json) -> None:
         """Replays one scaleDown entry, whose node is in the cluster."""

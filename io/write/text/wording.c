@@ -72,6 +72,7 @@ const char *stw_reason_words(stw_node_reason reason)
         [STW_DISRUPTION_BUDGET_SPENT] = "its NodePool's disruption budget allows no more",
         [STW_NOT_UNDERUTILIZED] = "it is above the utilization threshold",
         [STW_BLOCKED_BY_POD] = "a pod on it cannot be evicted",
+        [STW_NOT_WORTH_THE_MOVES] = "a day of it costs less than its restarts, by --move-cost",
         [STW_NO_PLACE_TO_MOVE_PODS] = "a pod on it fits nowhere else",
         [STW_BLOCKED_BY_ON_COMPLETION_POD] = "a pod on it must finish first",
         [STW_MINIMAL_LIMIT_EXCEEDED] = "the cluster would fall below its minimum totals",
@@ -152,6 +153,8 @@ const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, boo
         return remedy_under_karpenter(blocker);
     if (blocker->reason == STW_MIN_SIZE_REACHED)
         return "lower its minSize";
+    if (blocker->reason == STW_NOT_WORTH_THE_MOVES)
+        return "lower --move-cost";
     if (blocker->reason == STW_DISABLED_BY_ANNOTATION)
         return "remove cluster-autoscaler.kubernetes.io/scale-down-disabled or karpenter.sh/do-not-disrupt";
     if (blocker->drainability == STW_NOT_REPLICATED && kubectl_rules)
