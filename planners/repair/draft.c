@@ -79,7 +79,8 @@ stw_draft stw_draft_of(stw_arena *arena, const stw_repair_order *order, const st
                        arena,
                        stw_itinerary_start(arena, scene, !order->is_drain),
                        stw_usage_copy(arena, &order->start->usage),
-                       .mending_stage = 1};
+                       .mending_stage = 1,
+                       .stride = 1};
     stw_node_ids leaving = {0};
 
     for (uint64_t sort = 0; sort < STW_ORDER_SORTS; sort++)
@@ -162,8 +163,9 @@ bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod)
 {
     const stw_scene *scene = draft->scene;
     const stw_class *class = stw_class_of(scene->snapshot, pod);
+    const stw_gang *gang = stw_gang_of(&scene->gangs, pod);
 
-    if (stw_gang_of(&scene->gangs, pod))
+    if (gang && gang->name->source == STW_PROVISIONING_GANG)
         return true;
     STW_EACH_OFFERING (id, scene) {
         bool holds = stw_set_has(class->reach, stw_model_of_offering(scene, id));

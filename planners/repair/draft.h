@@ -34,6 +34,8 @@ typedef struct stw_draft {
     size_t excused;        /* the pods that it leaves out beyond those of the exact course */
 
     int mending_stage; /* in which nodes are added for pods that are not bulky */
+    int stride;        /* it doubles while mending helps little, and a mending then goes so many times as far */
+    bool is_hurried;   /* the steps are spent, so that goes for the nodes that the packer asks for too */
     bool is_mended, is_padded;
     bool has_tiers; /* its waves have been arranged */
 
@@ -73,8 +75,8 @@ bool stw_keep_node(stw_draft *draft, stw_node_id node, stw_pod_id pod);
 /* The weight of the nodes that come, less that of those that go. */
 double stw_weight_of_draft(const stw_draft *draft);
 
-/* Whether no new node holds several such pods. Any other pod that lands first may then spoil a node for it. A gang's
- * members are all bulky, since their nodes must come together. */
+/* Whether no new node holds several such pods. Any other pod that lands first may then spoil a node for it. The pods of
+ * an atomic ProvisioningRequest are all bulky, since their nodes must come together. */
 bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod);
 
 /* Gives these pods nodes as the exact planner would, on a copy of a run's cluster in `scratch`. */

@@ -45,6 +45,14 @@ bool stw_widen_for_gangs(stw_draft *draft, const stw_run *run)
     return has_added;
 }
 
+bool stw_strands_a_gang(const stw_draft *draft, const stw_run *run)
+{
+    STW_EACH (pod, run->stranded)
+        if (stw_gang_of(&draft->scene->gangs, *pod))
+            return true;
+    return false;
+}
+
 bool stw_gives_up_a_gang(const stw_course *course, const stw_simulation *sim)
 {
     STW_EACH (gang, course->scene->gangs.list)

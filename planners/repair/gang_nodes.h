@@ -7,6 +7,8 @@
  * adds a node for each pod that they lacked. Returns whether it has added any. */
 bool stw_widen_for_gangs(stw_draft *draft, const stw_run *run);
 
+bool stw_strands_a_gang(const stw_draft *draft, const stw_run *run);
+
 /* Whether a gang that is whole in the course is short in the simulation. */
 bool stw_gives_up_a_gang(const stw_course *course, const stw_simulation *sim);
 

@@ -3,6 +3,7 @@
 #include "planners/course/batches.h"
 #include "planners/down/move_cost.h"
 #include "planners/repair/arrange.h"
+#include "planners/repair/elbow_room.h"
 #include "planners/repair/rounds.h"
 #include "planners/tuning.h"
 
@@ -38,16 +39,18 @@ static stw_draft rearranged(const stw_draft *draft, const stw_course *exact, uin
     return other;
 }
 
-/* The most pending pods of one class that must be apart. */
-static size_t most_apart(const stw_draft *draft)
+/* Whether full stages would leave some pending pods too few hosts. */
+static bool needs_many_hosts(const stw_draft *draft, const stw_course *exact)
 {
-    stw_batches batches = stw_gather(draft->arena, draft->scene->snapshot, &draft->itinerary.homeless);
-    size_t most = 0;
+    const stw_snapshot *snapshot = draft->scene->snapshot;
+    stw_batches batches = stw_gather(draft->arena, snapshot, &draft->itinerary.homeless);
 
     STW_EACH (batch, batches)
-        if (stw_must_be_apart(draft->scene->snapshot, batch->class))
-            most = STW_MAX(most, batch->count);
-    return most;
+        if (stw_must_join_a_host(snapshot, batch->class) ||
+            (stw_must_be_apart(snapshot, batch->class) &&
+             (size_t)batch->count * STW_NODES_PER_POD_APART > exact->added.count))
+            return true;
+    return false;
 }
 
 /* An arrangement takes only a share of each packing, and so may leave room in a NodePool that had to be full. */
@@ -69,13 +72,13 @@ static void harden_stages(stw_draft *draft, const stw_course *exact, stw_effort 
         return;
 
     bool races = spent->steps_a_run * STW_RUNS_FOR_A_RACE <= spent->allowance;
-    bool needs_many_hosts = !races && most_apart(draft) * STW_NODES_PER_POD_APART > exact->added.count;
+    bool keeps_room = !races && needs_many_hosts(draft, exact);
     stw_draft drafts[3];
     size_t count = 1; /* the first place is the draft's own */
 
-    if (races || needs_many_hosts)
+    if (races || keeps_room)
         enter(drafts, &count, rearranged(draft, exact, stw_arrange_one_stage, spent));
-    if (!needs_many_hosts)
+    if (!keeps_room)
         enter(drafts, &count, rearranged(draft, exact, stw_arrange_many_stages, spent));
     if (races || count == 1) {
         stw_mend(draft, worst);

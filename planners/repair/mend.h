@@ -8,9 +8,9 @@
 bool stw_mend_stages(stw_draft *draft, stw_run *run);
 void stw_excuse_unplaced(stw_draft *draft, const stw_run *run);
 
-/* For such pods, if no node in particular helps: keeps half of the leavers in their reach, so that every node has more
+/* For such pods, if no node in particular helps: keeps some of the leavers in their reach, so that every node has more
  * room. Returns false if there is none. */
-bool stw_keep_for_unplaced(stw_draft *draft, const stw_run *run);
+bool stw_keep_for_unplaced(stw_draft *draft, const stw_run *run, bool is_last_resort);
 
 /* For the pods that a wave stranded: arranges the waves or, if that has been done, adds nodes where the draft may.
  * Returns false if it can do neither. The nodes that those pods came from must then stay. */

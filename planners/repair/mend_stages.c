@@ -1,4 +1,5 @@
 #include "planners/course/batches.h"
+#include "planners/repair/elbow_room.h"
 #include "planners/repair/gang_nodes.h"
 #include "planners/repair/mend.h"
 #include "planners/tuning.h"
@@ -39,12 +40,15 @@ static bool add_packed(stw_draft *draft, const stw_run *run, const stw_course *p
 static bool make_room(stw_draft *draft, const stw_run *run, const stw_pod_ids *pods, int stage)
 {
     const stw_course *packed = stw_pack_after(run->arena, draft, run, pods);
-    bool has_kept = false;
+    bool has_changed = false;
 
     STW_EACH (landing, packed->placements)
         if (landing->node < draft->scene->census->node_count && stw_has_bit(draft->itinerary.closed, landing->node))
-            has_kept |= stw_keep_node(draft, landing->node, STW_NONE);
-    return add_packed(draft, run, packed, stage) || has_kept;
+            has_changed |= stw_keep_node(draft, landing->node, STW_NONE);
+    /* The packer asks for far too few where the scheduler wastes them, as when each pod of a tenant claims a node. */
+    for (int left = draft->is_hurried && stw_may_thin_out(draft) ? draft->stride : 1; left; left--)
+        has_changed |= add_packed(draft, run, packed, stage);
+    return has_changed;
 }
 
 /* Takes the small pods that landed in the stage of the bulky ones off their nodes, but holds their room. */
@@ -95,10 +99,11 @@ static bool make_room_by_size(stw_draft *draft, stw_run *run, const stw_pod_ids 
 bool stw_mend_stages(stw_draft *draft, stw_run *run)
 {
     stw_pod_ids owed = {run->stranded.items, run->owed, run->owed};
+    bool has_changed = stw_add_elbow_room(draft, run, &owed);
 
-    bool has_changed =
-        draft->mending_stage > 1 ? make_room_by_size(draft, run, &owed) : make_room(draft, run, &owed, 1);
-
+    if (owed.count)
+        has_changed |=
+            draft->mending_stage > 1 ? make_room_by_size(draft, run, &owed) : make_room(draft, run, &owed, 1);
     return has_changed || stw_widen_for_gangs(draft, run);
 }
 
@@ -110,14 +115,15 @@ static bool is_in_reach_of_owed(const stw_run *run, stw_node_id node)
     return false;
 }
 
-bool stw_keep_for_unplaced(stw_draft *draft, const stw_run *run)
+bool stw_keep_for_unplaced(stw_draft *draft, const stw_run *run, bool is_last_resort)
 {
+    double share = is_last_resort ? STW_LAST_RESORT_SHARE : STW_ELBOW_ROOM_SHARE * draft->stride;
     stw_node_ids useful = {0};
 
     STW_EACH (leaver, draft->itinerary.leavers)
         if (is_in_reach_of_owed(run, leaver->node))
             STW_PUSH(run->arena, useful, leaver->node);
-    for (size_t index = useful.count / 2; index < useful.count; index++)
+    for (size_t index = (size_t)((double)useful.count * (1 - share)); index < useful.count; index++)
         stw_keep_node(draft, useful.items[index], STW_NONE);
     return useful.count > 0;
 }

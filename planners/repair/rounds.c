@@ -2,6 +2,7 @@
 
 #include "planners/course/batches.h"
 #include "planners/rehearse/rehearse.h"
+#include "planners/repair/gang_nodes.h"
 #include "planners/repair/mend.h"
 #include "planners/tuning.h"
 
@@ -105,7 +106,7 @@ void stw_mend(stw_draft *draft, stw_run *worst)
 {
     bool may_add = worst->owed || draft->order->adds_for_moves, is_futile = may_add && give_up_if_futile(draft, worst);
 
-    if (worst->owed && (is_futile || !stw_mend_stages(draft, worst)) && !stw_keep_for_unplaced(draft, worst))
+    if (worst->owed && (is_futile || !stw_mend_stages(draft, worst)) && !stw_keep_for_unplaced(draft, worst, is_futile))
         stw_excuse_unplaced(draft, worst);
     if (!worst->owed && (is_futile || !stw_mend_waves(draft, worst)))
         stw_keep_homes(draft, worst);
@@ -126,6 +127,18 @@ static void pad_if_unsure(stw_draft *draft, const stw_effort *spent)
         draft->rehearsal = (stw_rehearsal){0};
 }
 
+static void set_stride(stw_draft *draft, const stw_effort *spent, const stw_run *worst)
+{
+    double last_harm = draft->struggles[worst->scheduler.seed % RUNS].least_harm;
+    bool was_hurried = draft->is_hurried;
+
+    draft->is_hurried = spent->steps >= spent->allowance;
+    if (last_harm == 0 || draft->is_hurried != was_hurried)
+        draft->stride = 1;
+    else if (2 * harm_of(worst) > last_harm)
+        draft->stride = STW_MIN(2 * draft->stride, STW_LONGEST_STRIDE);
+}
+
 void stw_take_turn(stw_draft *draft, stw_effort *spent)
 {
     stw_run *worst = stw_run_round(draft, spent);
@@ -137,11 +150,13 @@ void stw_take_turn(stw_draft *draft, stw_effort *spent)
         return;
     }
 
-    /* A bulky pod that takes another's node leaves its own empty. Nodes for moves stay empty until the waves. */
+    /* A bulky pod that takes another's node leaves its own empty. Nodes for moves stay empty until the waves, and those
+     * of a gang until it has them all. */
     bool may_drop = spent->skips_waves && stw_may_thin_out(draft) && !draft->order->adds_for_moves &&
-                    spent->rounds < STW_ROUNDS_THAT_DROP;
+                    spent->rounds < STW_ROUNDS_THAT_DROP && !stw_strands_a_gang(draft, worst);
     size_t excused = draft->excused, *idle = may_drop ? stw_count_idle(draft, spent->runs, spent->run_count) : NULL;
 
+    set_stride(draft, spent, worst);
     stw_mend(draft, worst);
     if (idle && draft->excused == excused)
         stw_drop_arrivals(draft, idle);

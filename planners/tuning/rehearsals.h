@@ -30,7 +30,8 @@
 /* ---- Stages ---- */
 
 /* Three arrangements of the stages race if the steps allow so many runs. Else there is one, which has a
- * single stage unless the new nodes are so many times more than the pods of any class that must be apart. */
+ * single stage unless the new nodes are so many times more than the pods of any class that must be apart,
+ * and no pod must join another on its host. */
 #define STW_RUNS_FOR_A_RACE 400
 #define STW_NODES_PER_POD_APART 10
 
@@ -45,6 +46,16 @@
  * a node in the first stage. A smaller share buys less, and takes more rounds. */
 #define STW_MANY_SPARSE_NODES 20
 #define STW_SPARSE_SHARE 0.4
+
+/* Where pods are crowded out of the only hosts that would take them, the nodes like those grow by at least this share,
+ * or this share of the leavers stays. Less is cheaper, and takes more rounds. The second stays once mending gives up.
+ */
+#define STW_ELBOW_ROOM_SHARE 0.02
+#define STW_LAST_RESORT_SHARE 0.5
+
+/* A mending that does not halve a run's harm is followed by one twice as large, up to so many times the first. More
+ * takes fewer rounds, and overshoots further. */
+#define STW_LONGEST_STRIDE 16
 
 /* In the first so many rounds, idle nodes of the last stage are dropped. More is cheaper, and may go in circles. */
 #define STW_ROUNDS_THAT_DROP 16

@@ -4,12 +4,19 @@ import json
 import unittest
 from collections import Counter
 
-from manifests import WithFiles, apart
+from manifests import WithFiles, apart, simple
 from support import HOST, NOW, ROOT, answer, exact, group, legal, node, pod, run, workload
 
 
 def replicas(name, count, **fields):
     return [pod(f"{name}-{n}", owner=f"ReplicaSet/{name}", labels={"app": name}, **fields) for n in range(count)]
+
+
+def pair(index, count):
+    """A cache and a web service, each one to a node, and each web pod beside a cache."""
+    cache, web = {"app": f"cache{index}"}, {"app": f"web{index}"}
+    beside = {"podAffinity": apart(cache, HOST)["podAntiAffinity"], **apart(web, HOST)}
+    return replicas(cache["app"], count, affinity=apart(cache, HOST)) + replicas(web["app"], count, affinity=beside)
 
 
 class Rehearsing(WithFiles):
@@ -92,12 +99,28 @@ class ScaleUp(Rehearsing):
     def test_nodes_stay_where_pending_pairs_need_room_beside_each_other(self):
         objects = [group(cpu=16, memory="64Gi"), *(node(f"n{n}", cpu=16, memory="64Gi") for n in range(12))]
         objects += [pod(f"ballast-{n}", on=f"n{n % 12}", owner="ReplicaSet/ballast") for n in range(24)]
-        for pair in range(8):
-            cache, web = {"app": f"cache{pair}"}, {"app": f"web{pair}"}
-            beside = {"podAffinity": apart(cache, HOST)["podAntiAffinity"], **apart(web, HOST)}
-            objects += replicas(cache["app"], 6, affinity=apart(cache, HOST)) + replicas(web["app"], 6, affinity=beside)
+        objects += [each for index in range(8) for each in pair(index, 6)]
         plan = legal("plan", objects)
         self.assertEqual(plan["unschedulable"], [])
+        self.assert_comes_true(plan, objects)
+
+    def test_spare_nodes_keep_room_on_the_new_hosts_that_pods_must_join(self):
+        objects = [group(cpu=8, memory="32Gi"), *(each for index in range(10) for each in pair(index, 4))]
+        plan = legal("plan", objects)
+        self.assertEqual(plan["unschedulable"], [])
+        self.assertIn(len(plan["newNodes"]), range(11, 17))  # 10 hold them exactly
+        self.assertEqual(plan["rehearsal"]["clean"], plan["rehearsal"]["runs"])
+        self.assertGreaterEqual(self.fresh(plan, objects)["clean"], 98)
+
+    def test_small_gangs_fill_early_stages_and_leave_whole_nodes_to_large_ones(self):
+        objects = [group(cpu=8, memory="64Gi")]
+        for index, (count, cpu) in enumerate([(8, 1)] * 6 + [(3, 8)] * 2):
+            name = f"job{index}"
+            objects.append(simple("PodGroup", name, "scheduling.x-k8s.io/v1alpha1", spec={"minMember": count}))
+            labels = {"scheduling.x-k8s.io/pod-group": name}
+            objects += [pod(f"{name}-{n}", cpu=cpu, owner=f"Job/{name}", labels=labels) for n in range(count)]
+        plan = legal("plan", objects)
+        self.assertEqual((len(plan["newNodes"]), plan["unschedulable"]), (12, []))
         self.assert_comes_true(plan, objects)
 
 

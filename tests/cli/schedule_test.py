@@ -5,6 +5,7 @@ $SEEDS asks for more random clusters.
 
 import json
 import os
+import random
 import unittest
 from collections import Counter
 from copy import deepcopy
@@ -12,7 +13,7 @@ from copy import deepcopy
 from checker.pods import parse_pod
 from checker.state import key_of
 from hostile.questions import cases_of
-from manifests import WithFiles, manifest
+from manifests import WithFiles, apart, manifest
 from support import HOST, NOW, SANITIZED, answer, budget, legal, node, pod, run, workload
 
 SEEDS = range(int(os.environ.get("SEEDS", 30 if SANITIZED else 150)))
@@ -40,6 +41,35 @@ def hostile_clusters():
     return ((seed, next(cases_of(seed)).objects) for seed in SEEDS)
 
 
+def link(index, key, **fields):
+    """A pod that needs the next one in its domain."""
+    near = {"podAffinity": apart({"link": str(index + 1)}, key)["podAntiAffinity"]}
+    return pod(f"link-{index}", cpu="10m", memory="1Mi", labels={"link": str(index)}, affinity=near, **fields)
+
+
+def full_cluster(seed):
+    """Many like pods that preempt, so that what was found for one is still at hand for the next."""
+    dice = random.Random(seed)
+    objects = [node(f"n{n}", cpu=dice.choice((4, 6))) for n in range(6)]
+    for n in range(24):
+        labels = {"app": dice.choice(("old", "old", "shy"))}
+        objects.append(pod(f"low-{n}", f"n{n % 6}", labels=labels, priority=dice.randrange(3)))
+    for n in range(12):
+        rule = dice.choice(
+            ({}, {}, {"affinity": apart({"app": "new"}, HOST)}, {"affinity": apart({"app": "shy"}, HOST)})
+        )
+        objects.append(
+            pod(
+                f"new-{n}",
+                cpu=dice.choice((2, 5)),
+                labels={"app": "new"} if rule else {},
+                priority=dice.choice((2, 9)),
+                **rule,
+            )
+        )
+    return objects
+
+
 class Queue(WithFiles):
     def test_the_higher_priority_goes_first(self):
         pods = [pod(name, cpu=2, priority=priority) for name, priority in (("a", 1), ("b", 3), ("c", -1), ("d", 2))]
@@ -54,6 +84,17 @@ class Queue(WithFiles):
         near = {"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
         pods = [pod("follower", priority=9, affinity=near), pod("db", labels={"app": "db"})]
         self.assertEqual(outcome(node("n1"), *pods), ([("db", "n1"), ("follower", "n1")], [], []))
+
+    def test_a_chain_lands_from_its_far_end(self):
+        last = pod("link-100", labels={"link": "100"})
+        placed, _, left = outcome(node("n1"), *(link(index, HOST) for index in range(100)), last)
+        self.assertEqual(([name for name, _ in placed], left), ([f"link-{n}" for n in range(100, -1, -1)], []))
+
+    def test_a_pod_that_a_landing_wakes_may_preempt(self):
+        objects = [node("n1"), pod("low", "n1", cpu=3, priority=-1), link(0, HOST), link(1, HOST)]
+        objects[-1]["spec"]["containers"][0]["resources"]["requests"]["cpu"] = "2"
+        placed, victims, left = outcome(*objects, pod("link-2", labels={"link": "2"}))
+        self.assertEqual(([name for name, _ in placed], victims, left), (["link-2", "link-1", "link-0"], [["low"]], []))
 
     def test_the_seed_breaks_ties_and_is_0_by_default(self):
         objects = [*map(node, "wxyz"), pod("p")]
@@ -174,6 +215,13 @@ class RandomClusters(unittest.TestCase):
             with self.subTest(seed=seed):
                 self.check_schedule(answer("schedule", objects, "--seed", seed), Replay(objects))
         self.assertEqual(set(self.seen), {"contest", "preemption", "left pending"})
+
+    def test_so_is_each_of_many_preemptions_in_a_row(self):
+        self.seen = Counter()
+        for seed in SEEDS[:15]:
+            with self.subTest(seed=seed):
+                self.check_schedule(answer("schedule", full_cluster(seed)), Replay(full_cluster(seed)))
+        self.assertGreater(self.seen["preemption"], 3 * len(SEEDS[:15]))
 
     def check_schedule(self, schedule, replay):
         preemptions = list(schedule["preemptions"])
