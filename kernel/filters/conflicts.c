@@ -15,10 +15,12 @@ stw_traits stw_traits_of_conflicts(const stw_builder *builder, const stw_class *
 
     if (!class->constraints)
         return traits;
-    /* A conflict over a whole zone is beyond the packer, and a drain elsewhere in that zone can lift it. */
+    /* A drain elsewhere in its zone can lift a conflict. */
     STW_EACH (conflict, class->constraints->conflicts)
         if (stw_filter_of(conflict->refusal) == filter)
-            traits &= stw_is_by_node(builder->snapshot, conflict->counter) ? STW_ALL_TRAITS : STW_ORDER_FREE;
+            traits &= stw_is_by_node(builder->snapshot, conflict->counter)
+                          ? STW_ALL_TRAITS
+                          : stw_traits_of_counter(builder->snapshot, conflict->counter) & ~STW_ONLY_GETS_STRICTER;
     return traits;
 }
 

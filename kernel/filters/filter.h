@@ -106,6 +106,14 @@ const stw_node_set *stw_nodes_in_zones(stw_builder *builder, const stw_label *la
 /* Whether the class may go anywhere for all its affinity says: no pod meets its terms yet, but it does itself. */
 bool stw_is_first_of_its_kind(const stw_simulation *sim, const stw_constraints *constraints);
 
+/* The packer can reason about a counter over nodes, or over a few zones. */
+static inline stw_traits stw_traits_of_counter(const stw_snapshot *snapshot, stw_counter_id counter)
+{
+    return stw_is_by_node(snapshot, counter) || snapshot->counters.items[counter].topology->sets
+               ? STW_ALL_TRAITS
+               : STW_ALL_TRAITS & ~STW_PACKABLE;
+}
+
 /* The greatest count with which a domain still takes a pod. It may be negative. */
 int64_t stw_most_before_skew(const stw_simulation *sim, const stw_spread_rule *rule);
 

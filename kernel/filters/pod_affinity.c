@@ -41,8 +41,14 @@ static stw_traits prepare(stw_builder *builder, stw_class *class)
     if (class->shape->affinity)
         prepare_affinity(builder, class);
     stw_prepare_anti_affinity(builder, class);
+
+    stw_traits traits = stw_traits_of_conflicts(builder, class, STW_POD_AFFINITY);
+
     /* The pod that an affinity term needs may be yet to land, or to move. */
-    return class->shape->affinity ? 0 : stw_traits_of_conflicts(builder, class, STW_POD_AFFINITY);
+    if (class->shape->affinity)
+        STW_EACH (counter, class->constraints->affinity_counters)
+            traits &= stw_traits_of_counter(builder->snapshot, *counter) & STW_PACKABLE;
+    return traits;
 }
 
 bool stw_is_first_of_its_kind(const stw_simulation *sim, const stw_constraints *constraints)

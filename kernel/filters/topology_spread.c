@@ -82,18 +82,10 @@ stw_counter_id stw_counter_of_spread(stw_builder *builder, const stw_class *clas
     return (stw_counter_id)known->number - 1;
 }
 
-/* The packer can deal pods out to zones, if they are what the rule counts. */
-static bool is_one_spread_over_zones(const stw_snapshot *snapshot, const stw_constraints *constraints)
-{
-    const stw_spread_rule *rule = constraints->spreads.items;
-
-    return constraints->spreads.count == 1 && rule->counts_itself &&
-           snapshot->counters.items[rule->pods].topology->sets;
-}
-
 static stw_traits prepare(stw_builder *builder, stw_class *class)
 {
     const stw_spread *spreads = class->shape->spreads;
+    stw_traits traits = STW_PACKABLE;
 
     spreads = spreads ? spreads : stw_default_spreads(builder, class, class->profile->default_spreads);
     if (!spreads)
@@ -109,8 +101,9 @@ static stw_traits prepare(stw_builder *builder, stw_class *class)
         STW_PUSH(builder->arena, constraints->spreads,
                  (stw_spread_rule){pods, nodes, spread->max_skew, spread->min_domains,
                                    stw_selects(spread->selector, class->labels), spread->selector});
+        traits &= stw_traits_of_counter(builder->snapshot, pods);
     }
-    return is_one_spread_over_zones(builder->snapshot, class->constraints) ? STW_PACKABLE : 0;
+    return traits;
 }
 
 int64_t stw_most_before_skew(const stw_simulation *sim, const stw_spread_rule *rule)

@@ -125,8 +125,8 @@ typedef struct {
 /* What planners may assume about a class, so as to skip work. A class has a trait only if every dynamic filter has
  * promised it, so a filter that promises nothing makes plans slower, and never wrong. */
 enum {
-    /* The bin packer can tell where its pods fit: from their reach, their room, their conflicts within a node, and one
-     * spread over zones. Without it they are placed one by one. */
+    /* The bin packer can tell where its pods fit: from their reach, their room, and their conflicts, spreads and
+     * affinity over nodes or a few zones. Without it they are placed one by one. */
     STW_PACKABLE = 1 << 0,
 
     /* A node that refuses its pod still does once other pods have landed. Without it, a pod that is refused is tried
@@ -166,6 +166,7 @@ typedef struct {
     bool shares_claims; /* some resource claim of its pods is not their own */
     uint32_t most_pods; /* how many it has; STW_NONE if each new node brings one more */
 
+    stw_class_id id; /* a copy that stands for the class keeps it */
     stw_str first_pod;
     const stw_shape *shape;
     const stw_pod_details *details; /* less what tells only one replica from another: see classes.c */

@@ -146,8 +146,10 @@ static void make_classes(void *context, size_t first, size_t end, int worker)
         const stw_pod_run *run = run_at(sort, index);
         stw_class_id id = sort->numbering.numbers[index];
 
-        if (stw_is_first_of_its_number(&sort->numbering, index))
+        if (stw_is_first_of_its_number(&sort->numbering, index)) {
             snapshot->classes.items[id] = class_of(snapshot->options.arenas[worker], sort, run);
+            snapshot->classes.items[id].id = id;
+        }
         for (uint32_t pod = 0; run->start != STW_NONE && pod < run->count; pod++)
             snapshot->class_ids[snapshot->census->ids[run->start + pod]] = id;
     }

@@ -1,5 +1,6 @@
 #include "planners/binpack/bin.h"
 
+#include "kernel/filters/filter.h"
 #include "planners/scene/limits.h"
 #include "planners/tuning.h"
 
@@ -62,6 +63,31 @@ static bool is_in_conflict(const stw_bin *bin, const stw_conflict *conflict)
     return count || (bin->node != STW_NONE && stw_conflicts_at(bin->sim, conflict, bin->node));
 }
 
+/* A node that joins later may have none of the pods, so a new one counts on no other's. */
+static bool is_too_skewed(const stw_bin *bin, const stw_spread_rule *rule, uint32_t more)
+{
+    int64_t before_last = (int64_t)bin->counts[rule->pods] + more - rule->counts_itself;
+
+    if (bin->node == STW_NONE)
+        return before_last + rule->counts_itself > rule->max_skew;
+    before_last += stw_count_at(bin->sim, rule->pods, bin->node);
+    return before_last + rule->counts_itself > rule->max_skew && before_last > stw_most_before_skew(bin->sim, rule);
+}
+
+static bool passes_counters(const stw_bin *bin, const stw_class *class, uint32_t count)
+{
+    const stw_snapshot *snapshot = bin->sim->snapshot;
+
+    STW_EACH (conflict, class->constraints->conflicts)
+        if (stw_is_by_node(snapshot, conflict->counter) && is_in_conflict(bin, conflict))
+            return false;
+    STW_EACH (rule, class->constraints->spreads)
+        if (stw_is_by_node(snapshot, rule->pods) &&
+            is_too_skewed(bin, rule, count * stw_times_counted(class, rule->pods)))
+            return false;
+    return true;
+}
+
 static bool may_join(const stw_bin *bin, const stw_item *item, uint32_t count)
 {
     const stw_class *class = item->lot->class;
@@ -73,11 +99,7 @@ static bool may_join(const stw_bin *bin, const stw_item *item, uint32_t count)
         STW_EACH (need, class->holds->needs)
             if ((stw_total)need->amount * count > bin->other_room[need->resource])
                 return false;
-    if (item->has_conflicts)
-        STW_EACH (conflict, class->constraints->conflicts)
-            if (stw_is_by_node(bin->sim->snapshot, conflict->counter) && is_in_conflict(bin, conflict))
-                return false;
-    return true;
+    return !item->has_conflicts || passes_counters(bin, class, count);
 }
 
 /* A negative count puts pods back. */
@@ -101,7 +123,7 @@ static void take(stw_bin *bin, stw_item *item, uint32_t count)
         bin->loads.items[bin->loads.count - 1].count += count;
     else
         STW_PUSH(bin->stock->arena, bin->loads, (stw_load){item, count});
-    if (!item->left || item->is_solitary)
+    if (!item->left || item->ration.pods == 1)
         stw_pass_over(bin->stock, item);
 }
 
@@ -140,7 +162,7 @@ static stw_item *next_item(stw_bin *bin, const stw_extent *room, item_search *se
 /* How many of the item's pods to take at once: several if they are small, so as to need fewer searches. */
 static uint32_t handful_of(const stw_item *item, const stw_extent *room)
 {
-    float count = item->is_solitary || item->has_other_needs ? 1 : (float)item->left;
+    float count = item->ration.counter != STW_NONE || item->has_other_needs ? 1 : (float)item->left;
 
     for (int axis = 0; axis < STW_AXES; axis++)
         if (STW_HANDFULS_PER_ROOM * count * item->size.on[axis] > room->on[axis])
@@ -188,8 +210,7 @@ void stw_bin_keep(stw_bin *bin)
     STW_EACH (load, bin->loads) {
         if (load->item->has_conflicts)
             count_class(bin, load->item->lot->class, -(int)load->count);
-        bin->stock->pods_left -= load->count;
-        stw_shelf_of(bin->stock, load->item)->nodes_left -= (double)load->count * load->item->nodes;
+        stw_write_off(bin->stock, load->item, load->count);
     }
     count_starting_pods(bin, -1);
     stw_tidy(bin->stock);

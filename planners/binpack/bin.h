@@ -1,5 +1,5 @@
-/* Filling one node from the stock. A bin knows the node's room and the conflicts between its pods, and no other filter.
- */
+/* Filling one node from the stock. A bin knows the node's room, its conflicts and its spreads over hosts, and no other
+ * filter. */
 #pragma once
 
 #include "planners/binpack/stock.h"

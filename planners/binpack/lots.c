@@ -1,12 +1,8 @@
 #include "planners/binpack/lots.h"
 
-/* The counter's topology, if it divides the nodes into a few zones. */
-static const stw_topology *zones_of(const stw_snapshot *snapshot, stw_counter_id counter)
-{
-    const stw_topology *topology = snapshot->counters.items[counter].topology;
+#include "planners/binpack/zones.h"
 
-    return topology && topology->sets ? topology : NULL;
-}
+typedef STW_LIST(const stw_node_set *) zone_list;
 
 void stw_set_aside_unpackable(const stw_course *course, stw_batches *batches, stw_batches *unpackable)
 {
@@ -20,105 +16,61 @@ void stw_set_aside_unpackable(const stw_course *course, stw_batches *batches, st
     stw_compact(batches);
 }
 
-/* Adds a lot for each zone. `zone_of_pod` has, for each of the batch's pods, a domain or STW_FEW_DOMAINS for any. */
-static void split(stw_arena *arena, const stw_batch *batch, const stw_topology *topology, const uint8_t *zone_of_pod,
-                  stw_batches *lots)
+static bool has_lot(const stw_batches *lots, size_t first, const stw_node_set *zone)
+{
+    while (first < lots->count && lots->items[first].zone != zone)
+        first++;
+    return first < lots->count;
+}
+
+/* Adds a lot for each zone. `zones` has one for each of the batch's pods: null for any, or an empty set for none. */
+static void split(stw_arena *arena, const stw_batch *batch, const stw_node_set *const *zones, stw_batches *lots)
 {
     stw_pod_id *pods = STW_NEW(arena, stw_pod_id, batch->count);
-    uint64_t used = 0;
+    size_t first_lot = lots->count;
 
-    for (uint32_t index = 0; index < batch->count; index++)
-        used |= stw_bit(zone_of_pod[index]);
-    STW_EACH_BIT (zone, used, 0) {
-        stw_batch lot = {batch->class, zone == STW_FEW_DOMAINS ? NULL : topology->sets[zone], pods, 0};
+    for (uint32_t first = 0; first < batch->count; first++) {
+        stw_batch lot = {batch->class, zones[first], pods, 0, batch->next_in_unit};
 
-        for (uint32_t index = 0; index < batch->count; index++)
-            if (zone_of_pod[index] == zone)
+        if ((lot.zone && !lot.zone->size) || has_lot(lots, first_lot, lot.zone))
+            continue;
+        for (uint32_t index = first; index < batch->count; index++)
+            if (zones[index] == lot.zone)
                 pods[lot.count++] = batch->pods[index];
         pods += lot.count;
         STW_PUSH(arena, *lots, lot);
     }
 }
 
-/* A bit for each zone that takes part in the spread, or would once a node were added for it. */
-static uint64_t open_zones(const stw_course *course, const stw_class *class, const stw_topology *topology)
-{
-    const stw_snapshot *snapshot = course->scene->snapshot;
-    uint64_t zones = 0;
-
-    for (uint32_t zone = 0; zone < topology->domain_count; zone++)
-        if (stw_count_in_domain(&course->sim->counts, snapshot, class->constraints->spreads.items->nodes, zone))
-            zones |= stw_bit(zone);
-    STW_EACH_OFFERING (offering, course->scene) {
-        uint32_t zone = topology->domains[stw_model_of_offering(course->scene, offering)];
-
-        if (stw_count_bits(zones) == topology->domain_count)
-            break;
-        if (zone != STW_NONE && stw_may_open_for(course, offering, class))
-            zones |= stw_bit(zone);
-    }
-    return zones;
-}
-
-/* Gives each pod the zone that has the fewest so far. `counts` are the dense counts, with the pods dealt before. */
-static void deal(const stw_course *course, const stw_batch *batch, int32_t *counts, stw_batches *lots)
-{
-    const stw_counter *counter =
-        &course->scene->snapshot->counters.items[batch->class->constraints->spreads.items->pods];
-    uint32_t zone_count = counter->topology->domain_count;
-    uint64_t zones = open_zones(course, batch->class, counter->topology);
-    uint8_t *zone_of_pod = STW_NEW(course->arena, uint8_t, batch->count);
-
-    counts += counter->offset;
-    for (uint32_t index = 0; index < batch->count; index++) {
-        uint32_t emptiest = STW_FEW_DOMAINS;
-        bool is_level = true;
-
-        for (uint32_t turn = 0; turn < zone_count; turn++) {
-            uint32_t zone = (turn + batch->pods[0]) % zone_count; /* so that no zone wins every tie */
-
-            if (!(zones & stw_bit(zone)))
-                continue;
-            is_level &= emptiest == STW_FEW_DOMAINS || counts[zone] == counts[emptiest];
-            if (emptiest == STW_FEW_DOMAINS || counts[zone] < counts[emptiest])
-                emptiest = zone;
-        }
-        if (emptiest != STW_FEW_DOMAINS)
-            counts[emptiest]++;
-        zone_of_pod[index] = (uint8_t)(is_level && index + 1 == batch->count ? STW_FEW_DOMAINS : emptiest);
-    }
-    split(course->arena, batch, counter->topology, zone_of_pod, lots);
-}
-
 /* As the scheduler would deal pods that merely prefer to be spread: in turn, to the zones that can grow for them. */
-static void deal_in_turn(const stw_course *course, const stw_batch *batch, const stw_topology *topology,
-                         stw_batches *lots)
+static const stw_node_set *const *deal_in_turn(const stw_course *course, const stw_batch *batch, zone_list *zones)
 {
-    uint8_t *zone_of_pod = STW_NEW(course->arena, uint8_t, batch->count), zones[STW_FEW_DOMAINS];
-    uint64_t open = 0;
+    const stw_topology *topology = stw_zones_to_balance(course->scene, batch->class->reach);
+    const stw_node_set *open[STW_FEW_DOMAINS];
     size_t count = 0;
 
-    STW_EACH_OFFERING (offering, course->scene) {
-        uint32_t zone = topology->domains[stw_model_of_offering(course->scene, offering)];
-
-        if (zone != STW_NONE && !(open & stw_bit(zone)) && stw_may_open_for(course, offering, batch->class))
-            open |= stw_bit(zones[count++] = (uint8_t)zone);
-    }
+    STW_EACH_BIT (zone, topology ? stw_growing_zones(course, batch->class, topology, NULL) : 0, 0)
+        open[count++] = topology->sets[zone];
+    if (count < 2)
+        return NULL;
+    zones->count = 0;
     for (uint32_t index = 0; index < batch->count; index++)
-        zone_of_pod[index] = count > 1 ? zones[(batch->pods[0] + index) % count] : STW_FEW_DOMAINS;
-    split(course->arena, batch, topology, zone_of_pod, lots);
+        STW_PUSH(course->arena, *zones, open[(batch->pods[0] + index) % count]);
+    return zones->items;
 }
 
-stw_batches stw_lots_to_place(const stw_course *course, const stw_batches *batches)
+stw_batches stw_lots_to_place(stw_course *course, const stw_batches *batches)
 {
-    int32_t *counts = STW_COPY(course->arena, course->sim->counts.dense, course->scene->snapshot->dense_counts);
+    stw_dealer *dealer = stw_dealer_for(course, batches);
     stw_batches lots = {0};
+    zone_list scratch = {0};
 
     STW_EACH (batch, *batches) {
-        if (batch->class->constraints->spreads.count)
-            deal(course, batch, counts, &lots);
-        else if (stw_zones_to_balance(course->scene, batch->class->reach))
-            deal_in_turn(course, batch, course->scene->snapshot->zones, &lots);
+        const stw_node_set *const *zones = stw_deal(dealer, batch);
+
+        zones = zones ? zones : deal_in_turn(course, batch, &scratch);
+        if (zones)
+            split(course->arena, batch, zones, &lots);
         else
             STW_PUSH(course->arena, lots, *batch);
     }
@@ -130,17 +82,18 @@ static const stw_topology *zones_that_matter(const stw_snapshot *snapshot, const
     const stw_topology *topology = NULL;
 
     STW_EACH (rule, constraints->spreads)
-        topology = topology ? topology : zones_of(snapshot, rule->pods);
+        topology = topology ? topology : stw_zones_of(snapshot, rule->pods);
     STW_EACH (counter, constraints->affinity_counters)
-        topology = topology ? topology : zones_of(snapshot, *counter);
+        topology = topology ? topology : stw_zones_of(snapshot, *counter);
     STW_EACH (conflict, constraints->conflicts)
-        topology = topology ? topology : zones_of(snapshot, conflict->counter);
+        topology = topology ? topology : stw_zones_of(snapshot, conflict->counter);
     return topology;
 }
 
 stw_batches stw_lots_to_move(const stw_course *course, const stw_pod_ids *pods)
 {
     stw_batches batches = stw_gather(course->arena, course->scene->snapshot, pods), lots = {0};
+    zone_list zones = {0};
 
     STW_EACH (batch, batches) {
         const stw_topology *topology = zones_that_matter(course->scene->snapshot, batch->class->constraints);
@@ -150,13 +103,13 @@ stw_batches stw_lots_to_move(const stw_course *course, const stw_pod_ids *pods)
             STW_PUSH(course->arena, lots, *batch);
             continue;
         }
+        zones.count = 0;
+        for (uint32_t index = 0; index < batch->count; index++) {
+            uint32_t zone = stw_domain_of(course->sim, topology, course->sim->nodes[batch->pods[index]]);
 
-        uint8_t *zone_of_pod = STW_NEW(course->arena, uint8_t, batch->count);
-
-        for (uint32_t index = 0; index < batch->count; index++)
-            zone_of_pod[index] = (uint8_t)STW_MIN(
-                stw_domain_of(course->sim, topology, course->sim->nodes[batch->pods[index]]), STW_FEW_DOMAINS);
-        split(course->arena, batch, topology, zone_of_pod, &lots);
+            STW_PUSH(course->arena, zones, zone == STW_NONE ? NULL : topology->sets[zone]);
+        }
+        split(course->arena, batch, zones.items, &lots);
     }
     return lots;
 }

@@ -9,8 +9,9 @@
  * open no node. */
 void stw_set_aside_unpackable(const stw_course *course, stw_batches *batches, stw_batches *unpackable);
 
-/* Deals each zone-spread batch out to its zones, so that its pods can be placed in order of name. */
-stw_batches stw_lots_to_place(const stw_course *course, const stw_batches *batches);
+/* Deals each batch whose rules count pods by zone out to its zones. Providers come first. A pod that no zone would take
+ * is in no lot. */
+stw_batches stw_lots_to_place(stw_course *course, const stw_batches *batches);
 
 /* For pods that are on nodes: those that care about zones keep theirs. */
 stw_batches stw_lots_to_move(const stw_course *course, const stw_pod_ids *pods);

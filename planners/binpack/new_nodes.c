@@ -105,17 +105,38 @@ static bool may_lead(stw_packer *it, stw_item *leader, stw_offering_id offering)
     return joins;
 }
 
+/* The offerings that are cheapest for the leader. One that a crowd would leave partly empty counts as that much dearer.
+ */
+static shortlist shortlist_for(stw_packer *it, stw_item *leader)
+{
+    bool has_many = stw_offering_count(it->scene) >= STW_MANY_OFFERINGS;
+    shortlist list = {.most = has_many ? STW_OFFERINGS_TRIED_OF_MANY : STW_OFFERINGS_TRIED};
+    stw_numbers offers = stw_offers_for(&it->market, &it->usage, leader->bucket);
+    size_t seen = 0;
+
+    STW_EACH (index, offers) {
+        stw_offering_id offering = {*index};
+        const stw_tariff *tariff = &it->tariffs[*index];
+
+        if (!may_lead(it, leader, offering))
+            continue;
+
+        double excess = tariff->price / stw_useful_value(&it->crowds, stw_model_of_offering(it->scene, offering));
+
+        consider(it, &list, offering, stw_dot(&tariff->rates, &leader->size) * (float)STW_MAX(excess, 1));
+        if (excess <= 1 && ++seen == STW_OFFERINGS_CONSIDERED)
+            break;
+    }
+    return list;
+}
+
 /* Leaves in `pattern` the best filling of a new node that holds the leader. Returns its offering, if any. */
 static stw_offering_id find_pattern(stw_packer *it, stw_item *leader)
 {
-    shortlist list = {.most = stw_offering_count(it->scene) < STW_MANY_OFFERINGS ? STW_OFFERINGS_TRIED
-                                                                                 : STW_OFFERINGS_TRIED_OF_MANY};
+    shortlist list = shortlist_for(it, leader);
     stw_offering_id best = STW_NO_OFFERING;
     double best_return = 0;
 
-    STW_EACH_OFFERING (offering, it->scene)
-        if (may_lead(it, leader, offering))
-            consider(it, &list, offering, stw_dot(&it->tariffs[offering.index].rates, &leader->size));
     for (size_t index = 0; index < list.count; index++) {
         stw_offering_id offering = list.offerings[index];
 
@@ -123,10 +144,14 @@ static stw_offering_id find_pattern(stw_packer *it, stw_item *leader)
         if (stw_bin_try(&it->bin, leader, 1))
             stw_fill_bin(it);
         stw_bin_discard(&it->bin);
-        if (it->bin.value / it->tariffs[offering.index].price > best_return && would_be_launched(it, offering)) {
+
+        double own_return =
+            STW_MIN(it->bin.value, stw_useful_value(&it->crowds, it->bin.model)) / it->tariffs[offering.index].price;
+
+        if (own_return > best_return && would_be_launched(it, offering)) {
             stw_loads spare = it->pattern;
 
-            best_return = it->bin.value / it->tariffs[offering.index].price;
+            best_return = own_return;
             best = offering;
             it->pattern = it->bin.loads;
             it->bin.loads = spare;
@@ -152,18 +177,24 @@ static bool load_pattern(stw_packer *it, stw_offering_id offering)
     return false;
 }
 
+/* No node holds pods that cost more than it does, so only the offerings between those two prices are tried. */
 static stw_offering_id cheapest_holder(stw_packer *it, stw_offering_id best)
 {
     stw_extent size = {0};
+    float least_cost = 0;
 
-    STW_EACH (load, it->pattern)
+    STW_EACH (load, it->pattern) {
+        least_cost += ROUNDED_DOWN * (float)load->count * load->item->least_cost;
         for (int axis = 0; axis < STW_AXES; axis++)
             size.on[axis] += ROUNDED_DOWN * (float)load->count * load->item->size.on[axis];
-    STW_EACH_OFFERING (offering, it->scene) {
-        if (it->tariffs[offering.index].price < it->tariffs[best.index].price &&
-            stw_is_within(&size, &it->tariffs[offering.index].room) && load_pattern(it, offering)) {
+    }
+
+    stw_numbers offers = stw_offers_between(&it->market, least_cost, it->tariffs[best.index].price);
+
+    STW_EACH (index, offers) {
+        if (stw_is_within(&size, &it->tariffs[*index].room) && load_pattern(it, (stw_offering_id){*index})) {
             stw_bin_discard(&it->bin);
-            best = offering;
+            return (stw_offering_id){*index};
         }
     }
     return best;
@@ -173,8 +204,7 @@ static stw_offering_id cheapest_holder(stw_packer *it, stw_offering_id best)
 static void give_up(stw_packer *it, stw_item *item)
 {
     it->now.pods_left += item->left;
-    it->stock.pods_left -= item->left;
-    stw_shelf_of(&it->stock, item)->nodes_left -= (double)item->left * item->nodes;
+    stw_write_off(&it->stock, item, item->left);
     item->left = 0;
     stw_pass_over(&it->stock, item);
     stw_tidy(&it->stock);

@@ -4,13 +4,6 @@
 #include "planners/binpack/round.h"
 #include "planners/tuning.h"
 
-static void count_bin(stw_packer *it, stw_node_id node, int change)
-{
-    for (size_t shelf = 0; !it->order->may_open && it->solitary.count && shelf < it->stock.shelves.count; shelf++)
-        it->bins_left[shelf] +=
-            stw_shelf_allows(&it->stock.shelves.items[shelf], it->order->course->sim->models[node]) * change;
-}
-
 /* Where new nodes will take the rest, the narrowest gaps go first, while the choice of pods is wide. Where all must
  * fit, the widest do, so that small pods are left for the small gaps. Added nodes come after the census's. */
 static void order_old_nodes(stw_packer *it)
@@ -18,14 +11,12 @@ static void order_old_nodes(stw_packer *it)
     const stw_simulation *sim = it->order->course->sim;
 
     STW_EACH (node, it->order->nodes) {
-        double cpu = stw_worth(STW_MAX(sim->free[STW_CPU][*node], 0), 0, 0),
-               memory = stw_worth(0, STW_MAX(sim->free[STW_MEMORY][*node], 0), 0);
+        double whole = stw_worth(STW_MAX(sim->free[STW_CPU][*node], 0), STW_MAX(sim->free[STW_MEMORY][*node], 0), 0);
         uint64_t is_added = *node >= sim->snapshot->node_count;
 
         STW_PUSH(it->arena, it->old_nodes,
                  (stw_ranked){is_added << 32 |
-                                  (it->order->may_open ? stw_rising(STW_MIN(cpu, STW_GAP_MEMORY_FACTOR * memory))
-                                                       : stw_falling(cpu + memory)),
+                                  (it->order->may_open ? stw_rising(stw_free_worth(sim, *node)) : stw_falling(whole)),
                               *node});
     }
     stw_rank(it->arena, &it->old_nodes);
@@ -33,28 +24,31 @@ static void order_old_nodes(stw_packer *it)
 
 static void fill_old_nodes(stw_packer *it)
 {
-    memset(it->bins_left, 0, it->stock.shelves.count * sizeof *it->bins_left);
+    const stw_model_id *models = it->order->course->sim->models;
+
+    memset(it->crowds.bins_left, 0, it->stock.shelves.count * sizeof *it->crowds.bins_left);
     STW_EACH (node, it->order->nodes)
-        count_bin(it, *node, 1);
+        stw_count_bin(&it->crowds, models[*node], 1);
     STW_EACH (node, it->old_nodes) {
         if (!it->stock.pods_left)
             return;
         stw_bin_open_node(&it->bin, node->id);
         stw_fill_bin(it);
         stw_keep_bin(it, node->id, 0);
-        count_bin(it, node->id, -1);
+        stw_count_bin(&it->crowds, models[node->id], -1);
     }
 }
 
 static void run_round(stw_packer *it)
 {
-    it->now.loads.count = it->now.new_offerings.count = it->now.pods_left = it->urgent_lasts = 0;
+    it->now.loads.count = it->now.new_offerings.count = it->now.pods_left = it->crowds.lasts = 0;
     it->now.cost = 0;
     it->usage = stw_usage_copy(it->arena, &it->order->course->usage);
 
     stw_restock(&it->stock);
     fill_old_nodes(it);
     if (it->order->may_open) {
+        stw_reopen_market(&it->market);
         stw_fill_prepaid_nodes(it);
         stw_open_new_nodes(it);
     }
@@ -83,6 +77,16 @@ static void correct_values(stw_packer *it)
     }
 }
 
+static stw_pod_id next_leader(stw_item *item)
+{
+    return item->lot->pods[item->lot->count - item->left--];
+}
+
+static stw_pod_id next_follower(const stw_item *item, stw_pod_id pod)
+{
+    return item->lot->next_in_unit ? item->lot->next_in_unit[pod] : STW_NONE;
+}
+
 static stw_proposal propose(stw_packer *it, const stw_round_result *best, stw_pod_ids *left_out)
 {
     stw_proposal proposal = {.first_new = (stw_node_id)it->order->course->sim->node_count};
@@ -97,12 +101,13 @@ static stw_proposal propose(stw_packer *it, const stw_round_result *best, stw_po
     STW_EACH (each, best->loads) {
         stw_item *item = each->load.item;
 
-        for (uint32_t pod = 0; pod < each->load.count; pod++)
-            STW_PUSH(it->arena, by_pod, (stw_ranked){item->lot->pods[item->lot->count - item->left--], each->node});
+        for (uint32_t unit = 0; unit < each->load.count; unit++)
+            for (stw_pod_id pod = next_leader(item); pod != STW_NONE; pod = next_follower(item, pod))
+                STW_PUSH(it->arena, by_pod, (stw_ranked){pod, each->node});
     }
     STW_EACH (item, it->stock.items)
         while (item->left)
-            STW_PUSH(it->arena, *left_out, item->lot->pods[item->lot->count - item->left--]);
+            STW_PUSH(it->arena, *left_out, next_leader(item));
     stw_rank(it->arena, &by_pod);
 
     STW_RESERVE(it->arena, proposal.landings, by_pod.count);
@@ -122,13 +127,15 @@ stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out)
     it.stock.size_bias = order->size_bias;
     order_old_nodes(&it);
 
-    if (order->may_open)
-        it.tariffs = stw_value_by_prices(&it.stock, order);
-    else
+    if (order->may_open) {
+        it.market = stw_market_of(&it.stock, order);
+        it.tariffs = it.market.prices.tariffs;
+    } else {
         stw_value_by_scarcity(&it.stock, order);
+    }
     STW_EACH (item, it.stock.items)
         item->value *= stw_premium_of(item) * (float)stw_jitter(order->seed, item->bucket, STW_VALUE_JITTER);
-    stw_find_solitary(&it);
+    it.crowds = stw_find_crowds(&it.stock, it.scene, order->may_open);
     for (int round = 0; round < order->rounds && (best.pods_left || best.cost > 0); round++) {
         run_round(&it);
         correct_values(&it);

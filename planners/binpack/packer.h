@@ -27,5 +27,5 @@ static inline bool stw_can_open(const stw_pack_order *order, const stw_limit_usa
                                  : !stw_why_not_open(usage, offering);
 }
 
-/* The landings are in order of pod. Pods that get none are appended to `left_out`. */
+/* The landings are in order of pod. Pods that get none, but for followers, are appended to `left_out`. */
 stw_proposal stw_pack_lots(const stw_pack_order *order, stw_pod_ids *left_out);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel/base/rank.h"
-#include "planners/binpack/bin.h"
-#include "planners/binpack/values.h"
+#include "planners/binpack/crowds.h"
+#include "planners/binpack/market.h"
 
 typedef struct {
     stw_load load;
@@ -25,24 +25,16 @@ typedef struct {
     stw_stock stock;
     stw_bin bin;
     stw_tariff *tariffs;
-    stw_ranking old_nodes;         /* in the order of filling */
-    STW_LIST(stw_item *) solitary; /* the most numerous first */
-    STW_LIST(stw_item *) urgent;
-    size_t urgent_lasts; /* the list of urgent items is renewed after so many more nodes */
-    double *horizons;    /* by shelf: the nodes still expected for it */
-    bool *shares_nodes;  /* by pair of shelves: whether some new node could take pods of both */
-    double *bins_left;   /* by shelf: the old nodes that it may use and that are not yet filled */
+    stw_market market;
+    stw_ranking old_nodes; /* in the order of filling */
+    stw_crowds crowds;
     stw_limit_usage usage;
     stw_round_result now;
     stw_loads pattern;
     stw_parties parties; /* scratch */
 } stw_packer;
 
-/* Lists the items whose pods cannot share a node. Call it before the first round. */
-void stw_find_solitary(stw_packer *it);
-
-/* Fills the open bin. It starts with the urgent items: those whose pods cannot share a node, and are many for the nodes
- * left. */
+/* Fills the open bin. It starts with the crowds that are urgent. */
 void stw_fill_bin(stw_packer *it);
 
 /* Ends the open bin, and adds its loads to the round's result: as this node at this price, or as a new one. */

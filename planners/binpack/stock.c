@@ -46,19 +46,11 @@ static uint32_t *find_shelves(stw_stock *stock, const stw_batches *lots)
     return shelf_of_lot;
 }
 
-static bool is_solitary(const stw_snapshot *snapshot, const stw_class *class)
-{
-    STW_EACH (conflict, class->constraints->conflicts)
-        if (stw_is_by_node(snapshot, conflict->counter) && stw_causes_conflict(class, conflict))
-            return true;
-    return false;
-}
-
 static stw_item item_of(const stw_stock *stock, const stw_snapshot *snapshot, const stw_batch *lot)
 {
     const stw_class *class = lot->class;
     stw_item item = {
-        .lot = lot, .size = stw_extent_of(&stock->axes, class->holds), .is_solitary = is_solitary(snapshot, class)};
+        .lot = lot, .size = stw_extent_of(&stock->axes, class->holds), .ration = stw_ration_of(snapshot, class)};
 
     STW_EACH (need, class->holds->needs) {
         if (need->resource < STW_FIRST_OTHER_RESOURCE || need->resource == stock->axes.other)
@@ -67,7 +59,10 @@ static stw_item item_of(const stw_stock *stock, const stw_snapshot *snapshot, co
             item.has_other_needs = true;
     }
     item.is_confined = lot->zone || class->constraints->pvcs.count;
-    item.has_conflicts = class->constraints->conflicts.count > 0;
+    STW_EACH (conflict, class->constraints->conflicts)
+        item.has_conflicts |= stw_is_by_node(snapshot, conflict->counter);
+    STW_EACH (rule, class->constraints->spreads)
+        item.has_conflicts |= stw_is_by_node(snapshot, rule->pods);
     STW_EACH (counter, class->counted_in)
         item.has_conflicts |= stw_is_by_node(snapshot, *counter);
     return item;
@@ -129,10 +124,11 @@ stw_stock stw_stock_sort(stw_arena *arena, const stw_snapshot *snapshot, const s
     for (uint32_t index = 0; index < lots->count; index++) {
         stw_batch lot = lots->items[index];
 
-        /* Among pods of one size, large lots with conflicts go first: they need the most nodes to choose from. */
-        uint32_t urgency = lot.class->constraints->conflicts.count ? lot.count : 0;
-
         items[index] = item_of(&stock, snapshot, &lots->items[index]);
+
+        /* Among pods of one size, large lots with conflicts go first: they need the most nodes to choose from. */
+        uint32_t urgency = items[index].has_conflicts ? lot.count : 0;
+
         if (shelf_of_lot[index] != STW_NONE)
             STW_PUSH(arena, order,
                      (stw_ranked){(uint64_t)(UINT16_MAX - STW_MIN(urgency, UINT16_MAX)) << 24 |
@@ -223,7 +219,7 @@ void stw_restock(stw_stock *stock)
 {
     stock->pods_left = 0;
     STW_EACH (shelf, stock->shelves)
-        shelf->nodes_left = 0;
+        shelf->nodes_left = shelf->value_left = 0;
     STW_EACH (bucket, stock->buckets) {
         bucket->head = bucket->cursor = bucket->first;
         for (uint32_t index = bucket->first; index < bucket->end; index++) {
@@ -233,6 +229,7 @@ void stw_restock(stw_stock *stock)
             item->next = index + 1 < bucket->end ? index + 1 : STW_NONE;
             stock->pods_left += item->left;
             stock->shelves.items[bucket->shelf].nodes_left += (double)item->left * item->nodes;
+            stock->shelves.items[bucket->shelf].value_left += (double)item->left * item->value;
         }
     }
     lay_out(stock);

@@ -11,13 +11,14 @@ typedef struct {
     int64_t needs[STW_AXES];
     stw_extent size;
     float value;
-    float nodes; /* the share of a new node that one pod is expected to take */
+    float least_cost; /* on any new node, by the tariffs */
+    float nodes;      /* the share of a new node that one pod is expected to take */
     uint32_t left;
     uint32_t bucket, next; /* the next item in the bucket, or STW_NONE */
+    stw_ration ration;
     bool has_other_needs;
     bool is_confined;   /* to a zone, or by its volumes */
-    bool has_conflicts; /* it has conflicts, or counts in others' */
-    bool is_solitary;   /* two cannot share a node */
+    bool has_conflicts; /* it reads a counter by node, or is counted in one */
 } stw_item;
 
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
     const stw_node_set *reach, *zone;
     uint32_t first_bucket, end_bucket, first_block, end_block;
-    double nodes_left; /* the sum of its items' `nodes` */
+    double nodes_left, value_left; /* the sums of its pods' `nodes` and `value` */
 } stw_shelf;
 
 /* The vectors of the shelves whose pods one model may take. */
@@ -74,6 +75,14 @@ static inline bool stw_shelf_allows(const stw_shelf *shelf, stw_model_id model)
 static inline stw_shelf *stw_shelf_of(const stw_stock *stock, const stw_item *item)
 {
     return &stock->shelves.items[stock->buckets.items[item->bucket].shelf];
+}
+
+/* Takes so many of the item's pods out of the stock's totals. */
+static inline void stw_write_off(stw_stock *stock, const stw_item *item, uint32_t count)
+{
+    stock->pods_left -= count;
+    stw_shelf_of(stock, item)->nodes_left -= (double)count * item->nodes;
+    stw_shelf_of(stock, item)->value_left -= (double)count * item->value;
 }
 
 /* The blocks of the shelves that allow the model; of all shelves, for STW_NONE. */

@@ -75,10 +75,11 @@ static void value_item(stw_item *item, const stw_good *good, const stw_tariff *t
                       ? (float)(STW_OLD_NODES_ONLY_PREMIUM * stw_bulk_of(item->lot->class->holds) / dearest)
                       : (1 - STW_EVEN_SPLIT_SHARE) * least + STW_EVEN_SPLIT_SHARE * least_even;
 
+    item->least_cost = least == FLT_MAX ? 0 : least;
     item->value = STW_MIN(STW_MAX(value, LEAST_VALUE), 1 / LEAST_VALUE);
 }
 
-stw_tariff *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order)
+stw_prices stw_value_by_prices(stw_stock *stock, const stw_pack_order *order)
 {
     size_t offering_count = stw_offering_count(order->course->scene);
     double dearest;
@@ -93,7 +94,7 @@ stw_tariff *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order)
         even_rates[index] = stw_even_rates(&tariffs[index]);
     STW_EACH (item, stock->items)
         value_item(item, &goods[item->bucket], tariffs, even_rates, dearest);
-    return tariffs;
+    return (stw_prices){tariffs, goods};
 }
 
 void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order)
@@ -125,5 +126,6 @@ void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order)
 
 float stw_premium_of(const stw_item *item)
 {
-    return (item->is_confined ? STW_CONFINED_PREMIUM : 1) * (item->is_solitary ? STW_SOLITARY_PREMIUM : 1);
+    return (item->is_confined ? STW_CONFINED_PREMIUM : 1) *
+           (item->ration.counter != STW_NONE ? STW_SOLITARY_PREMIUM : 1);
 }

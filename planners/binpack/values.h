@@ -5,8 +5,13 @@
 #include "planners/binpack/pricing.h"
 #include "planners/binpack/stock.h"
 
-/* A pod's value is its least cost on a new node. Returns a tariff for each offering. */
-stw_tariff *stw_value_by_prices(stw_stock *stock, const stw_pack_order *order);
+typedef struct {
+    stw_tariff *tariffs; /* by offering */
+    stw_good *goods;     /* by bucket */
+} stw_prices;
+
+/* A pod's value is its least cost on a new node. */
+stw_prices stw_value_by_prices(stw_stock *stock, const stw_pack_order *order);
 
 /* With no new nodes, a pod's value is its share of the free room, weighted toward what is scarce. */
 void stw_value_by_scarcity(stw_stock *stock, const stw_pack_order *order);

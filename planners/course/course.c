@@ -25,6 +25,7 @@ stw_course *stw_course_copy(stw_arena *arena, const stw_course *course)
     copy->landings = STW_COPY(arena, course->landings, course->scene->census->pod_count);
     copy->room_indexes = (stw_room_indexes){.arena = arena};
     copy->cursors = (stw_map){0};
+    copy->sets = NULL;
     copy->choices = (stw_volume_choices){0};
     copy->parties = (stw_parties){0};
     STW_COPY_LIST(arena, copy->added);
@@ -58,6 +59,17 @@ void stw_course_undo(stw_course *course, stw_checkpoint checkpoint)
     while (course->moves.count > checkpoint.moves)
         course->landings[course->moves.items[--course->moves.count].pod]--;
     stw_trail_undo(course->sim, checkpoint.mark);
+}
+
+const stw_node_set *stw_common_models(stw_course *course, const stw_node_set *one, const stw_node_set *other)
+{
+    if (one == other)
+        return one;
+    if (!course->sets) {
+        course->sets = STW_NEW(course->arena, stw_set_maker, 1);
+        stw_set_maker_start(course->sets, course->arena, course->scene->snapshot->model_count);
+    }
+    return stw_intersect(course->sets, one, other);
 }
 
 bool stw_next_node_may_take(const stw_course *course, stw_offering_id offering, const stw_class *class)

@@ -56,6 +56,7 @@ typedef struct {
 
     stw_room_indexes room_indexes; /* with `cursors`, where settle.c has found no room */
     stw_map cursors;
+    stw_set_maker *sets;        /* made on first use */
     stw_volume_choices choices; /* scratch, as is the next */
     stw_parties parties;
     stw_str *added_names; /* by added node, once the course is recorded */
@@ -74,6 +75,9 @@ typedef struct {
 
 stw_checkpoint stw_course_mark(const stw_course *course);
 void stw_course_undo(stw_course *course, stw_checkpoint checkpoint);
+
+/* The models that both sets have. The same two give one address. */
+const stw_node_set *stw_common_models(stw_course *course, const stw_node_set *one, const stw_node_set *other);
 
 /* Adds a node of the offering, which the limits allow. */
 stw_node_id stw_open(stw_course *course, stw_offering_id offering);

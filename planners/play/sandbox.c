@@ -51,8 +51,7 @@ stw_outset stw_prepare_outset(stw_arena *arena, const stw_state *state, const st
 
     discount_understudies(scene, understudies);
     STW_EACH (class, scene->snapshot->classes)
-        outset.charges[class - scene->snapshot->classes.items] =
-            stw_charges_of_pod(ledger, class->shape, class->details);
+        outset.charges[class->id] = stw_charges_of_pod(ledger, class->shape, class->details);
     for (stw_pod_id pod = (stw_pod_id)census->pending_count; understudies->count && pod < census->pod_count; pod++)
         if (outset.start->nodes[pod] != STW_NONE && STW_MAP_GET(understudies, census->pods[pod]->key, 0).number)
             stw_unbind(outset.start, pod);

@@ -39,6 +39,18 @@
 /* From so many added nodes on, classes of one size share a record of those that are full. It only saves time. */
 #define STW_MANY_ADDED_NODES 256
 
+/* ---- Spreads over hosts, and priorities ---- */
+
+/* A spread's level is raised if its pods would take more than this share of the places that a level of zero gives.
+ * Less takes more pods from the packer; more leaves it too few nodes to choose from. */
+#define STW_CROWDED_SHARE 0.7
+
+/* The offerings are ranked anew for such pods once only this share of them is left. More is truer, and slower. */
+#define STW_RANKING_LASTS 0.8
+
+/* Where priorities compete, the packer runs at most so many times. More places fewer pods one by one, and is slower. */
+#define STW_MOST_PACKINGS_BY_PRIORITY 16
+
 /* ---- Gangs ---- */
 
 /* For a gang that finds no room, those before it are planned anew, while that work stays within the first and for at

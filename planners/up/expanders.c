@@ -26,7 +26,7 @@ static void apply(stw_course *course, stw_batches *batches, stw_offering_id offe
                 stw_fill_nodes(course, batch, 1, stw_depends_on_order(batch->class) ? first : node);
                 node = batch->count ? stw_open_for(course, offering, batch->class) : STW_NONE;
                 if (node != STW_NONE)
-                    stw_place(course, stw_take(batch), node);
+                    stw_place_next(course, batch, node);
             }
         }
     }

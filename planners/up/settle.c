@@ -1,5 +1,6 @@
 #include "planners/up/settle.h"
 
+#include "kernel/filters/filter.h"
 #include "kernel/search/room_index.h"
 #include "kernel/search/search.h"
 #include "kernel/search/tightest_fit.h"
@@ -14,6 +15,19 @@ stw_node_id stw_first_to_join(stw_course *course, const stw_class *class, stw_no
         return stw_first_fit(course->sim, class, area);
     stw_search_start(&search, course->sim, class, area);
     return stw_next_to_join(course, &search);
+}
+
+void stw_place_next(stw_course *course, stw_batch *batch, stw_node_id node)
+{
+    stw_pod_id pod = stw_take(batch);
+
+    stw_place(course, pod, node);
+    while (batch->next_in_unit && (pod = batch->next_in_unit[pod]) != STW_NONE) {
+        const stw_class *class = stw_class_of(course->scene->snapshot, pod);
+
+        if (stw_fits(course->sim, class, node) && stw_may_join(course, node, class))
+            stw_place(course, pod, node);
+    }
 }
 
 /* `cursor` moves past the nodes that have refused the class for good. */
@@ -31,6 +45,45 @@ static stw_node_id find_node(stw_course *course, const stw_class *class, stw_nod
 
     if (!stw_depends_on_order(class))
         *cursor = node == STW_NONE ? end : node;
+    return node;
+}
+
+/* Whether a node that refuses the class can change its mind only through the class's spreads. */
+static bool waits_only_for_spreads(const stw_class *class)
+{
+    return class->constraints->spreads.count && !class->constraints->affinity_counters.count &&
+           !(class->filters & ~STW_FILTERS_OF_COUNTERS) && !class->constraints->pvcs.count;
+}
+
+/* A number for what the class's spreads allow: which zones, and how many pods in any other domain. */
+static uint64_t state_of_spreads(const stw_simulation *sim, const stw_class *class)
+{
+    uint64_t state = 0;
+
+    STW_EACH (rule, class->constraints->spreads) {
+        const stw_topology *topology = sim->snapshot->counters.items[rule->pods].topology;
+        int64_t most = stw_most_before_skew(sim, rule);
+        uint64_t allowed = topology->sets ? 0 : (uint64_t)most;
+
+        for (uint32_t zone = 0; topology->sets && zone < topology->domain_count; zone++)
+            allowed |= stw_count_in_domain(&sim->counts, sim->snapshot, rule->pods, zone) <= most ? stw_bit(zone) : 0;
+        state = (state + allowed) * 0x9e3779b97f4a7c15U;
+    }
+    return state;
+}
+
+/* As find_node, for a pod that has been refused by all nodes before the cursor. A node that has refused a pod with
+ * spreads does so again whenever they allow the same, so there is a cursor for each such state. */
+static stw_node_id find_next_node(stw_course *course, const stw_class *class, stw_node_id *cursor, stw_node_id end)
+{
+    if (!waits_only_for_spreads(class))
+        return find_node(course, class, cursor, end);
+
+    stw_map_value *known = STW_MAP_AT(course->arena, &course->cursors, class, state_of_spreads(course->sim, class));
+    stw_node_id first = STW_MAX(*cursor, (stw_node_id)known->number);
+    stw_node_id node = first < end ? stw_first_to_join(course, class, first, end) : STW_NONE;
+
+    known->number = STW_MAX(known->number, STW_MIN(node, end));
     return node;
 }
 
@@ -90,7 +143,7 @@ static stw_node_id first_added_with_room(stw_course *course, const stw_class *cl
     return (stw_node_id)(cursor->number = STW_MIN(node, added.end));
 }
 
-static bool has_hope(stw_course *course, const stw_class *class)
+bool stw_may_find_a_node(stw_course *course, const stw_class *class)
 {
     STW_EACH_OFFERING (offering, course->scene)
         if (stw_next_node_may_take(course, offering, class))
@@ -105,12 +158,12 @@ void stw_drop_hopeless(stw_course *course, stw_batches *batches)
 {
     STW_EACH (batch, *batches)
         if (batch->class->is_expendable || batch->class->constraints->prefilter_refusal ||
-            !has_hope(course, batch->class))
+            !stw_may_find_a_node(course, batch->class))
             batch->count = 0;
     stw_compact(batches);
 }
 
-static bool settle_batch(stw_course *course, stw_batch *batch, bool has_prepaid)
+bool stw_settle_batch(stw_course *course, stw_batch *batch, bool has_prepaid)
 {
     stw_node_id existing = (stw_node_id)course->scene->census->node_count;
     stw_node_id old_cursor = batch->class->constraints->waiting_pvcs.count ? 0 : first_with_room(course, batch->class),
@@ -118,27 +171,33 @@ static bool settle_batch(stw_course *course, stw_batch *batch, bool has_prepaid)
     uint32_t before = batch->count;
 
     while (batch->count) {
-        stw_node_id node = find_node(course, batch->class, &old_cursor, existing);
+        stw_node_id node = find_next_node(course, batch->class, &old_cursor, existing);
 
         if (node == STW_NONE && has_prepaid)
             node = find_prepaid_node(course, batch->class, &prepaid_cursor);
         if (node == STW_NONE && added_cursor == STW_NONE)
             added_cursor = first_added_with_room(course, batch->class);
         if (node == STW_NONE)
-            node = find_node(course, batch->class, &added_cursor, (stw_node_id)course->sim->node_count);
+            node = find_next_node(course, batch->class, &added_cursor, (stw_node_id)course->sim->node_count);
         if (node == STW_NONE)
             break;
-        stw_place(course, stw_take(batch), node);
+        stw_place_next(course, batch, node);
     }
     return batch->count < before;
 }
 
+bool stw_has_prepaid(const stw_course *course)
+{
+    STW_EACH_OFFERING (offering, course->scene)
+        if (course->usage.offerings[offering.index].prepaid > 0)
+            return true;
+    return false;
+}
+
 void stw_settle(stw_course *course, stw_batches *batches)
 {
-    bool has_prepaid = false, changed = true;
+    bool has_prepaid = stw_has_prepaid(course), changed = true;
 
-    STW_EACH_OFFERING (offering, course->scene)
-        has_prepaid |= course->usage.offerings[offering.index].prepaid > 0;
     for (bool is_first = true; changed; is_first = false) {
         size_t nodes = course->sim->node_count;
 
@@ -147,7 +206,7 @@ void stw_settle(stw_course *course, stw_batches *batches)
         STW_EACH (batch, *batches)
             if (is_first || stw_depends_on_order(batch->class) || batch->class->constraints->pvcs.count ||
                 course->sim->node_count > nodes || has_prepaid)
-                changed |= settle_batch(course, batch, has_prepaid);
+                changed |= stw_settle_batch(course, batch, has_prepaid);
         stw_compact(batches);
     }
 }
@@ -167,94 +226,10 @@ size_t stw_fill_nodes(stw_course *course, stw_batch *batches, size_t count, stw_
                 continue;
             while (batch->count &&
                    (node = find_node(course, batch->class, &cursor, (stw_node_id)course->sim->node_count)) != STW_NONE)
-                stw_place(course, stw_take(batch), node);
+                stw_place_next(course, batch, node);
             again |= batch->count && stw_depends_on_order(batch->class);
         }
         again &= course->placements.count > placed;
     }
     return course->placements.count - before;
-}
-
-/* Adds a node for the first batch's next pod, and fills it. */
-static bool open_and_fill(stw_course *course, stw_batch *batches, size_t count, stw_offering_id offering)
-{
-    stw_node_id node = stw_open_for(course, offering, batches->class);
-
-    if (node == STW_NONE)
-        return false;
-    stw_place(course, stw_take(batches), node);
-    stw_fill_nodes(course, batches, count, node);
-    return true;
-}
-
-/* How well a node of the offering would serve the aim; negative if it would not take the first batch's pod. */
-static double merit_of(stw_course *course, const stw_batch *batches, size_t count, stw_offering_id offering,
-                       stw_aim aim)
-{
-    if (!stw_may_open_for(course, offering, batches->class))
-        return -1;
-
-    const stw_scene *scene = course->scene;
-    stw_checkpoint start = stw_course_mark(course);
-    stw_batch trial[STW_LOOKAHEAD_BATCHES];
-    double bulk = 0, price = stw_offering_at(scene, offering)->weight + STW_LEAST_WEIGHT;
-
-    count = STW_MIN(count, STW_LOOKAHEAD_BATCHES);
-    memcpy(trial, batches, count * sizeof *trial);
-    if (!open_and_fill(course, trial, count, offering))
-        return -1;
-
-    double pods = (double)(course->placements.count - start.placements);
-
-    for (size_t index = 0; index < count; index++)
-        bulk += (batches[index].count - trial[index].count) * stw_bulk_of(batches[index].class->asks);
-    stw_course_undo(course, start);
-    if (aim == STW_FOR_LEAST_COST)
-        return bulk / price;
-    return aim == STW_FOR_MOST_PODS
-               ? pods + 1 / (1 + price)
-               : pods / (stw_worth_of(&stw_template_of_offering(scene, offering)->node) + STW_LEAST_WEIGHT);
-}
-
-static stw_offering_id best_offering(stw_course *course, const stw_batch *batches, size_t count, stw_aim aim)
-{
-    stw_offering_id best = STW_NO_OFFERING;
-    double best_merit = -1;
-
-    STW_EACH_OFFERING (offering, course->scene) {
-        double merit = merit_of(course, batches, count, offering, aim);
-
-        if (merit > best_merit) {
-            best_merit = merit;
-            best = offering;
-        }
-    }
-    return best;
-}
-
-bool stw_grow_once(stw_course *course, stw_batch *batches, size_t count, stw_aim aim)
-{
-    size_t ahead = STW_MIN(count, STW_LOOKAHEAD_BATCHES);
-    stw_offering_id offering = best_offering(course, batches, ahead, aim);
-
-    return stw_is_offering(offering) && open_and_fill(course, batches, ahead, offering);
-}
-
-void stw_grow(stw_course *course, stw_batches *batches, stw_aim aim)
-{
-    for (size_t nodes = 0; batches->count && nodes != course->sim->node_count + 1;) {
-        stw_node_id first_new = (stw_node_id)course->sim->node_count;
-
-        nodes = course->sim->node_count + 1;
-        for (size_t index = 0; index < batches->count; index++) {
-            stw_batch *batch = &batches->items[index];
-
-            stw_fill_nodes(course, batch, 1, first_new);
-            while (batch->count && stw_grow_once(course, batch, batches->count - index, aim))
-                if (stw_depends_on_order(batch->class))
-                    settle_batch(course, batch, false);
-        }
-        if (course->sim->node_count > first_new)
-            stw_settle(course, batches);
-    }
 }

@@ -3,6 +3,7 @@
 #include "kernel/base/rank.h"
 #include "planners/tuning.h"
 #include "planners/up/expanders.h"
+#include "planners/up/grow.h"
 #include "planners/up/settle.h"
 
 /* One way to go about a squad. */
@@ -188,7 +189,7 @@ static stw_batches largest_first(const stw_course *course, const stw_pod_ids *po
     stw_rank(course->arena, &ranking);
     STW_EACH (each, ranking) {
         if (!batches.count || each[-1].key != each->key)
-            STW_PUSH(course->arena, batches, (stw_batch){stw_class_of(snapshot, each->id), NULL, sorted, 0});
+            STW_PUSH(course->arena, batches, (stw_batch){stw_class_of(snapshot, each->id), .pods = sorted});
         batches.items[batches.count - 1].count++;
         *sorted++ = each->id;
     }

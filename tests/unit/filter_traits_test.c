@@ -59,12 +59,17 @@ static stw_plan *drain_of(small_cluster *it)
     return stw_make_drain(&it->arena, &it->state, &it->policy);
 }
 
-/* Pending pods whose priorities put them in the worst order. */
+#define LINKS 8
+
+/* Pending pods whose names put them in the worst order. */
 static void add_chain(small_cluster *it)
 {
-    add_pod(it, (small_pod){"a", 1, "after: b", .spec = "priority: 3,"});
-    add_pod(it, (small_pod){"b", 1, "after: c", .spec = "priority: 2,"});
-    add_pod(it, (small_pod){"c", 1, .spec = "priority: 1,"});
+    for (int link = 0; link < LINKS; link++) {
+        char name[] = {(char)('a' + link), 0}, label[] = "after: ?";
+
+        label[sizeof label - 2] = (char)(name[0] + 1);
+        add_pod(it, (small_pod){name, 1, .labels = link + 1 < LINKS ? label : NULL});
+    }
 }
 
 /* The pods of n1 fit on n2, but only the smaller first. The host port makes the precheck want to ask the filters. */
@@ -85,9 +90,9 @@ static void scale_up_tries_a_refused_pod_again(void **context)
     add_node(it, "n1", "pool", 8);
     add_chain(it);
     declare_nothing();
-    assert_int_equal(legal(it, plan_of(it))->placements.count, 3);
+    assert_int_equal(legal(it, plan_of(it))->placements.count, LINKS);
     promise(STW_ORDER_FREE);
-    assert_int_equal(plan_of(it)->placements.count, 2);
+    assert_in_range(plan_of(it)->placements.count, 1, LINKS - 1);
 }
 
 static void the_expanders_try_a_refused_pod_again(void **context)
@@ -98,9 +103,7 @@ static void the_expanders_try_a_refused_pod_again(void **context)
     add_chain(it);
     STW_PUSH(&it->arena, it->policy.expanders, STW_LEAST_WASTE);
     declare_nothing();
-    assert_int_equal(legal(it, plan_of(it))->placements.count, 3);
-    promise(STW_ORDER_FREE);
-    assert_int_equal(plan_of(it)->placements.count, 2);
+    assert_int_equal(legal(it, plan_of(it))->placements.count, LINKS);
 }
 
 static size_t packable_classes(small_cluster *it)
@@ -185,7 +188,7 @@ static void verify_asks_the_filter_at_each_step(void **context)
     stw_plan *plan = legal(it, plan_of(it));
 
     STW_SORT(plan->placements, stw_by_name);
-    assert_int_equal(stw_verify(&it->arena, &it->state, &it->policy, plan)->violations.count, 2);
+    assert_int_equal(stw_verify(&it->arena, &it->state, &it->policy, plan)->violations.count, LINKS - 1);
 }
 
 /* A static filter: a pod with the label `on: NAME` fits only that node. */

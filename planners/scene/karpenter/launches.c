@@ -150,7 +150,7 @@ bool stw_is_outweighed(const stw_limit_usage *usage, const stw_pool *pool, const
 
     if (!scene->pools.suitors)
         return false;
-    STW_EACH (suitor, *scene->pools.suitors[class - scene->snapshot->classes.items]) {
+    STW_EACH (suitor, *scene->pools.suitors[class->id]) {
         const stw_pool *other = stw_group_of_offering(scene, *suitor)->pool;
 
         if (other->row->weight > pool->row->weight && !stw_pool_limit_against(usage, *suitor) &&

@@ -25,7 +25,7 @@ static inline const stw_pool *stw_seller_of(const stw_scene *scene, stw_offering
 /* Whether the class asks for something that no new node can promise, such as not to be a certain host. */
 static inline bool stw_is_refused(const stw_scene *scene, const stw_class *class)
 {
-    return scene->pools.is_refused[class - scene->snapshot->classes.items];
+    return scene->pools.is_refused[class->id];
 }
 
 /* The key of a minValues that is not met by the types which could hold these pods in place of the offering, or null.
