@@ -2,6 +2,13 @@
 
 #include "kernel/state/matching.h"
 
+/* A topology costs as much as there are models, which is too much where each team has a label key of its own. So past
+ * this many, a key that at most one model in so many has is judged by those models alone. */
+#define MANY_TOPOLOGIES 8
+#define MODELS_PER_BEARER 16
+
+typedef STW_LIST(stw_model_id) bearers;
+
 typedef enum {
     LABEL,
     NAME,
@@ -117,6 +124,9 @@ static const stw_node_set *evaluate(stw_node_index *index, const stw_topology *t
 {
     if (requirement->operation == STW_IN)
         return with_values(index, topology, requirement->values, STW_LENGTH(requirement->values));
+    if (requirement->operation == STW_NOT_IN)
+        return stw_complement(&index->sets,
+                              with_values(index, topology, requirement->values, STW_LENGTH(requirement->values)));
     for (stw_model_id model = 0; model < index->model_count; model++) {
         uint32_t domain = topology->domains[model];
 
@@ -138,9 +148,52 @@ static const stw_node_set *meeting(stw_node_index *index, const stw_topology *to
     return known->constant;
 }
 
+static void list_bearers(stw_node_index *index)
+{
+    stw_arena *arena = index->sets.arena;
+
+    for (stw_model_id model = 0; model < index->model_count; model++) {
+        STW_EACH_OF (label, index->models[model]->labels) {
+            stw_map_value *known = STW_MAP_AT(arena, &index->bearers, label->key, 0);
+            bearers *list = known->pointer = known->pointer ? known->pointer : STW_NEW(arena, bearers, 1);
+
+            STW_PUSH(arena, *list, model);
+        }
+    }
+}
+
+/* Null for a key that is better served by a topology. */
+static const bearers *few_bearers_of(stw_node_index *index, stw_str key)
+{
+    static const bearers none;
+
+    if (index->topologies.count < MANY_TOPOLOGIES || STW_MAP_GET(&index->topologies, LABEL, key).pointer)
+        return NULL;
+    if (!index->bearers.count)
+        list_bearers(index);
+
+    const bearers *list = STW_MAP_GET(&index->bearers, key, 0).pointer;
+
+    return !list ? &none : list->count <= index->model_count / MODELS_PER_BEARER ? list : NULL;
+}
+
 const stw_node_set *stw_nodes_meeting(stw_node_index *index, const stw_requirement *requirement)
 {
-    return meeting(index, stw_label_topology(index, requirement->key), requirement);
+    const bearers *few = few_bearers_of(index, requirement->key);
+
+    if (!few)
+        return meeting(index, stw_label_topology(index, requirement->key), requirement);
+
+    bool holds_without = stw_requirement_holds(requirement, NULL);
+
+    STW_EACH (model, *few)
+        if (stw_requirement_holds(requirement, value_of(index->models[*model], LABEL, requirement->key)) !=
+            holds_without)
+            stw_draft_add(&index->sets, *model);
+
+    const stw_node_set *unlike_the_rest = stw_draft_finish(&index->sets);
+
+    return holds_without ? stw_complement(&index->sets, unlike_the_rest) : unlike_the_rest;
 }
 
 const stw_node_set *stw_nodes_selected(stw_node_index *index, const stw_requirement *requirements)

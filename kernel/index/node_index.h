@@ -25,6 +25,7 @@ typedef struct {
     size_t model_count;
     const stw_node **models;
     stw_map topologies, requirements, selectors, terms;
+    stw_map bearers; /* by key, the models that have such a label; made only once many keys have been asked about */
 } stw_node_index;
 
 const stw_topology *stw_label_topology(stw_node_index *index, stw_str key);

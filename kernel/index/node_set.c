@@ -89,3 +89,10 @@ const stw_node_set *stw_unite(stw_set_maker *maker, const stw_node_set *one, con
     }
     return known->constant;
 }
+
+const stw_node_set *stw_complement(stw_set_maker *maker, const stw_node_set *set)
+{
+    for (uint32_t word = maker->all->first; word < maker->all->end; word++)
+        draft_word(maker, word, stw_set_word(maker->all, word) & ~stw_set_word(set, word));
+    return stw_draft_finish(maker);
+}

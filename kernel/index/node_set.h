@@ -53,3 +53,4 @@ const stw_node_set *stw_draft_finish(stw_set_maker *maker);
 /* The draft must be empty. */
 const stw_node_set *stw_intersect(stw_set_maker *maker, const stw_node_set *one, const stw_node_set *other);
 const stw_node_set *stw_unite(stw_set_maker *maker, const stw_node_set *one, const stw_node_set *other);
+const stw_node_set *stw_complement(stw_set_maker *maker, const stw_node_set *set);

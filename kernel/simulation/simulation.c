@@ -75,7 +75,7 @@ static void count_node(stw_simulation *sim, stw_node_id node, int change)
     const stw_snapshot *snapshot = sim->snapshot;
 
     (change > 0 ? stw_set_bit : stw_clear_bit)(sim->present, node);
-    STW_EACH (counter, snapshot->node_counters)
+    STW_EACH (counter, snapshot->node_counters_of[sim->models[node]])
         count(sim, *counter, node, change);
     if (node < snapshot->node_count)
         return;
@@ -96,7 +96,7 @@ static void count_removed(stw_simulation *sim, stw_node_id node, int change)
     const stw_snapshot *snapshot = sim->snapshot;
 
     (change > 0 ? stw_set_bit : stw_clear_bit)(sim->present, node);
-    STW_EACH (counter, snapshot->node_counters)
+    STW_EACH (counter, snapshot->node_counters_of[node])
         if (!snapshot->options.keeps_drained_nodes || snapshot->counters.items[*counter].heeds_cordons)
             count(sim, *counter, node, change);
 }
@@ -106,7 +106,7 @@ static void count_uncordoned(stw_simulation *sim, stw_node_id node, int change)
 {
     const stw_counter *counters = sim->snapshot->counters.items;
 
-    STW_EACH (counter, sim->snapshot->node_counters)
+    STW_EACH (counter, sim->snapshot->node_counters_of[node])
         if (counters[*counter].heeds_cordons)
             count(sim, *counter, node, change);
     STW_EACH_POD_ON (pod, sim, node)

@@ -6,6 +6,9 @@
 
 #define CLASSES_A_TASK 512
 
+/* A scope is narrow if it has at most one model in so many. */
+#define MODELS_PER_MEMBER 8
+
 static void list_models(stw_builder *builder)
 {
     stw_snapshot *snapshot = builder->snapshot;
@@ -219,10 +222,45 @@ static void enlist_some(void *context, size_t first, size_t end, int worker)
         enlist(&own, &own.snapshot->classes.items[id]);
 }
 
+/* Null for a counter whose scope is not narrow. */
+static const stw_node_set *narrow_scope_of(const stw_snapshot *snapshot, stw_counter_id counter)
+{
+    const stw_node_set *scope = snapshot->counters.items[counter].scope;
+
+    return scope && scope->size <= snapshot->model_count / MODELS_PER_MEMBER ? scope : NULL;
+}
+
+/* Where each team spreads its pods over nodes of its own, there are about as many counters of nodes as nodes. */
+static void share_out_node_counters(stw_arena *arena, stw_snapshot *snapshot)
+{
+    stw_counter_ids wide = {0};
+
+    STW_EACH (counter, snapshot->node_counters)
+        if (!narrow_scope_of(snapshot, *counter))
+            STW_PUSH(arena, wide, *counter);
+    snapshot->node_counters_of = STW_NEW(arena, stw_counter_ids, snapshot->model_count);
+    for (size_t model = 0; model < snapshot->model_count; model++)
+        snapshot->node_counters_of[model] = wide;
+    STW_EACH (counter, snapshot->node_counters) {
+        const stw_node_set *scope = narrow_scope_of(snapshot, *counter);
+
+        for (size_t word = scope ? scope->first : 0; scope && word < scope->end; word++) {
+            STW_EACH_BIT (model, stw_set_word(scope, word), 64 * word) {
+                stw_counter_ids *own = &snapshot->node_counters_of[model];
+
+                if (own->items == wide.items)
+                    STW_COPY_LIST(arena, *own);
+                STW_PUSH(arena, *own, *counter);
+            }
+        }
+    }
+}
+
 void stw_snapshot_finish(stw_builder *builder)
 {
     stw_snapshot *snapshot = builder->snapshot;
 
     stw_parallel_ranges(snapshot->options.threads, snapshot->classes.count, CLASSES_A_TASK, enlist_some, builder);
+    share_out_node_counters(builder->arena, snapshot);
     stw_choose_counting(snapshot);
 }

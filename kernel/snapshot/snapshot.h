@@ -70,7 +70,8 @@ typedef struct {
     stw_class_id **template_class_ids; /* by template and its pod */
 
     STW_LIST(stw_counter) counters;
-    STW_LIST(stw_counter_id) node_counters;
+    stw_counter_ids node_counters;
+    stw_counter_ids *node_counters_of; /* by model: those whose scope may have it */
     size_t dense_counts, roll_places;
     bool heeds_cordons; /* some counter does */
     stw_storage storage;
