@@ -164,6 +164,7 @@ bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod)
     const stw_scene *scene = draft->scene;
     const stw_class *class = stw_class_of(scene->snapshot, pod);
     const stw_gang *gang = stw_gang_of(&scene->gangs, pod);
+    int64_t copies = gang ? STW_COPIES_OF_A_SMALL_MEMBER : STW_COPIES_OF_A_SMALL_POD;
 
     if (gang && gang->name->source == STW_PROVISIONING_GANG)
         return true;
@@ -171,7 +172,7 @@ bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod)
         bool holds = stw_set_has(class->reach, stw_model_of_offering(scene, id));
 
         STW_EACH (need, class->asks->needs)
-            holds = holds && need->amount <= stw_fresh_room(scene, id, need->resource) / STW_COPIES_OF_A_SMALL_POD;
+            holds = holds && need->amount <= stw_fresh_room(scene, id, need->resource) / copies;
         if (holds)
             return false;
     }

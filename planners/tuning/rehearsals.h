@@ -39,8 +39,10 @@
  * the last, which must do for every order of the queue. */
 #define STW_STAGE_SHARE 0.45
 
-/* A pod is bulky unless some new node holds so many. More gives more pods the last stage, which they fill badly. */
+/* A pod is bulky unless some new node holds so many. More gives more pods the last stage, which they fill badly. The
+ * second is for a gang's members: those that spoil a node there leave a whole later gang short. */
 #define STW_COPIES_OF_A_SMALL_POD 3
+#define STW_COPIES_OF_A_SMALL_MEMBER 2
 
 /* When a mending wants at least so many nodes, those that its pods fill to less than the share count as that share of
  * a node in the first stage. A smaller share buys less, and takes more rounds. */
