@@ -5,19 +5,13 @@
 #include "kernel/snapshot/families.h"
 
 /* Topics of memos. */
-static const char noted, family_query, exempt_pods, exempt_namespaces;
-
-/* The holders of a family's terms that exempt one label, or one key. */
-typedef struct {
-    stw_counter_id counter; /* STW_NONE until someone reads it */
-    const stw_repellent *last_term;
-} exempters;
+static const char noted, family_query, exempters;
 
 struct stw_repellent {
     stw_split_term split;
-    uint32_t query; /* in builder->anti_affinity */
-    STW_LIST(const exempters *) among;
-    stw_conflict own; /* of its holders, once one has asked */
+    uint32_t query;            /* in builder->anti_affinity */
+    stw_exemptions exemptions; /* see holders_of */
+    stw_conflict own;          /* of its holders, once one has asked */
 };
 
 static stw_repellent *repellent_of(stw_builder *builder, const stw_affinity_term *term)
@@ -41,24 +35,6 @@ void stw_note_anti_affinity(stw_builder *builder, const stw_class *class)
     }
 }
 
-/* With a label's value, or with null for any, this is the key of a memo of exempters. */
-static uintptr_t topic_of(stw_builder *builder, const stw_affinity_term *base, bool of_namespaces, stw_str key)
-{
-    return STW_TOKEN(builder, STW_TOKEN(builder, of_namespaces ? &exempt_namespaces : &exempt_pods, base), key);
-}
-
-static void join_exempters(stw_builder *builder, stw_repellent *repellent, stw_str value)
-{
-    stw_split_term split = repellent->split;
-    stw_map_value *known =
-        STW_MEMO(builder, topic_of(builder, split.base, split.is_of_namespaces, split.exemption->key), value);
-    exempters *joined = known->pointer = known->pointer ? known->pointer : STW_NEW(builder->arena, exempters, 1);
-
-    if (joined->last_term != repellent) /* a value may be listed twice */
-        STW_PUSH(builder->arena, repellent->among, joined);
-    *joined = (exempters){STW_NONE, repellent};
-}
-
 static uint32_t add_query(stw_builder *builder, const stw_affinity_term *term)
 {
     stw_add_query(builder, &builder->anti_affinity, (stw_query){term, 1, .counter = STW_NONE});
@@ -67,17 +43,14 @@ static uint32_t add_query(stw_builder *builder, const stw_affinity_term *term)
 
 static void join_family(stw_builder *builder, stw_repellent *repellent)
 {
-    const stw_requirement *exemption = repellent->split.exemption;
     stw_map_value *known = STW_MEMO(builder, &family_query, repellent->split.base);
 
     if (!known->number)
         known->number = add_query(builder, repellent->split.base) + 1;
     repellent->query = (uint32_t)known->number - 1;
-    if (exemption->operation == STW_DOES_NOT_EXIST)
-        join_exempters(builder, repellent, NULL);
-    else
-        STW_EACH_OF (value, exemption->values)
-            join_exempters(builder, repellent, *value);
+    repellent->exemptions = stw_exemptions_in(builder, (uintptr_t)&exempters, repellent->split);
+    STW_EACH (exemption, repellent->exemptions)
+        STW_MEMO(builder, *exemption, 0)->pointer = stw_new_ids(builder->arena, 1);
 }
 
 void stw_index_anti_affinity(stw_builder *builder)
@@ -123,20 +96,10 @@ static stw_counter_id made_counter(stw_builder *builder, stw_counter_id *id, con
     return *id;
 }
 
-/* Each term of a family exempts by one key, so no holder is exempted twice for one term. */
-static void exempt_by_labels(stw_builder *builder, stw_conflict *conflict, const stw_affinity_term *base,
-                             bool of_namespaces, const stw_label *labels)
+/* The counter of the pods whose terms make an exemption: STW_NONE until someone reads it, and null if none does. */
+static stw_counter_id *holders_of(const stw_builder *builder, uintptr_t exemption)
 {
-    STW_EACH_OF (label, labels) {
-        uintptr_t topic = topic_of(builder, base, of_namespaces, label->key);
-        exempters *of_value = STW_MAP_GET(&builder->memos, topic, label->value).pointer;
-        exempters *of_key = STW_MAP_GET(&builder->memos, topic, NULL).pointer;
-
-        if (of_value)
-            exempt(builder, conflict, made_counter(builder, &of_value->counter, base));
-        if (of_key)
-            exempt(builder, conflict, made_counter(builder, &of_key->counter, base));
-    }
+    return STW_MAP_GET(&builder->memos, exemption, 0).pointer;
 }
 
 static stw_conflict with_holders(stw_builder *builder, const stw_class *class, uint32_t number)
@@ -145,12 +108,14 @@ static stw_conflict with_holders(stw_builder *builder, const stw_class *class, u
     stw_conflict conflict = {made_counter(builder, &query->counter, query->terms),
                              .refusal = STW_EXISTING_ANTI_AFFINITY_UNMET};
 
-    if (STW_MAP_GET(&builder->memos, &family_query, query->terms).number == number + 1) {
-        exempt_by_labels(builder, &conflict, query->terms, false, class->labels);
-        if (query->terms->namespace_selector)
-            exempt_by_labels(builder, &conflict, query->terms, true,
-                             stw_namespace_labels(builder, class->shape->namespace_name));
-    }
+    if (STW_MAP_GET(&builder->memos, &family_query, query->terms).number != number + 1)
+        return conflict;
+
+    stw_exemptions exemptions = stw_exemptions_for(builder, (uintptr_t)&exempters, query->terms, class);
+
+    STW_EACH (exemption, exemptions)
+        if (holders_of(builder, *exemption))
+            exempt(builder, &conflict, made_counter(builder, holders_of(builder, *exemption), query->terms));
     return conflict;
 }
 
@@ -182,7 +147,7 @@ void stw_enlist_anti_affinity(stw_builder *builder, stw_class *class)
         const stw_repellent *repellent = repellent_of(builder, term);
 
         count_in(builder, class, builder->anti_affinity.queries.items[repellent->query].counter);
-        STW_EACH (joined, repellent->among)
-            count_in(builder, class, (*joined)->counter);
+        STW_EACH (exemption, repellent->exemptions)
+            count_in(builder, class, *holders_of(builder, *exemption));
     }
 }

@@ -75,3 +75,53 @@ const stw_affinity_term *stw_exempted_by(stw_builder *builder, stw_split_term sp
     opposite.operation = opposite.operation == STW_NOT_IN ? STW_IN : STW_EXISTS;
     return amended(builder, *split.base, split.is_of_namespaces, NULL, &opposite);
 }
+
+/* A null value stands for any. */
+static uintptr_t exemption_of(stw_builder *builder, uintptr_t topic, const stw_affinity_term *base, bool of_namespaces,
+                              stw_label label)
+{
+    uintptr_t selector = STW_TOKEN(builder, topic, of_namespaces ? &base->namespace_selector : &base->selector);
+
+    return STW_TOKEN(builder, STW_TOKEN(builder, selector, label.key), label.value);
+}
+
+static bool is_first_of_its_value(const stw_str *values, const stw_str *value)
+{
+    while (*values != *value)
+        values++;
+    return values == value;
+}
+
+stw_exemptions stw_exemptions_in(stw_builder *builder, uintptr_t topic, stw_split_term split)
+{
+    stw_exemptions made = {0};
+    stw_str key = split.exemption ? split.exemption->key : NULL;
+
+    if (split.exemption && split.exemption->operation == STW_DOES_NOT_EXIST)
+        STW_PUSH(builder->arena, made,
+                 exemption_of(builder, topic, split.base, split.is_of_namespaces, (stw_label){key, NULL}));
+    else if (split.exemption)
+        STW_EACH_OF (value, split.exemption->values)
+            if (is_first_of_its_value(split.exemption->values, value))
+                STW_PUSH(builder->arena, made,
+                         exemption_of(builder, topic, split.base, split.is_of_namespaces, (stw_label){key, *value}));
+    return made;
+}
+
+stw_exemptions stw_exemptions_for(stw_builder *builder, uintptr_t topic, const stw_affinity_term *base,
+                                  const stw_class *class)
+{
+    stw_exemptions fitting = {0};
+
+    for (int of_namespaces = 0; of_namespaces < (base->namespace_selector ? 2 : 1); of_namespaces++) {
+        const stw_label *labels =
+            of_namespaces ? stw_namespace_labels(builder, class->shape->namespace_name) : class->labels;
+
+        STW_EACH_OF (label, labels) {
+            STW_PUSH(builder->arena, fitting, exemption_of(builder, topic, base, of_namespaces, *label));
+            STW_PUSH(builder->arena, fitting,
+                     exemption_of(builder, topic, base, of_namespaces, (stw_label){label->key, NULL}));
+        }
+    }
+    return fitting;
+}

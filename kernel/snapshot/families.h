@@ -19,3 +19,14 @@ stw_split_term stw_split(stw_builder *builder, const stw_affinity_term *term);
 
 /* The term of the pods that an incoming pod's split term does not take, though its base does. Null if it takes all. */
 const stw_affinity_term *stw_exempted_by(stw_builder *builder, stw_split_term split);
+
+/* The holders of a family's terms are grouped by exemption: a label, or a key, of pods or of namespaces. Each is one
+ * word, to be the topic of a memo. `topic` keeps apart those of different callers. */
+typedef STW_LIST(uintptr_t) stw_exemptions;
+
+/* Those that a split term makes, each once. */
+stw_exemptions stw_exemptions_in(stw_builder *builder, uintptr_t topic, stw_split_term split);
+
+/* Those that would exempt the class from a family's base. No term makes two of them. */
+stw_exemptions stw_exemptions_for(stw_builder *builder, uintptr_t topic, const stw_affinity_term *base,
+                                  const stw_class *class);

@@ -3,6 +3,7 @@
 from checker.constraints import REQUIRED
 
 from .applications import families
+from .constraints import PREFERRED
 from .dice import NAMESPACES, TOPOLOGY_KEYS
 
 TENANTS = ("a", "b", "c")
@@ -46,6 +47,7 @@ def make_tenants(dice, objects):
     """Gives most workloads a tenant, and a term or two of the forms that the cluster has drawn."""
     forms = dice.some(range(len(terms_of(dice, "", ""))))
     keys = {form: dice.choice(TOPOLOGY_KEYS) for form in forms}
+    are_preferred = dice.chance(0.25)
     for family in families(objects):
         if dice.chance(0.7 if family.kind == "DaemonSet" else 0.1):
             continue
@@ -55,6 +57,7 @@ def make_tenants(dice, objects):
             terms_of(dice, tenant, family.namespace)[form] | {"topologyKey": keys[form]}
             for form in dice.times(lambda: dice.choice(forms), 0 if dice.chance(0.3) else 1)
         ]
+        rules = {PREFERRED: [{"weight": dice.one(1, 1, 30), "podAffinityTerm": each} for each in terms]}
         for each in family.pods + family.templates:
             each["metadata"]["labels"] = each["metadata"].get("labels", {}) | labels
-            each["spec"].setdefault("affinity", {}).setdefault("podAntiAffinity", {})[REQUIRED] = terms
+            each["spec"].setdefault("affinity", {})["podAntiAffinity"] = rules if are_preferred else {REQUIRED: terms}
