@@ -23,7 +23,7 @@ static stw_ranking nodes_in_order(const stw_scheduler *scheduler, stw_node_id fi
 {
     const stw_simulation *sim = scheduler->sim;
     size_t room = 2 * (sim->node_count - first);
-    stw_ranking order = {STW_NEW(scheduler->arena, stw_ranked, room), 0, room};
+    stw_ranking order = {STW_NEW(scheduler->board_arena, stw_ranked, room), 0, room};
 
     for (stw_node_id node = first; node < sim->node_count; node++) {
         uint64_t key = scheduler->shuffles_nodes ? stw_scramble(~scheduler->seed, node) >> 16 : 0;
@@ -31,28 +31,31 @@ static stw_ranking nodes_in_order(const stw_scheduler *scheduler, stw_node_id fi
         if (stw_is_present(sim, node))
             order.items[order.count++] = (stw_ranked){(uint64_t)(node >= sim->snapshot->node_count) << 16 | key, node};
     }
-    stw_rank(scheduler->arena, &order);
+    stw_rank(scheduler->board_arena, &order);
     return order;
 }
 
 /* kube-scheduler lists one node from each zone in turn. */
 void stw_scheduler_see_nodes(stw_scheduler *scheduler, stw_node_id first)
 {
+    stw_arena_rewind(scheduler->board_arena);
+
     const stw_simulation *sim = scheduler->sim;
     const stw_topology *zones = sim->snapshot->zones;
-    uint32_t *turns = STW_NEW(scheduler->arena, uint32_t, zones->domain_count + 1);
+    uint32_t *turns = STW_NEW(scheduler->board_arena, uint32_t, zones->domain_count + 1);
     stw_ranking order = nodes_in_order(scheduler, first);
     stw_node_ids open = {0};
 
     STW_EACH (each, order)
         each->key = turns[STW_MIN(stw_domain_of(sim, zones, each->id), zones->domain_count)]++;
-    stw_rank(scheduler->arena, &order);
-    STW_RESERVE(scheduler->arena, open, order.count);
+    stw_rank(scheduler->board_arena, &order);
+    STW_RESERVE(scheduler->board_arena, open, order.count);
     STW_EACH (each, order)
         if (!scheduler->closed || each->id >= sim->snapshot->node_count || !stw_has_bit(scheduler->closed, each->id))
             open.items[open.count++] = each->id;
-    scheduler->board = stw_board_create(
-        scheduler->arena, sim, open, stw_count_places((stw_places){sim->present, 0, stw_words_for(sim->node_count)}));
+    scheduler->board =
+        stw_board_create(scheduler->board_arena, sim, open,
+                         stw_count_places((stw_places){sim->present, 0, stw_words_for(sim->node_count)}));
     scheduler->board->ignores_balance_before = scheduler->is_older;
     stw_forget_tolls(scheduler);
     scheduler->steps += order.count;
@@ -62,6 +65,8 @@ void stw_scheduler_start(stw_scheduler *scheduler)
 {
     const stw_snapshot *snapshot = scheduler->sim->snapshot;
 
+    scheduler->board_arena = stw_arena_child(scheduler->arena);
+    scheduler->board_arena->is_large = false;
     scheduler->nominees = stw_find_nominees(scheduler->arena, snapshot->census);
     stw_scheduler_see_nodes(scheduler, 0);
     if (scheduler->shuffles_nodes)

@@ -26,6 +26,7 @@ typedef struct {
     bool tries_every_node; /* it does not sample */
 
     stw_board *board;
+    stw_arena *board_arena;
     stw_nominees nominees;
     struct stw_tolls *tolls; /* made for the first preemption */
     size_t start;            /* the place at which the next search starts */
@@ -36,7 +37,7 @@ typedef struct {
 void stw_scheduler_start(stw_scheduler *scheduler);
 
 /* Call it once nodes have been added to the simulation. The scheduler then tries only the nodes from `first` on, so
- * give 0 unless the earlier ones are known to take no pod. */
+ * give 0 unless the earlier ones are known to take no pod. The old board is freed. */
 void stw_scheduler_see_nodes(stw_scheduler *scheduler, stw_node_id first);
 
 /* Changes which release of kube-scheduler it is, between two pods. */

@@ -10,6 +10,7 @@
 typedef struct {
     stw_draft *draft;
     stw_arena **arenas;
+    stw_arena **scratches; /* for one packing */
     stw_run *runs[RUNS];
     size_t arrived;                 /* how many of the draft's arrivals the runs have had */
     const stw_course *packed[RUNS]; /* for the pods that still wait */
@@ -44,7 +45,8 @@ static void advance(void *context, size_t index, int worker)
 
     stw_pod_ids wanted = waiting_pods(all->draft, all->runs[index], false);
 
-    all->packed[index] = stw_pack_after(arena, all->draft, all->runs[index], &wanted);
+    stw_arena_rewind(all->scratches[index]);
+    all->packed[index] = stw_pack_after(all->scratches[index], all->draft, all->runs[index], &wanted);
     all->packed_pods[index] += wanted.count;
 }
 
@@ -82,7 +84,7 @@ static void add_bulky_stage(stw_draft *draft, const stw_run *run)
 
 static uint64_t arrange(stw_draft *draft, int stages)
 {
-    ensemble all = {draft, .arenas = stw_arena_children(draft->arena, RUNS)};
+    ensemble all = {draft, .arenas = stw_arena_children(draft->arena, RUNS), stw_arena_children(draft->arena, RUNS)};
     uint64_t steps = 0;
 
     for (int stage = 1; stage <= stages; stage++)
@@ -91,6 +93,7 @@ static uint64_t arrange(stw_draft *draft, int stages)
     for (size_t index = 0; index < RUNS; index++) {
         steps += all.runs[index]->scheduler.steps + all.packed_pods[index] * STEPS_TO_PACK_A_POD;
         stw_arena_release(all.arenas[index]);
+        stw_arena_release(all.scratches[index]);
     }
     return steps;
 }

@@ -47,16 +47,27 @@ static void note_run(stw_draft *draft, const stw_run *run)
     }
 }
 
+static bool are_clean(stw_run *const *runs, size_t count)
+{
+    for (size_t index = 0; index < count; index++)
+        if (runs[index]->stranded.count)
+            return false;
+    return true;
+}
+
 stw_run *stw_run_round(stw_draft *draft, stw_effort *spent)
 {
     uint64_t seeds[RUNS];
+    size_t count = choose_seeds(draft, spent, seeds);
     stw_run *worst = NULL;
 
     spent->itinerary = draft->itinerary;
     if (spent->skips_waves)
         spent->itinerary.leavers.count = 0;
-    spent->run_count = choose_seeds(draft, spent, seeds);
-    stw_run_each(spent->arenas, &spent->itinerary, seeds, spent->run_count, spent->runs);
+    stw_run_each(spent->arenas, &spent->itinerary, seeds, count, spent->runs);
+    spent->run_count = !spent->rounds && are_clean(spent->runs, count) ? RUNS : count; /* none was mended for */
+    stw_run_each(&spent->arenas[count], &spent->itinerary, &seeds[count], spent->run_count - count,
+                 &spent->runs[count]);
     spent->rounds++;
     for (stw_run **run = spent->runs; run < spent->runs + spent->run_count; run++) {
         spent->steps += spent->steps_a_run = (*run)->scheduler.steps;
