@@ -121,7 +121,7 @@ static void weigh_pressure(stw_crowds *it, const stw_crowd *greatest, double nod
         }
     }
     it->pressing = value > 0 && nodes > horizon ? greatest : NULL;
-    it->fair_value = it->pressing ? STW_FAIR_VALUE_SLACK * value / nodes : 0;
+    it->fair_value = it->pressing ? value / nodes : 0;
 }
 
 static void renew(stw_crowds *it)

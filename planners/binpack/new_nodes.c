@@ -105,6 +105,12 @@ static bool may_lead(stw_packer *it, stw_item *leader, stw_offering_id offering)
     return joins;
 }
 
+static double useful_value(stw_packer *it, stw_offering_id offering)
+{
+    return it->order->ignores_crowds ? DBL_MAX
+                                     : stw_useful_value(&it->crowds, stw_model_of_offering(it->scene, offering));
+}
+
 /* The offerings that are cheapest for the leader. One that a crowd would leave partly empty counts as that much dearer.
  */
 static shortlist shortlist_for(stw_packer *it, stw_item *leader)
@@ -121,7 +127,7 @@ static shortlist shortlist_for(stw_packer *it, stw_item *leader)
         if (!may_lead(it, leader, offering))
             continue;
 
-        double excess = tariff->price / stw_useful_value(&it->crowds, stw_model_of_offering(it->scene, offering));
+        double excess = tariff->price / useful_value(it, offering);
 
         consider(it, &list, offering, stw_dot(&tariff->rates, &leader->size) * (float)STW_MAX(excess, 1));
         if (excess <= 1 && ++seen == STW_OFFERINGS_CONSIDERED)
@@ -145,8 +151,7 @@ static stw_offering_id find_pattern(stw_packer *it, stw_item *leader)
             stw_fill_bin(it);
         stw_bin_discard(&it->bin);
 
-        double own_return =
-            STW_MIN(it->bin.value, stw_useful_value(&it->crowds, it->bin.model)) / it->tariffs[offering.index].price;
+        double own_return = STW_MIN(it->bin.value, useful_value(it, offering)) / it->tariffs[offering.index].price;
 
         if (own_return > best_return && would_be_launched(it, offering)) {
             stw_loads spare = it->pattern;

@@ -11,10 +11,11 @@ typedef struct {
     bool may_open;
     bool for_moves; /* see stw_takes_no_moves */
     bool ignores_limits;
-    bool counts_nodes; /* seeks the fewest new nodes, not the cheapest */
-    int size_bias;     /* large pods are preferred by value^(size_bias / 16) */
-    int rounds;        /* each corrects the values by the last one's waste */
-    uint64_t seed;     /* unless 0, the values are scaled at random by it */
+    bool counts_nodes;   /* seeks the fewest new nodes, not the cheapest */
+    bool ignores_crowds; /* in choosing the size of a new node; see stw_useful_value */
+    int size_bias;       /* large pods are preferred by value^(size_bias / 16) */
+    int rounds;          /* each corrects the values by the last one's waste */
+    uint64_t seed;       /* unless 0, the values are scaled at random by it */
 } stw_pack_order;
 
 static inline bool stw_can_open(const stw_pack_order *order, const stw_limit_usage *usage, stw_offering_id offering)

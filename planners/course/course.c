@@ -24,7 +24,7 @@ stw_course *stw_course_copy(stw_arena *arena, const stw_course *course)
     copy->usage = stw_usage_copy(arena, &course->usage);
     copy->landings = STW_COPY(arena, course->landings, course->scene->census->pod_count);
     copy->room_indexes = (stw_room_indexes){.arena = arena};
-    copy->cursors = (stw_map){0};
+    copy->cursors = copy->prospects = (stw_map){0};
     copy->sets = NULL;
     copy->choices = (stw_volume_choices){0};
     copy->parties = (stw_parties){0};

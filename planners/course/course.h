@@ -56,6 +56,7 @@ typedef struct {
 
     stw_room_indexes room_indexes; /* with `cursors`, where settle.c has found no room */
     stw_map cursors;
+    stw_map prospects;          /* the offerings that grow.c has ranked */
     stw_set_maker *sets;        /* made on first use */
     stw_volume_choices choices; /* scratch, as is the next */
     stw_parties parties;

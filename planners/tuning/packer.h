@@ -89,10 +89,6 @@
 #define STW_URGENT_SHARE 0.3
 #define STW_MOST_URGENT_CLASSES 48
 
-/* Where such pods need more nodes than all pods would fill, a node is credited with at most so many times an equal
- * share of what is left. More allows larger nodes, and leaves the last ones emptier. */
-#define STW_FAIR_VALUE_SLACK 1.0
-
 /* That list is kept for the first so many nodes, and one more for each so many such classes. Longer is quicker, and
  * staler. */
 #define STW_URGENT_LIST_NODES 4

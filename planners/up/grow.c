@@ -1,5 +1,6 @@
 #include "planners/up/grow.h"
 
+#include "kernel/base/rank.h"
 #include "planners/tuning.h"
 #include "planners/up/settle.h"
 
@@ -44,20 +45,82 @@ static double merit_of(stw_course *course, const stw_batch *batches, size_t coun
                : pods / (stw_worth_of(&stw_template_of_offering(scene, offering)->node) + STW_LEAST_WEIGHT);
 }
 
+/* The offerings that could take pods of one size and reach: by what such a pod costs on them, and by their price. */
+typedef struct {
+    stw_ranking by_cost, by_price;
+} prospects;
+
+static const prospects *prospects_for(stw_course *course, const stw_class *class)
+{
+    const stw_scene *scene = course->scene;
+    stw_map_value *known = STW_MAP_AT(course->arena, &course->prospects, class->reach, class->asks);
+
+    if (known->pointer)
+        return known->pointer;
+
+    prospects *found = known->pointer = STW_NEW(course->arena, prospects, 1);
+
+    STW_EACH_OFFERING (offering, scene) {
+        double price = stw_offering_at(scene, offering)->weight, share = 0;
+
+        if (!stw_could_take(scene, offering, class))
+            continue;
+        STW_EACH (need, class->asks->needs)
+            share = STW_MAX(share, (double)need->amount / (double)stw_fresh_room(scene, offering, need->resource));
+        STW_PUSH(course->arena, found->by_cost, (stw_ranked){stw_rising(price * share), offering.index});
+        STW_PUSH(course->arena, found->by_price, (stw_ranked){stw_rising(price), offering.index});
+    }
+    stw_rank(course->arena, &found->by_cost);
+    stw_rank(course->arena, &found->by_price);
+    return found;
+}
+
+typedef struct {
+    stw_course *course;
+    const stw_batch *batches;
+    size_t count;
+    stw_aim aim;
+    stw_offering_id best;
+    double best_merit;
+} choice;
+
+/* Returns whether the offering would take the pod. */
+static bool try_offering(choice *it, stw_offering_id offering)
+{
+    double merit = merit_of(it->course, it->batches, it->count, offering, it->aim);
+
+    if (merit > it->best_merit) {
+        it->best_merit = merit;
+        it->best = offering;
+    }
+    return merit >= 0;
+}
+
+/* Returns whether any would take the pod. */
+static bool try_first(choice *it, const stw_ranking *offerings, size_t most)
+{
+    size_t tried = 0;
+
+    for (size_t index = 0; index < offerings->count && tried < most; index++)
+        tried += try_offering(it, (stw_offering_id){offerings->items[index].id});
+    return tried > 0;
+}
+
 static stw_offering_id best_offering(stw_course *course, const stw_batch *batches, size_t count, stw_aim aim)
 {
-    stw_offering_id best = STW_NO_OFFERING;
-    double best_merit = -1;
+    choice it = {course, batches, count, aim, STW_NO_OFFERING, -1};
 
-    STW_EACH_OFFERING (offering, course->scene) {
-        double merit = merit_of(course, batches, count, offering, aim);
-
-        if (merit > best_merit) {
-            best_merit = merit;
-            best = offering;
-        }
+    if (aim != STW_FOR_LEAST_COST || stw_offering_count(course->scene) < STW_MANY_OFFERINGS) {
+        STW_EACH_OFFERING (offering, course->scene)
+            try_offering(&it, offering);
+        return it.best;
     }
-    return best;
+
+    const prospects *known = prospects_for(course, batches->class);
+
+    if (try_first(&it, &known->by_cost, STW_OFFERINGS_TRIED_OF_MANY))
+        try_first(&it, &known->by_price, STW_OFFERINGS_TRIED);
+    return it.best;
 }
 
 bool stw_grow_once(stw_course *course, stw_batch *batches, size_t count, stw_aim aim)

@@ -29,18 +29,19 @@ typedef struct {
     stw_aim aim;
     stw_expander expander;
     int size_bias;
+    bool ignores_crowds;
     uint64_t seed;
 } recipe;
 
 /* One for each strategy. Past the end they repeat, with the pods' sizes and values shaken by a seed. */
 static const recipe recipes[] = {
     {PACKING, LARGEST_FIRST, .aim = STW_FOR_LEAST_COST},
-    {PACKING, FUSSIEST_FIRST, .aim = STW_FOR_LEAST_COST, .size_bias = 1},
+    {PACKING, FUSSIEST_FIRST, .aim = STW_FOR_LEAST_COST, .size_bias = 1, .ignores_crowds = true},
     {PACKING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS},
     {GROWING, FUSSIEST_FIRST, .aim = STW_FOR_LEAST_COST},
-    {EXPANDING, LARGEST_FIRST, .expander = STW_LOWEST_PRICE},
+    {EXPANDING, LARGEST_FIRST, .expander = STW_LEAST_WASTE},
     {GROWING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS},
-    {EXPANDING, FUSSIEST_FIRST, .expander = STW_LEAST_WASTE},
+    {EXPANDING, LARGEST_FIRST, .expander = STW_LOWEST_PRICE},
     {GROWING, LARGEST_FIRST, .aim = STW_FOR_LEAST_COST},
     {GROWING, SMALLEST_FIRST, .aim = STW_FOR_MOST_PODS_PER_SIZE},
     {EXPANDING, LARGEST_FIRST, .expander = STW_MOST_PODS},
@@ -118,6 +119,7 @@ static void pack(stw_course *course, stw_batches batches, const recipe *how)
     stw_pack_order order = {.course = course,
                             .may_open = true,
                             .counts_nodes = how->aim == STW_FOR_MOST_PODS,
+                            .ignores_crowds = how->ignores_crowds,
                             .size_bias = how->size_bias,
                             .rounds = STW_PACKING_ROUNDS,
                             .seed = how->seed};

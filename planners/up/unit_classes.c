@@ -3,8 +3,8 @@
 #include "planners/up/settle.h"
 
 /* The filters that are known to let a leader land wherever they would let its unit. */
-#define FILTERS_OF_LEADERS                                                                \
-    (STW_FILTERS_OF_COUNTERS | stw_bit(STW_VOLUME_LIMITS) | stw_bit(STW_VOLUME_BINDING) | \
+#define FILTERS_OF_LEADERS                                                                                           \
+    (STW_FILTERS_OF_COUNTERS | stw_bit(STW_VOLUME_LIMITS) | stw_bit(STW_VOLUME_BINDING) | stw_bit(STW_VOLUME_ZONE) | \
      stw_bit(STW_DYNAMIC_RESOURCES) | stw_bit(STW_EXPENDABLE_ROOM))
 
 static void add_need(stw_arena *arena, stw_demand *sum, uint32_t resource, stw_total amount)
