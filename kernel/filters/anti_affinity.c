@@ -72,6 +72,7 @@ static void exempt(stw_builder *builder, stw_conflict *conflict, stw_counter_id 
 
     conflict->exempt = list = list ? list : STW_NEW(builder->arena, stw_counter_ids, 1);
     STW_PUSH(builder->arena, *list, counter);
+    builder->snapshot->has_exemptions = true;
     builder->snapshot->counters.items[counter].is_totalled = true;
     builder->snapshot->counters.items[conflict->counter].is_totalled = true;
 }

@@ -178,7 +178,8 @@ uint64_t stw_sift(const stw_sieve *sieve, const stw_simulation *sim, size_t word
 
         if (mesh->unless)
             STW_EACH (part, *mesh->unless)
-                counted &= ~stw_nodes_counting(&sim->counts, *part, 1, word);
+                if (sim->counts.totals[*part].words & stw_bit(word))
+                    counted &= ~stw_nodes_counting(&sim->counts, *part, 1, word);
         nodes &= mesh->is_wanted ? counted : ~counted;
     }
     for (size_t index = 0; nodes && index < sieve->barred_count; index++)

@@ -6,8 +6,11 @@
  * each change. */
 #define MOST_PODS_UNMAPPED 128
 
-/* A sparse counter whose lowest count is read also has, under the domain LEVEL + n, the number of its domains whose
- * count is n. */
+/* A column may be this long for each pod, which takes less memory than the hash table would. */
+#define DOMAINS_PER_POD 4
+
+/* A sparse counter or a column whose lowest count is read also has in the table, under the domain LEVEL + n, the number
+ * of its domains whose count is n. */
 #define LEVEL (UINT32_C(1) << 31)
 
 /* Only where each domain is one node. */
@@ -32,6 +35,21 @@ static void choose_maps(stw_counter *counters, const stw_constraints *constraint
     }
 }
 
+static void choose_storage(stw_snapshot *snapshot, stw_counter *counter)
+{
+    size_t length = stw_column_length(snapshot, counter);
+
+    if (counter->most_pods <= LONGEST_ROLL) {
+        counter->counting = STW_COUNTED_BY_ROLL;
+        counter->offset = (uint32_t)snapshot->roll_places;
+        snapshot->roll_places += (counter->most_pods + 3) & ~3U;
+    } else if (counter->most_pods != STW_NONE && length <= (size_t)counter->most_pods * DOMAINS_PER_POD) {
+        counter->counting = STW_COUNTED_IN_COLUMN;
+        counter->offset = (uint32_t)snapshot->dense_counts;
+        snapshot->dense_counts += length;
+    }
+}
+
 void stw_choose_counting(stw_snapshot *snapshot)
 {
     stw_counter *counters = snapshot->counters.items;
@@ -43,13 +61,9 @@ void stw_choose_counting(stw_snapshot *snapshot)
             counters[*id].most_pods = stw_add_most_pods(counters[*id].most_pods, class->most_pods);
     STW_EACH (class, snapshot->classes)
         choose_maps(counters, class->constraints);
-    STW_EACH (counter, snapshot->counters) {
-        if (counter->counting != STW_COUNTED_SPARSELY || counter->most_pods > LONGEST_ROLL)
-            continue;
-        counter->counting = STW_COUNTED_BY_ROLL;
-        counter->offset = (uint32_t)snapshot->roll_places;
-        snapshot->roll_places += (counter->most_pods + 3) & ~3U;
-    }
+    STW_EACH (counter, snapshot->counters)
+        if (counter->counting == STW_COUNTED_SPARSELY)
+            choose_storage(snapshot, counter);
 }
 
 static size_t home_of(const stw_counts *counts, stw_counter_id id, uint32_t domain)
@@ -150,7 +164,11 @@ void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot 
         after = change_roll(counts, counter, domain, change);
         break;
     case STW_COUNTED_SPARSELY:
-        after = change_sparse(arena, counts, id, domain, change);
+    case STW_COUNTED_IN_COLUMN:
+        if (counter->counting == STW_COUNTED_IN_COLUMN && domain < stw_column_length(snapshot, counter))
+            after = counts->dense[counter->offset + domain] += change;
+        else
+            after = change_sparse(arena, counts, id, domain, change);
         if (counter->is_lowest_read)
             change_level(arena, counts, id, after - change, after);
         break;
@@ -158,8 +176,10 @@ void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot 
         break;
     }
     counts->occupied[id] += (uint32_t)((after != 0) - (after != change));
-    if (counter->is_totalled)
-        counts->totals[id] += change;
+    if (counter->is_totalled) {
+        counts->totals[id].pods += change;
+        counts->totals[id].words |= stw_bit(node / 64);
+    }
 
     int32_t crossed = STW_MAX(after, after - change);
 
@@ -200,7 +220,7 @@ void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *
         .dense = STW_NEW(arena, int32_t, snapshot->dense_counts),
         .rolls = STW_NEW(arena, uint32_t, snapshot->roll_places),
         .occupied = STW_NEW(arena, uint32_t, snapshot->counters.count),
-        .totals = STW_NEW(arena, int32_t, snapshot->counters.count),
+        .totals = snapshot->has_exemptions ? STW_NEW(arena, stw_count_total, snapshot->counters.count) : NULL,
     };
     STW_EACH (counter, snapshot->counters)
         if (counter->counting == STW_COUNTED_SPARSELY)
@@ -215,7 +235,7 @@ stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw
     copy.dense = STW_COPY(arena, counts->dense, snapshot->dense_counts);
     copy.rolls = STW_COPY(arena, counts->rolls, snapshot->roll_places);
     copy.occupied = STW_COPY(arena, counts->occupied, snapshot->counters.count);
-    copy.totals = STW_COPY(arena, counts->totals, snapshot->counters.count);
+    copy.totals = counts->totals ? STW_COPY(arena, counts->totals, snapshot->counters.count) : NULL;
     copy.sparse = STW_COPY(arena, counts->sparse, counts->sparse_capacity);
     copy.maps.slots = counts->maps.count ? STW_COPY(arena, counts->maps.slots, counts->maps.capacity) : NULL;
     return copy;

@@ -8,18 +8,24 @@ typedef struct {
     int32_t count; /* 0 in an empty slot */
 } stw_sparse_count;
 
+/* Of a counter marked `is_totalled`. */
+typedef struct {
+    int32_t pods;
+    uint64_t words; /* a bit, modulo 64, for each word of nodes where it has ever had one */
+} stw_count_total;
+
 typedef struct {
     int32_t *dense;
-    uint32_t *rolls;    /* each pod's domain + 1, in any order; 0 in a free place */
-    uint32_t *occupied; /* by counter: its domains whose count is not zero */
-    int32_t *totals;    /* by counter, for those marked `is_totalled` */
+    uint32_t *rolls;         /* each pod's domain + 1, in any order; 0 in a free place */
+    uint32_t *occupied;      /* by counter: its domains whose count is not zero */
+    stw_count_total *totals; /* by counter; null if the snapshot has no exemptions */
     stw_sparse_count *sparse;
     size_t sparse_count, sparse_capacity;
     stw_map maps; /* see stw_nodes_counting */
 } stw_counts;
 
-/* Switches each sparse counter with few pods to a roll: a short list that has each pod's domain. Maps the
- * counters that would else leave a search many nodes to test in vain. */
+/* Switches each sparse counter with few pods to a roll, a short list that has each pod's domain, and each with very
+ * many to a column. Maps the counters that would else leave a search many nodes to test in vain. */
 void stw_choose_counting(stw_snapshot *snapshot);
 
 void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot);
@@ -43,6 +49,15 @@ static inline int32_t stw_count_on_roll(const stw_counts *counts, const stw_coun
     return (int32_t)(matches[0] + matches[1] + matches[2] + matches[3]);
 }
 
+/* The domains that a counter's column has. Of hosts, those are the census's and some that its pods may need added. */
+static inline size_t stw_column_length(const stw_snapshot *snapshot, const stw_counter *counter)
+{
+    const stw_topology *topology = counter->topology;
+    size_t known = topology ? topology->domain_count : 0;
+
+    return topology && !topology->is_hostname ? known : known + snapshot->node_count + counter->most_pods / 2;
+}
+
 static inline int32_t stw_count_in_domain(const stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id,
                                           uint32_t domain)
 {
@@ -52,7 +67,8 @@ static inline int32_t stw_count_in_domain(const stw_counts *counts, const stw_sn
         return 0;
     if (counter->counting == STW_COUNTED_BY_ROLL)
         return stw_count_on_roll(counts, counter, domain);
-    if (counter->counting == STW_COUNTED_DENSELY)
+    if (counter->counting == STW_COUNTED_DENSELY ||
+        (counter->counting == STW_COUNTED_IN_COLUMN && domain < stw_column_length(snapshot, counter)))
         return counts->dense[counter->offset + domain];
     return counts->occupied[id] ? stw_sparse_count_in(counts, id, domain) : 0;
 }
@@ -74,10 +90,10 @@ static inline bool stw_conflicts_anywhere(const stw_counts *counts, const stw_co
     if (!conflict->exempt)
         return counts->occupied[conflict->counter] > 0;
 
-    int32_t total = counts->totals[conflict->counter];
+    int32_t total = counts->totals[conflict->counter].pods;
 
     STW_EACH_EXEMPT (part, conflict)
-        total -= counts->totals[*part];
+        total -= counts->totals[*part].pods;
     return total > 0;
 }
 

@@ -18,10 +18,12 @@ typedef struct {
 typedef STW_LIST(stw_template) stw_templates;
 
 typedef enum {
-    STW_COUNTED_DENSELY,  /* few domains: an array of their counts */
-    STW_COUNTED_BY_ROLL,  /* few pods: a list of their domains, which one cache line or two can hold */
-    STW_COUNTED_SPARSELY, /* many of both: a hash table that all such counters share */
-    STW_COUNTED_IN_TOTAL  /* no domain's count passes 1, and only their number is read */
+    STW_COUNTED_DENSELY,   /* few domains: an array of their counts */
+    STW_COUNTED_BY_ROLL,   /* few pods: a list of their domains, which one cache line or two can hold */
+    STW_COUNTED_SPARSELY,  /* many of both: a hash table that all such counters share */
+    STW_COUNTED_IN_COLUMN, /* about as many pods as domains, or more: an array, and that table for the domains past it
+                            */
+    STW_COUNTED_IN_TOTAL   /* no domain's count passes 1, and only their number is read */
 } stw_counting;
 
 /* A count of pods, or of nodes, for each domain of a topology. */
@@ -29,7 +31,7 @@ typedef struct {
     const stw_topology *topology; /* null: each node is a domain */
     const stw_node_set *scope;    /* null: all nodes take part */
     stw_counting counting;
-    uint32_t offset;     /* of a dense one's counts, or of its roll */
+    uint32_t offset;     /* of its array of counts, or of its roll */
     uint32_t most_pods;  /* that it can hold at once; STW_NONE where new nodes add to it */
     bool is_lowest_read; /* a spread rule asks for its lowest count */
     bool is_mapped;      /* simulations keep its nodes as bits: see stw_nodes_counting */
@@ -73,7 +75,8 @@ typedef struct {
     stw_counter_ids node_counters;
     stw_counter_ids *node_counters_of; /* by model: those whose scope may have it */
     size_t dense_counts, roll_places;
-    bool heeds_cordons; /* some counter does */
+    bool heeds_cordons;  /* some counter does */
+    bool has_exemptions; /* some conflict has */
     stw_storage storage;
     const stw_devices *devices; /* null if the state has no object of dynamic resource allocation */
     stw_profile default_profile;

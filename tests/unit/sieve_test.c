@@ -5,7 +5,7 @@
 #include "tests/unit/small_cluster.h"
 
 #define NODES 200
-#define ADDED_NODES 70
+#define ADDED_NODES 100
 #define STEPS 12
 
 /* A rule's text before its topology key, between that and the name of an app, and after. */

@@ -164,7 +164,7 @@ static bool counts_nodes(const stw_snapshot *snapshot, stw_counter_id id)
 
 static void move_and_count(trial *it)
 {
-    stw_state state = swollen_state(it, 20, it->number % 2 ? 30 : 400);
+    stw_state state = swollen_state(it, it->number % 4 ? 20 : 600, it->number % 2 ? 30 : 400);
     stw_simulation *sim = simulation_of(it, &state);
 
     for (stw_pod_id pod = 0; sim->node_count && pod < sim->snapshot->census->pod_count; pod++) {
@@ -183,7 +183,8 @@ static void every_way_of_counting_agrees_with_the_pods(void **unused)
 {
     (void)unused;
     assert_int_equal(for_cases("tests/conformance/fit.jsonl.gz", 1, move_and_count),
-                     stw_bit(STW_COUNTED_DENSELY) | stw_bit(STW_COUNTED_BY_ROLL) | stw_bit(STW_COUNTED_SPARSELY));
+                     stw_bit(STW_COUNTED_DENSELY) | stw_bit(STW_COUNTED_BY_ROLL) | stw_bit(STW_COUNTED_SPARSELY) |
+                         stw_bit(STW_COUNTED_IN_COLUMN));
 }
 
 static void plan_on_one_thread_and_three(trial *it)
