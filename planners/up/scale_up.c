@@ -1,6 +1,7 @@
 #include "planners/up/scale_up.h"
 
 #include "kernel/base/rank.h"
+#include "planners/improve/improve.h"
 #include "planners/tuning.h"
 #include "planners/up/admit.h"
 #include "planners/up/balance.h"
@@ -125,10 +126,15 @@ static stw_course *place_thoroughly(stw_course *course, const stw_pod_ids *homel
 
     if (stw_inverts_priorities(best, &batches))
         best = heed_priorities(course, best, &batches);
-    if (course->scene->policy->balance_similar_node_groups) {
+
+    const stw_course *greedy = best;
+
+    if (!course->scene->policy->expanders.count)
+        best = stw_improve(course, best);
+    if (course->scene->policy->balance_similar_node_groups)
         best = stw_balance(course, best);
+    if (best != greedy)
         stw_place_the_rest(best, &batches); /* other groups may now have room under their limits */
-    }
     stw_trail_commit(best->sim);
     return best;
 }

@@ -1,0 +1,8 @@
+/* A local search that makes a scale-up cheaper. */
+#pragma once
+
+#include "planners/course/course.h"
+
+/* `best` continues `start` with placements. Returns a course that does so too, places the same pods and costs less; or
+ * `best`, where the search finds none. Its other nodes may have room for pods that `best` has left out. */
+stw_course *stw_improve(const stw_course *start, stw_course *best);
