@@ -71,6 +71,41 @@ static void excuse_unplaced(stw_draft *draft, const stw_course *exact)
         itinerary->excused[draft->scene->snapshot->class_ids[*pod]] += !exact->landings[*pod];
 }
 
+static int64_t most_copies(const stw_scene *scene, const stw_class *class)
+{
+    int64_t most = 0;
+
+    STW_EACH_OFFERING (id, scene) {
+        int64_t copies = stw_set_has(class->reach, stw_model_of_offering(scene, id)) ? STW_COPIES_OF_A_SMALL_POD : 0;
+
+        STW_EACH (need, class->asks->needs)
+            copies = STW_MIN(copies, stw_fresh_room(scene, id, need->resource) / need->amount);
+        if (copies == STW_COPIES_OF_A_SMALL_POD)
+            return copies;
+        most = STW_MAX(most, copies);
+    }
+    return most;
+}
+
+static const uint8_t *count_copies(stw_arena *arena, const stw_scene *scene)
+{
+    const stw_snapshot *snapshot = scene->snapshot;
+    uint8_t *copies = STW_NEW(arena, uint8_t, snapshot->classes.count);
+    stw_map by_kind = {0}; /* plus one */
+
+    STW_EACH (class, snapshot->classes) {
+        if (!class->is_placeable)
+            continue;
+
+        stw_map_value *known = STW_MAP_AT(arena, &by_kind, class->reach, class->asks);
+
+        if (!known->number)
+            known->number = (size_t)most_copies(scene, class) + 1;
+        copies[class - snapshot->classes.items] = (uint8_t)(known->number - 1);
+    }
+    return copies;
+}
+
 stw_draft stw_draft_of(stw_arena *arena, const stw_repair_order *order, const stw_course *exact)
 {
     const stw_scene *scene = exact->scene;
@@ -95,6 +130,7 @@ stw_draft stw_draft_of(stw_arena *arena, const stw_repair_order *order, const st
         STW_PUSH(arena, leaving, departure->node);
     stw_add_waves(&draft, leaving.items, leaving.count);
     excuse_unplaced(&draft, exact);
+    draft.copies = draft.itinerary.homeless.count ? count_copies(arena, scene) : NULL;
     return draft;
 }
 
@@ -161,22 +197,12 @@ double stw_weight_of_draft(const stw_draft *draft)
 
 bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod)
 {
-    const stw_scene *scene = draft->scene;
-    const stw_class *class = stw_class_of(scene->snapshot, pod);
-    const stw_gang *gang = stw_gang_of(&scene->gangs, pod);
-    int64_t copies = gang ? STW_COPIES_OF_A_SMALL_MEMBER : STW_COPIES_OF_A_SMALL_POD;
+    const stw_gang *gang = stw_gang_of(&draft->scene->gangs, pod);
+    int copies = draft->copies[draft->scene->snapshot->class_ids[pod]];
 
-    if (gang && gang->name->source == STW_PROVISIONING_GANG)
-        return true;
-    STW_EACH_OFFERING (id, scene) {
-        bool holds = stw_set_has(class->reach, stw_model_of_offering(scene, id));
-
-        STW_EACH (need, class->asks->needs)
-            holds = holds && need->amount <= stw_fresh_room(scene, id, need->resource) / copies;
-        if (holds)
-            return false;
-    }
-    return true;
+    if (!gang)
+        return copies < STW_COPIES_OF_A_SMALL_POD;
+    return copies < STW_COPIES_OF_A_SMALL_MEMBER || gang->name->source == STW_PROVISIONING_GANG;
 }
 
 stw_course *stw_pack_after(stw_arena *scratch, const stw_draft *draft, const stw_run *run, const stw_pod_ids *pods)

@@ -33,6 +33,9 @@ typedef struct stw_draft {
     stw_limit_usage usage; /* with the arrivals, and no removal */
     size_t excused;        /* the pods that it leaves out beyond those of the exact course */
 
+    /* By class: how many of its pods some new node holds, up to those of a small pod. Null if no pod is pending. */
+    const uint8_t *copies;
+
     int mending_stage; /* in which nodes are added for pods that are not bulky */
     int stride;        /* it doubles while mending helps little, and a mending then goes so many times as far */
     bool is_hurried;   /* the steps are spent, so that goes for the nodes that the packer asks for too */

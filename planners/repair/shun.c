@@ -23,13 +23,13 @@ static kinds kinds_of(stw_arena *arena, const stw_snapshot *snapshot, const stw_
 {
     stw_batches batches = stw_gather(arena, snapshot, pods);
     stw_map numbers = {0};
-    kinds found = {0};
+    kinds found = {STW_NEW(arena, kind, batches.count), 0, batches.count};
 
     STW_EACH (batch, batches) {
         stw_map_value *known = STW_MAP_AT(arena, &numbers, batch->class->reach, batch->class->asks);
 
         if (!known->number) {
-            STW_PUSH(arena, found, (kind){batch->class, 0});
+            found.items[found.count++].class = batch->class;
             known->number = found.count;
         }
         found.items[known->number - 1].count += batch->count;
