@@ -39,7 +39,8 @@ static void run_strategy(stw_course *course, size_t number, const void *context)
                 ? stw_replace_as_traded(course, &ranked, &known->trades, STW_TRADE_ROUNDING * stw_jitter(seed, 0, 1))
                 : stw_replace_toward_mix(course, &ranked, kept_shares[recipe - TOWARD_MIX]);
 
-        stw_evacuate(&mover, &(stw_evacuation){replaced, .may_open = true, .keeps_limits = true, .seed = seed});
+        stw_evacuate(&mover, &(stw_evacuation){replaced, .may_open = true, .keeps_limits = true,
+                                               .hopes_for_levels = seed % 2, .seed = seed});
     }
     stw_remove_singly(course, &ranked, STW_BEST_ALIGNED, true);
 }
@@ -67,24 +68,32 @@ static bill added_for_moves(const stw_course *course)
     return added;
 }
 
-/* Whether the saving is more than the luck of another packing, which a consolidated cluster would chase for ever. */
-static bool is_worth_the_upheaval(const stw_course *course, double saving)
+static bill removed_by(const stw_course *course)
 {
-    return !course->scene->policy->move_cost ||
-           (double)course->moves.count <= STW_UPHEAVAL_SHARE * (double)course->scene->census->pod_count ||
-           saving >= STW_LEAST_SAVING_OF_AN_UPHEAVAL * (stw_weight_after(course) + saving);
-}
-
-/* The nodes added for moves must cost less than those removed by real prices alone. Where only some groups have a
- * price, the weights could hide that the known costs rise. */
-static bool pays(const stw_course *course)
-{
-    bill added = added_for_moves(course), removed = {0};
+    bill removed = {0};
 
     STW_EACH (departure, course->departures)
         add_to_bill(&removed, stw_offering_of(course->scene, departure->node));
-    return (added.price == 0 || added.price < removed.price - STW_LEAST_WEIGHT) &&
-           is_worth_the_upheaval(course, removed.weight - added.weight);
+    return removed;
+}
+
+size_t stw_moves_worth_making(const stw_course *course)
+{
+    double saving = removed_by(course).weight - added_for_moves(course).weight;
+
+    if (!course->scene->policy->move_cost ||
+        saving >= STW_LEAST_SAVING_OF_AN_UPHEAVAL * (stw_weight_after(course) + saving))
+        return SIZE_MAX;
+    return (size_t)(STW_UPHEAVAL_SHARE * (double)course->scene->census->pod_count);
+}
+
+/* Whether the nodes added for moves cost less than those removed, by real prices alone. Where only some groups have a
+ * price, the weights could hide that the known costs rise. */
+static bool pays_in_money(const stw_course *course)
+{
+    double added = added_for_moves(course).price;
+
+    return added == 0 || added < removed_by(course).price - STW_LEAST_WEIGHT;
 }
 
 /* Repair may have kept a node whose room in its NodePool has gone to a new one. */
@@ -100,7 +109,8 @@ bool stw_consolidates_better(const stw_course *course, const stw_course *other)
 {
     bool adds_more = course->sim->node_count > other->sim->node_count;
 
-    return pays(course) && keeps_pool_limits(course) && stw_saves_more(course, other) &&
+    return stw_saves_more(course, other) && pays_in_money(course) && keeps_pool_limits(course) &&
+           course->moves.count <= stw_moves_worth_making(course) &&
            (!adds_more || stw_outlay_of(course) < stw_outlay_of(other) - STW_LEAST_WEIGHT);
 }
 
@@ -121,5 +131,5 @@ stw_course *stw_consolidate(stw_course *course, stw_course *best, const stw_cand
     best = stw_race(course, best, 0, count, run_strategy, stw_consolidates_better, &known);
     if (count == TOWARD_MIX && falls_short(course, best, &known.trades))
         best = stw_race(course, best, count, count + 1, run_strategy, stw_consolidates_better, &known);
-    return stw_exchange_nodes(course, best, candidates);
+    return stw_revise(course, stw_exchange_nodes(course, best, candidates), candidates);
 }

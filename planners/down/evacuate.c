@@ -22,6 +22,26 @@ stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes)
     return pods;
 }
 
+static bool has_followers(const stw_snapshot *snapshot, const stw_batches *lots)
+{
+    STW_EACH (lot, *lots)
+        if (stw_is_follower(snapshot, lot->class))
+            return true;
+    return false;
+}
+
+stw_batches stw_lots_on(stw_mover *mover, const stw_node_ids *nodes)
+{
+    stw_pod_ids pods = stw_moving_pods(mover->course, nodes);
+    stw_batches lots = stw_lots_to_move(mover->course, &pods);
+
+    if (!has_followers(mover->course->scene->snapshot, &lots))
+        return lots;
+    STW_EACH (node, *nodes)
+        stw_list_largest_first(mover, *node);
+    return stw_lots_of_convoys(&mover->convoys, &lots);
+}
+
 stw_node_ids stw_list_hosts(const stw_mover *mover)
 {
     const stw_simulation *sim = mover->course->sim;
@@ -44,11 +64,27 @@ typedef struct {
     stw_ceiling *ceilings; /* of the hosts, by word, so that searches skip the full ones */
 } evacuating;
 
-static void propose_moves(evacuating *it)
+static const stw_class *without_host_spreads(const stw_course *course, const stw_class *class)
 {
-    stw_pod_ids pods = stw_moving_pods(it->course, &it->order->nodes), left_out = {0};
+    if (!class->constraints->spreads.count)
+        return class;
+
+    stw_class *copy = STW_COPY(course->arena, class, 1);
+    stw_constraints *fewer = STW_COPY(course->arena, class->constraints, 1);
+
+    memset(&fewer->spreads, 0, sizeof fewer->spreads);
+    STW_EACH (rule, class->constraints->spreads)
+        if (!stw_is_by_node(course->scene->snapshot, rule->pods))
+            STW_PUSH(course->arena, fewer->spreads, *rule);
+    copy->constraints = fewer;
+    return copy;
+}
+
+static stw_proposal propose_moves(const evacuating *it)
+{
+    stw_pod_ids left_out = {0};
     stw_pack_order packing = {it->course,
-                              stw_lots_to_move(it->course, &pods),
+                              stw_lots_on(it->mover, &it->order->nodes),
                               stw_list_hosts(it->mover),
                               it->order->may_open,
                               .for_moves = true,
@@ -56,7 +92,9 @@ static void propose_moves(evacuating *it)
                               .rounds = it->order->may_open ? STW_PACKING_ROUNDS : 1,
                               .seed = it->order->seed};
 
-    it->proposal = stw_pack_lots(&packing, &left_out);
+    STW_EACH (lot, packing.lots)
+        lot->class = it->order->hopes_for_levels ? without_host_spreads(it->course, lot->class) : lot->class;
+    return stw_pack_lots(&packing, &left_out);
 }
 
 static void raise_ceiling(const evacuating *it, stw_node_id node)
@@ -121,6 +159,8 @@ static void land_as_meant(evacuating *it, stw_pod_id pod)
     stw_simulation *sim = it->course->sim;
     stw_mark mark = stw_trail_mark(sim);
 
+    if (it->meant[pod] == STW_NONE || sim->nodes[pod] != STW_NONE)
+        return;
     if (has_room_held(it, pod))
         stw_release_room(sim, pod, it->meant[pod]);
 
@@ -144,8 +184,8 @@ static bool drain_as_proposed(evacuating *it, stw_node_id node)
             stw_prefetch_host(course->sim, it->meant[each->id]);
     stw_depart(course, node);
     STW_EACH (each, it->mover->pods)
-        if (it->meant[each->id] != STW_NONE)
-            land_as_meant(it, each->id);
+        for (stw_pod_id pod = each->id; pod != STW_NONE; pod = stw_next_in_convoy(&it->mover->convoys, pod))
+            land_as_meant(it, pod);
     release_unused(it);
 
     size_t first_improvised = course->moves.count;
@@ -183,7 +223,7 @@ void stw_evacuate(stw_mover *mover, stw_evacuation *order)
 
     STW_EACH (node, order->nodes)
         stw_clear_bit(mover->hosts, *node);
-    propose_moves(&it);
+    it.proposal = order->proposal ? *order->proposal : propose_moves(&it);
     hold_room(&it);
     STW_RESERVE(course->arena, course->moves, it.proposal.landings.count + it.proposal.landings.count / 8);
     stw_order_for_waves(course->arena, course->scene, course->sim, &order->nodes);

@@ -10,8 +10,12 @@
 stw_mover stw_mover_start(stw_course *course)
 {
     const stw_snapshot *snapshot = course->scene->snapshot;
-    stw_mover mover = {course, course->arena, STW_NEW(course->arena, uint64_t, stw_words_for(snapshot->node_count + 1)),
-                       .stuck = STW_NONE, .vacancies.arena = course->arena};
+    stw_mover mover = {course,
+                       course->arena,
+                       STW_NEW(course->arena, uint64_t, stw_words_for(snapshot->node_count + 1)),
+                       .stuck = STW_NONE,
+                       .convoys.classes.course = course,
+                       .vacancies.arena = course->arena};
 
     for (stw_node_id node = 0; node < snapshot->node_count; node++)
         if (!stw_is_cordoned(snapshot, node))
@@ -39,6 +43,7 @@ void stw_list_largest_first(stw_mover *mover, stw_node_id node)
             STW_PUSH(mover->arena, mover->pods,
                      (stw_ranked){stw_falling(stw_bulk_of(class_of(mover, pod)->asks)), pod});
     stw_rank(mover->arena, &mover->pods);
+    stw_form_convoys(&mover->convoys, &mover->pods);
 }
 
 /* How well the node suits the pod under this way of choosing. Higher is better. */
@@ -66,6 +71,7 @@ static stw_node_id choose(const stw_mover *mover, const stw_class *class, stw_ar
             continue;
         if (choice == STW_FIRST_FIT)
             return node;
+        search.left.end = STW_MIN(area.end, node + STW_HOSTS_IN_SIGHT);
 
         double appeal = appeal_of(sim, class->asks, node, choice);
 
@@ -159,6 +165,22 @@ static stw_node_id find_place(stw_mover *mover, const stw_class *class, const st
     return node == STW_NONE && mover->may_open ? open_cheapest(mover, class) : node;
 }
 
+/* A convoy lands together if some node takes it whole. Else each of its pods is left to find its own place. */
+static void land(stw_mover *mover, stw_pod_id pod, const stw_search_style *style)
+{
+    stw_course *course = mover->course;
+    bool is_listed = course->scene->census->homes[pod] == course->departures.items[course->departures.count - 1].node;
+    const stw_class *convoy = is_listed ? stw_convoy_led_by(&mover->convoys, pod) : NULL; /* and no victim */
+    stw_node_id node = convoy ? find_place(mover, convoy, style) : STW_NONE;
+
+    for (stw_pod_id each = pod; node != STW_NONE && each != STW_NONE; each = stw_next_in_convoy(&mover->convoys, each))
+        if (course->sim->nodes[each] == STW_NONE && stw_fits(course->sim, class_of(mover, each), node) &&
+            stw_may_join(course, node, class_of(mover, each)))
+            stw_move_pod(course, each, node);
+    if (course->sim->nodes[pod] == STW_NONE && (node = find_place(mover, class_of(mover, pod), style)) != STW_NONE)
+        stw_move_pod(course, pod, node);
+}
+
 bool stw_land_the_rest(stw_mover *mover, const stw_search_style *style)
 {
     stw_course *course = mover->course;
@@ -167,15 +189,12 @@ bool stw_land_the_rest(stw_mover *mover, const stw_search_style *style)
         moves = course->moves.count;
         mover->stuck = STW_NONE;
         STW_EACH (each, mover->pods) {
-            const stw_class *class = class_of(mover, each->id);
-            stw_node_id node = course->sim->nodes[each->id] == STW_NONE ? find_place(mover, class, style) : STW_NONE;
-
-            if (node != STW_NONE)
-                stw_move_pod(course, each->id, node);
+            if (course->sim->nodes[each->id] == STW_NONE)
+                land(mover, each->id, style);
             if (course->sim->nodes[each->id] != STW_NONE)
                 continue;
             mover->stuck = each->id;
-            if (!stw_depends_on_order(class))
+            if (!stw_depends_on_order(class_of(mover, each->id)))
                 return false;
         }
         if (mover->stuck == STW_NONE)
@@ -206,6 +225,8 @@ bool stw_drain_node(stw_mover *mover, stw_node_id node)
     if (!mover->may_open && !stw_passes_precheck(mover, node))
         return false;
     stw_list_largest_first(mover, node);
+    if (!mover->may_open)
+        stw_note_room_for_convoys(mover);
     for (size_t attempt = 0; attempt < STW_LEAST_DRAIN_ATTEMPTS ||
                              (attempt < STW_MOST_DRAIN_ATTEMPTS && attempt * mover->pods.count < STW_DRAIN_EFFORT);
          attempt++) {

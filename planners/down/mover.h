@@ -3,7 +3,7 @@
 
 #include "kernel/base/rank.h"
 #include "kernel/search/search.h"
-#include "planners/course/course.h"
+#include "planners/down/convoys.h"
 
 typedef enum {
     STW_FIRST_FIT,
@@ -23,6 +23,7 @@ typedef struct {
     stw_pod_id stuck; /* after a failure, a pod that found no place; STW_NONE if the NodePools' weights forbid it */
 
     stw_ranking pods;
+    stw_convoys convoys; /* of every node whose pods have been listed */
     stw_map cursors;
     stw_vacancies vacancies;
 } stw_mover;

@@ -66,14 +66,29 @@ static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
 bool stw_passes_precheck(stw_mover *mover, stw_node_id node)
 {
     const stw_course *course = mover->course;
+    const stw_class *last = NULL; /* replicas are neighbours, and have one answer */
+    bool has_room = false;
 
     mover->stuck = STW_NONE;
     stw_prefetch_for_drain(course->sim, node);
-    STW_EACH_POD_ON (pod, course->sim, node)
-        if (pod < mover->stuck && stw_drainability_of(course->scene, pod) == STW_MOVES &&
-            !has_room_elsewhere(mover, pod))
-            mover->stuck = pod;
+    STW_EACH_POD_ON (pod, course->sim, node) {
+        const stw_class *class = stw_class_of(course->scene->snapshot, pod);
+
+        if (pod > mover->stuck || stw_drainability_of(course->scene, pod) != STW_MOVES)
+            continue;
+        has_room = class == last ? has_room : has_room_elsewhere(mover, pod);
+        last = class;
+        mover->stuck = has_room ? mover->stuck : pod;
+    }
     return mover->stuck == STW_NONE;
+}
+
+void stw_note_room_for_convoys(stw_mover *mover)
+{
+    STW_EACH (each, mover->pods)
+        if (stw_convoy_led_by(&mover->convoys, each->id))
+            stw_note_vacancies(&mover->vacancies, mover->course->sim,
+                               stw_convoy_led_by(&mover->convoys, each->id)->asks);
 }
 
 stw_area stw_likely_hosts(stw_mover *mover, const stw_class *class, const uint64_t *among)

@@ -8,5 +8,9 @@
  * `stuck`. It only reads the course. */
 bool stw_passes_precheck(stw_mover *mover, stw_node_id node);
 
+/* A convoy may split, so it rules nothing out. This only notes, before any pod moves, which hosts are too full for
+ * those of the mover's `pods`. */
+void stw_note_room_for_convoys(stw_mover *mover);
+
 /* The hosts `among` these that earlier prechecks have not found too full for the class. */
 stw_area stw_likely_hosts(stw_mover *mover, const stw_class *class, const uint64_t *among);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "planners/binpack/lots.h"
 #include "planners/binpack/packer.h"
 #include "planners/down/evacuate.h"
 
@@ -57,13 +56,9 @@ static size_t *learn_mix(stw_course *course, const stw_candidates *candidates)
         stw_clear_bit(mover.hosts, candidate->node);
     }
 
-    stw_pod_ids pods = stw_moving_pods(course, &nodes), left_out = {0};
-    stw_pack_order order = {course,
-                            stw_lots_to_move(course, &pods),
-                            stw_list_hosts(&mover),
-                            .may_open = true,
-                            .for_moves = true,
-                            .ignores_limits = true,
+    stw_pod_ids left_out = {0};
+    stw_pack_order order = {course,           stw_lots_on(&mover, &nodes), stw_list_hosts(&mover),
+                            .may_open = true, .for_moves = true,           .ignores_limits = true,
                             .rounds = 1};
     stw_proposal proposal = stw_pack_lots(&order, &left_out);
 

@@ -113,6 +113,7 @@ static stw_course *remove_most(stw_course *course, sifting *nodes, size_t max_mo
     /* It is never dearer than the plan without it, however few its moves. */
     if (stw_net_weight(&consolidated->usage) <= stw_net_weight(&best->usage) + STW_LEAST_WEIGHT)
         best = consolidated;
+    nodes->max_moves = STW_MIN(max_moves, stw_moves_worth_making(best));
     sweep(best, &nodes->open, nodes);
     return best;
 }

@@ -16,8 +16,9 @@ typedef struct {
 } trade;
 
 typedef struct {
-    double unit; /* the weight that its nodes have for each unit of room; 0 if it cannot be overdrawn */
+    double unit; /* the weight that its nodes have for each unit of room; 0 if it is not weighed */
     double spare, step, price, drawn;
+    size_t postings;
 } account;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     for (stw_posting *posting = (it)->postings.items + (of_trade)->first; \
          posting < (it)->postings.items + (of_trade)->end; posting++)
 
+/* It also sums, in the accounts, what the removals weigh and would draw. */
 static void list_removals(market *it, const stw_candidates *candidates)
 {
     STW_EACH (candidate, candidates->list) {
@@ -39,6 +41,11 @@ static void list_removals(market *it, const stw_candidates *candidates)
         double gain = candidate->weight - stw_weight_of_moves(it->course->scene, candidate->node, candidate->moves);
 
         stw_post_removal(&it->book, candidate->node, &it->postings);
+        for (const stw_posting *posting = &it->postings.items[first]; posting < &it->postings.items[it->postings.count];
+             posting++) {
+            it->accounts[posting->account].unit += candidate->weight;
+            it->accounts[posting->account].drawn += posting->amount;
+        }
         STW_PUSH(it->course->arena, it->trades,
                  (trade){first, it->postings.count, gain,
                          .most = !stw_why_not_remove(&it->course->usage, candidate->node), .pace = 1});
@@ -68,24 +75,40 @@ static void list_purchases(market *it)
     }
 }
 
-/* Measures each account in the weight of the candidates that draw on it, so that all prices are of one order. */
-static void choose_units(market *it, const stw_candidates *candidates)
+/* Measures each account in the weight of the candidates that draw on it, so that all prices are of one order. One that
+ * cannot be overdrawn is not weighed, nor are the last where very many regions overlap. */
+static void choose_units(market *it)
 {
-    for (size_t index = 0; index < candidates->list.count; index++) {
-        EACH_POSTING(posting, it, &it->trades.items[index])
-        {
-            it->accounts[posting->account].unit += candidates->list.items[index].weight;
-            it->accounts[posting->account].drawn += posting->amount;
-        }
-    }
+    size_t affordable = STW_ACCOUNTS_PER_TRADE * it->trades.count;
+
+    STW_EACH (posting, it->postings)
+        it->accounts[posting->account].postings++;
     for (size_t index = 0; index < it->book.account_count; index++) {
         account *each = &it->accounts[index];
-        double unit = each->drawn > it->book.spare[index] + 0.5 ? each->unit / each->drawn : 0;
+        bool is_weighed = each->drawn > it->book.spare[index] + 0.5 && each->postings <= affordable;
+        double unit = is_weighed ? each->unit / each->drawn : 0;
 
+        affordable -= is_weighed ? each->postings : 0;
         *each = (account){unit, .spare = unit * it->book.spare[index]};
     }
-    STW_EACH (posting, it->postings)
-        posting->amount *= it->accounts[posting->account].unit;
+}
+
+/* Drops the postings to accounts that are not weighed. */
+static void convert_to_units(market *it)
+{
+    size_t kept = 0;
+
+    STW_EACH (each, it->trades) {
+        size_t first = kept;
+
+        EACH_POSTING (posting, it, each)
+            if (it->accounts[posting->account].unit)
+                it->postings.items[kept++] =
+                    (stw_posting){posting->account, posting->amount * it->accounts[posting->account].unit};
+        each->first = first;
+        each->end = kept;
+    }
+    it->postings.count = kept;
 }
 
 static void choose_steps(market *it)
@@ -93,8 +116,7 @@ static void choose_steps(market *it)
     STW_EACH (each, it->trades) {
         double sum = STW_LEAST_WEIGHT;
 
-        EACH_POSTING(posting, it, each)
-        {
+        EACH_POSTING (posting, it, each) {
             sum += posting->amount;
             it->accounts[posting->account].step += each->pace * posting->amount;
         }
@@ -109,16 +131,16 @@ static void run_round(market *it)
     STW_EACH (each, it->trades) {
         double profit = each->gain, before = each->nodes;
 
-        EACH_POSTING(posting, it, each)
-        profit -= posting->amount * it->accounts[posting->account].price;
+        EACH_POSTING (posting, it, each)
+            profit -= posting->amount * it->accounts[posting->account].price;
         each->nodes = STW_MIN(STW_MAX(before + each->step * profit, each->least), each->most);
 
         /* The prices answer to where the trade is heading, or they would swing for ever. */
         double foreseen = 2 * each->nodes - before;
 
         if (foreseen)
-            EACH_POSTING(posting, it, each)
-        it->accounts[posting->account].drawn += foreseen * posting->amount;
+            EACH_POSTING (posting, it, each)
+                it->accounts[posting->account].drawn += foreseen * posting->amount;
     }
     for (account *each = it->accounts; each < it->accounts + it->book.account_count; each++) {
         each->price = STW_MAX(each->price + each->step * (each->drawn - each->spare), 0);
@@ -133,15 +155,20 @@ stw_trades stw_weigh_trades(stw_course *course, const stw_candidates *candidates
     stw_trades found = {.shares = STW_NEW(course->arena, double, course->scene->census->node_count)};
 
     it.accounts = STW_NEW(course->arena, account, it.book.account_count);
+    STW_RESERVE(course->arena, it.postings, it.book.measures * candidates->list.count + 1);
     list_removals(&it, candidates);
     list_purchases(&it);
-    choose_units(&it, candidates);
+    choose_units(&it);
+    convert_to_units(&it);
     choose_steps(&it);
     for (int round = 0; round < STW_TRADE_ROUNDS; round++)
         run_round(&it);
-    for (size_t index = 0; index < candidates->list.count; index++)
-        found.shares[candidates->list.items[index].node] = it.trades.items[index].nodes;
-    STW_EACH (each, it.trades)
+    STW_EACH (each, it.trades) {
+        size_t index = (size_t)(each - it.trades.items);
+
+        if (index < candidates->list.count)
+            found.shares[candidates->list.items[index].node] = each->nodes;
         found.gain += each->gain * each->nodes;
+    }
     return found;
 }

@@ -32,6 +32,9 @@
 /* A moved pod goes to the best of the first so many nodes that take it. More packs better, and searches longer. */
 #define STW_HOSTS_COMPARED 24
 
+/* That search ends once so many nodes in a row have not taken it. More compares more hosts in a large, full cluster. */
+#define STW_HOSTS_IN_SIGHT 256
+
 /* Room is also summed as the memory that comes paired with cpu, at these GiB a core. More ratios foresee more of what
  * is stranded, and each is as slow as another resource. */
 #define STW_PAIRED_RATIOS 1, 2, 4, 8
@@ -40,6 +43,10 @@
 
 /* The rounds in which trades are weighed. More come closer to the best, and take longer. */
 #define STW_TRADE_ROUNDS 300
+
+/* A trade is weighed against about so many accounts of room at most. More heeds more of the overlapping sets of nodes
+ * that pods are confined to, and slows each round. */
+#define STW_ACCOUNTS_PER_TRADE 48
 
 /* How far a round moves the trades, and so how little it moves the prices. More acts on a thin profit sooner, and
  * swings for longer. */
@@ -55,7 +62,7 @@
 
 /* A large cluster is also planned by its ideal mix if the trades have promised more than they gave, by this share of
  * its cost. Less tries that more often, and takes twice as long. */
-#define STW_TRADE_SHORTFALL 0.03
+#define STW_TRADE_SHORTFALL 0.05
 
 /* By strategy, the share of the ideal mix of offerings that --consolidate fills with nodes that are there already. More
  * moves fewer pods, and less comes closer to the ideal. */
@@ -65,3 +72,23 @@
  * the cost. More of the second leaves a cluster at rest sooner, and forgoes savings. */
 #define STW_UPHEAVAL_SHARE 0.05
 #define STW_LEAST_SAVING_OF_AN_UPHEAVAL 0.01
+
+/* ---- Revising a consolidation ---- */
+
+/* Its most wasteful nodes are packed anew, so many at a time in turn. More at once finds better mixes, and more often
+ * a worse packing. */
+#define STW_REVISION_SIZES 1, 2, 3, 4, 6, 8, 12, 16, 24
+
+/* Their waste is scaled at random, by up to this share either way. More tries further afield, and is more often vain.
+ */
+#define STW_REVISION_JITTER 0.3
+
+/* It ends after this much work, in the units of STW_STRATEGY_EFFORT, or after so many trials in a row have failed. More
+ * of either leaves less for a second consolidation, and takes longer. */
+#define STW_REVISION_EFFORT 16000
+#define STW_REVISION_PATIENCE 27
+
+/* Of that work, a trial's copy of the course counts as a strategy over the first, and pricing an offering as the
+ * second. They follow what those take, so that the time is alike on any cluster. */
+#define STW_COPIES_PER_STRATEGY 16
+#define STW_WORK_PER_OFFERING 4

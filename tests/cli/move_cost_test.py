@@ -44,7 +44,8 @@ class SingleNodes(unittest.TestCase):
         self.assertEqual(removed(exact("plan", objects, "--move-cost=0")), ["five", "four"])
 
     def test_a_node_with_no_price_is_weighed_by_its_resources(self):
-        objects = [group("a", price=None), HOME, node("x"), *pods_on("x", 1)]  # 4 cores and 16 GiB are worth 4.896 a day
+        """4 cores and 16 GiB are worth 4.896 a day."""
+        objects = [group("a", price=None), HOME, node("x"), *pods_on("x", 1)]
         self.assertEqual(removed(exact("plan", objects, "--move-cost=4.8")), ["x"])
         self.assertEqual(removed(exact("plan", objects, "--move-cost=5")), [])
 
@@ -100,6 +101,13 @@ class Consolidation(unittest.TestCase):
             with self.subTest(price=price, flag=flag):
                 plan = exact("plan", self.part("x", price), "--consolidate", f"--move-cost={flag}")
                 self.assertEqual(removed(plan), expected)
+
+    def test_nor_do_they_when_a_busy_node_could_go_into_free_room(self):
+        dear = [group("dear", price=200, minSize=1), node("kept", pool="dear")]
+        objects = [group("a"), *dear, node("x"), *pods_on("x", 3, cpu=1)]
+        self.assertEqual(removed(exact("plan", objects, "--consolidate", "--move-cost=0")), ["x"])
+        plan = exact("plan", objects, "--consolidate")
+        self.assertIn({"node": "x", "reason": "NotUnneededOtherReason"}, plan["unremovable"])
 
     def test_dearer_moves_give_fewer_and_each_plan_is_the_best_at_its_own_price(self):
         cluster = workload("shrink", 100)
