@@ -143,30 +143,35 @@ static choice try_offerings(const purchase *it, bool is_last)
     return best;
 }
 
-bool stw_cover(stw_layout *layout, const stw_node_id *refunded, size_t count, double limit, uint64_t seed)
+/* It buys the fullest node and goes on, and falls back on one that takes all that is left, if that comes cheaper. */
+static bool cover(stw_layout *layout, stw_node_ids refunded, double limit, uint64_t seed, size_t bought)
 {
-    purchase next = {layout, count ? *refunded : STW_NONE, .limit = limit, .seed = seed};
+    purchase next = {layout, bought < refunded.count ? refunded.items[bought] : STW_NONE, .limit = limit,
+                     .seed = seed + bought};
     size_t before = layout->edits.count;
 
     survey(&next);
-    if (!next.leader || layout->cost + next.loose_value > limit)
-        return !next.leader && layout->cost <= limit;
+    if (!next.leader)
+        return layout->cost <= limit;
+    if (layout->cost + next.loose_value > limit || bought == STW_MOST_NODES_A_TRY)
+        return false;
 
-    choice best = try_offerings(&next, count <= 1);
+    choice best = try_offerings(&next, bought + 1 >= refunded.count);
+    stw_node_id node = stw_is_offering(best.fullest) ? buy_and_fill(&next, best.fullest) : STW_NONE;
 
-    if (stw_is_offering(best.fullest)) {
-        stw_node_id node = buy_and_fill(&next, best.fullest);
-
-        if (node != STW_NONE) {
-            stw_top_up(layout, node);
-            if (stw_cover(layout, refunded + (count > 0), count - (count > 0),
-                          STW_MIN(limit, best.finished_cost - STW_LEAST_WEIGHT), seed + 1))
-                return true;
-        }
-        stw_undo_edits(layout, before);
+    if (node != STW_NONE) {
+        stw_top_up(layout, node);
+        if (cover(layout, refunded, STW_MIN(limit, best.finished_cost - STW_LEAST_WEIGHT), seed, bought + 1))
+            return true;
     }
+    stw_undo_edits(layout, before);
     if (stw_is_offering(best.finisher) && buy_and_fill(&next, best.finisher) != STW_NONE && !layout->loose.list.count)
         return true;
     stw_undo_edits(layout, before);
     return false;
+}
+
+bool stw_cover(stw_layout *layout, stw_node_ids refunded, double limit, uint64_t seed)
+{
+    return cover(layout, refunded, limit, seed, 0);
 }

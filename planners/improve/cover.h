@@ -5,4 +5,4 @@
 
 /* Buys again the nodes that have been refunded but still hold pods, and then others, until no pod is loose. Fails, and
  * changes nothing, unless the layout then costs at most `limit`. Each seed tries other offerings. */
-bool stw_cover(stw_layout *layout, const stw_node_id *refunded, size_t count, double limit, uint64_t seed);
+bool stw_cover(stw_layout *layout, stw_node_ids refunded, double limit, uint64_t seed);

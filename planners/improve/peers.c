@@ -42,7 +42,8 @@ stw_extent stw_room_in_units(const stw_axes *axes, const int64_t *free)
 static void measure(const stw_axes *axes, stw_peers *peers)
 {
     for (int axis = 0; axis < STW_AXES; axis++) {
-        int64_t amount = stw_demand_for(peers->class->asks, stw_column_of_axis(axes, axis));
+        int64_t asked = stw_demand_for(peers->class->asks, stw_column_of_axis(axes, axis));
+        int64_t amount = STW_MAX(asked, stw_demand_for(peers->class->holds, stw_column_of_axis(axes, axis)));
 
         peers->size.on[axis] = (float)ceil((double)amount * axes->per_unit[axis]);
         peers->per_size.on[axis] = amount ? 1 / peers->size.on[axis] : VAST;
@@ -142,7 +143,7 @@ static bool is_foreseen(const sorter *it, const stw_class *class)
 static freedom freedom_of(const sorter *it, const stw_class *class)
 {
     const stw_scene *scene = it->best->scene;
-    freedom own = {STW_ROAMS, stw_zones_to_balance(scene, class->reach)};
+    freedom own = {STW_ROAMS, NULL};
 
     if (stw_why_no_node_for(scene, class, false) || (it->is_wary && !is_foreseen(it, class)) ||
         (scene->pools.count && (stw_is_refused(scene, class) || stw_why_no_node_for(scene, class, true))))
@@ -195,7 +196,7 @@ static family *family_of(sorter *it, const stw_class *class)
     freedom own = freedom_of(it, class);
     stw_peers sample = describe(it, class, own.mobility);
     stw_map_value alone = {0};
-    stw_map_value *known = sample.has_rules || own.mobility != STW_ROAMS
+    stw_map_value *known = sample.has_rules || own.mobility != STW_ROAMS || class->holds != class->asks
                                ? &alone
                                : STW_MAP_AT(it->arena, &it->plain_families, class->asks, class->reach);
 

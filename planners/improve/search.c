@@ -172,8 +172,7 @@ static void try_once(search *it)
         take_apart(it, *victim);
 
     offer_to_others(it);
-    if (stw_cover(layout, it->refunded.items, it->refunded.count, limit, it->draws) &&
-        stw_would_all_be_launched(layout, before))
+    if (stw_cover(layout, it->refunded, limit, it->draws) && stw_would_all_be_launched(layout, before))
         relist(it, first_added);
     else
         stw_undo_edits(layout, before);

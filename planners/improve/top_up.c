@@ -28,7 +28,7 @@ static swap better_swap(stw_layout *layout, stw_node_id node, size_t number, swa
             stw_weigh_swaps(block, &host->room, share->peers, share->count, (int32_t)(share - host->shares.items),
                             &swaps);
     for (int lane = 0; lane < STW_LANES; lane++) {
-        if (swaps.gain[lane] <= best.gain)
+        if (!(swaps.gain[lane] > best.gain)) /* an absurd price makes it no number */
             continue;
 
         stw_peers *in = layout->loose.list.items[number * STW_LANES + (size_t)lane];

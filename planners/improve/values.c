@@ -45,10 +45,20 @@ static void write_menus(stw_layout *layout, const stw_course *start)
     }
 }
 
+static stw_numbers offerings_that_hold(const stw_layout *layout, const stw_peers *peers)
+{
+    stw_numbers indexes = {0};
+
+    STW_EACH (offering, peers->menu)
+        if (stw_is_within(&peers->size, &layout->fresh_room[offering->index]))
+            STW_PUSH(layout->arena, indexes, offering->index);
+    return indexes;
+}
+
 /* Only the pods of the new nodes say what a resource costs at the margin. */
 static goods list_goods(const stw_layout *layout)
 {
-    goods all = {0};
+    goods all = {STW_NEW(layout->arena, stw_good, layout->cargo.peers.count), 0, layout->cargo.peers.count};
     stw_map numbers = {0}; /* by menu and size: a good's number, plus 1 */
     uint32_t *counts = STW_NEW(layout->arena, uint32_t, layout->cargo.peers.count);
 
@@ -64,16 +74,14 @@ static goods list_goods(const stw_layout *layout)
         size_t *number = &STW_MAP_AT(layout->arena, &numbers, peers->menu.items, stw_cell_of(&peers->size, 0))->number;
 
         if (!*number) {
-            stw_good good = {0};
-
-            STW_EACH (offering, peers->menu)
-                if (stw_is_within(&peers->size, &layout->fresh_room[offering->index]))
-                    STW_PUSH(layout->arena, good.tariffs, offering->index);
-            STW_PUSH(layout->arena, all, good);
-            *number = all.count;
+            all.items[all.count].tariffs = offerings_that_hold(layout, peers);
+            *number = ++all.count;
         }
-        all.items[*number - 1].size = stw_plus(all.items[*number - 1].size, count, &peers->size);
-        all.items[*number - 1].count += count;
+
+        stw_good *good = &all.items[*number - 1];
+
+        good->size = stw_plus(good->size, count, &peers->size);
+        good->count += count;
     }
     STW_EACH (good, all)
         good->size = stw_plus((stw_extent){0}, 1 / good->count, &good->size);
@@ -91,13 +99,14 @@ static float least_cost(const stw_peers *peers, const stw_tariff *tariffs)
         if (cost < least && stw_is_within(&peers->size, &tariff->room))
             least = cost;
     }
-    return least < FLT_MAX ? least : (float)(STW_OLD_NODES_ONLY_PREMIUM * stw_bulk_of(peers->class->asks));
+    return FLT_MIN + (least < FLT_MAX ? least : (float)(STW_OLD_NODES_ONLY_PREMIUM * stw_bulk_of(peers->class->asks)));
 }
 
 void stw_appraise(stw_layout *layout, const stw_course *start)
 {
     size_t offering_count = stw_offering_count(layout->scene);
     stw_tariff *tariffs = STW_NEW(layout->arena, stw_tariff, offering_count);
+    stw_map valued = {0}; /* by menu and requests: some peers that have them */
     float highest = 0;
 
     write_menus(layout, start);
@@ -110,7 +119,10 @@ void stw_appraise(stw_layout *layout, const stw_course *start)
 
     stw_split_prices(layout->arena, tariffs, offering_count, all.items, all.count, STW_IMPROVING_PRICING_ROUNDS);
     STW_EACH (peers, layout->cargo.peers) {
-        peers->value = least_cost(peers, tariffs) + FLT_MIN;
+        stw_map_value *alike = STW_MAP_AT(layout->arena, &valued, peers->menu.items, peers->class->asks);
+
+        peers->value = alike->constant ? ((const stw_peers *)alike->constant)->value : least_cost(peers, tariffs);
+        alike->constant = peers;
         highest = STW_MAX(highest, peers->value);
     }
     STW_EACH (peers, layout->cargo.peers)

@@ -10,7 +10,7 @@
 #define STW_STEPS_A_LAUNCH 50
 
 /* The search is allowed so many steps for each share: each sort of pod on each node. */
-#define STW_STEPS_A_SHARE 20
+#define STW_STEPS_A_SHARE 24
 
 /* A cluster of up to so many pods and nodes gets further steps: so many for each share, up to the last. They fade with
  * the cube of a larger one's size. */
@@ -20,8 +20,8 @@
 
 /* Each such share of the new nodes' cost that it saves earns that allowance again, up to so many in all. So time goes
  * to the plans that were poor. */
-#define STW_SAVING_AN_ALLOWANCE 0.005
-#define STW_MOST_ALLOWANCES 3
+#define STW_SAVING_AN_ALLOWANCE 0.007
+#define STW_MOST_ALLOWANCES 4
 
 /* ---- What a pod is worth ---- */
 
@@ -48,7 +48,7 @@
 #define STW_VICTIM_SCALES 3
 
 /* Each is the most wasteful of 1 or more. More finds the worst nodes, and keeps coming back to the hopeless ones. */
-#define STW_RIVAL_SCALES 6
+#define STW_RIVAL_SCALES 8
 
 /* For each, so many other new nodes are offered the loose pods, where there are no old ones. More saves more in a try,
  * and makes fewer. */
@@ -60,6 +60,9 @@
 #define STW_MOST_SWAPS_A_NODE 8
 #define STW_MOST_BLOCKS_TRIED 3
 #define STW_LEAST_WORTH_GAIN 1.0001F
+
+/* A try buys at most so many nodes. More lets the largest nodes give way to the smallest, in tries that take long. */
+#define STW_MOST_NODES_A_TRY 256
 
 /* Before a node is bought, so many offerings are filled on trial: those that promise most, give or take this share.
  * More of either finds other mixes of nodes, at the cost of more fillings, or worse ones. */
