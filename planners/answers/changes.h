@@ -8,6 +8,10 @@
 
 stw_rollout *stw_make_rollout(stw_arena *arena, stw_state *state, const stw_policy *policy, const stw_state *manifests);
 
+/* The same where the first nodes to come are those of a plan for the release's end, stage by stage. It may be null. */
+stw_rollout *stw_make_planned_rollout(stw_arena *arena, stw_state *state, const stw_policy *policy,
+                                      const stw_state *manifests, const stw_plan *plan);
+
 /* Of the nodes that any of the selectors takes or, with none, of those of each value of the policy's `each_of`. */
 stw_survival *stw_make_survival(stw_arena *arena, stw_state *state, const stw_policy *policy,
                                 const stw_texts *selectors);

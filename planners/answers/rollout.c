@@ -234,7 +234,8 @@ static int stalled_first(const void *one, const void *other)
     return order ? order : stw_compare_text(first->name.kind, second->name.kind);
 }
 
-stw_rollout *stw_make_rollout(stw_arena *arena, stw_state *state, const stw_policy *policy, const stw_state *manifests)
+stw_rollout *stw_make_planned_rollout(stw_arena *arena, stw_state *state, const stw_policy *policy,
+                                      const stw_state *manifests, const stw_plan *plan)
 {
     arena = stw_arena_for(arena, state, policy);
 
@@ -244,6 +245,8 @@ stw_rollout *stw_make_rollout(stw_arena *arena, stw_state *state, const stw_poli
     stw_production production = stw_prepare_production(arena, release);
     stw_settings_said *settings = STW_NEW(arena, stw_settings_said, production.updates.count);
 
+    if (plan)
+        stw_follow_plan(arena, &production.outset, plan);
     for (size_t index = 0; index < production.updates.count; index++)
         settings[index] = production.updates.items[index].said;
 
@@ -261,4 +264,9 @@ stw_rollout *stw_make_rollout(stw_arena *arena, stw_state *state, const stw_poli
         STW_PUSH(arena, rollout->warnings, *warning);
     stw_warn_of_growth_across_zones(arena, production.outset.scene, &rollout->scale_up, &rollout->warnings);
     return rollout;
+}
+
+stw_rollout *stw_make_rollout(stw_arena *arena, stw_state *state, const stw_policy *policy, const stw_state *manifests)
+{
+    return stw_make_planned_rollout(arena, state, policy, manifests, NULL);
 }

@@ -66,6 +66,18 @@ stw_outset stw_prepare_outset(stw_arena *arena, const stw_state *state, const st
     return outset;
 }
 
+void stw_follow_plan(stw_arena *arena, stw_outset *outset, const stw_plan *plan)
+{
+    for (int stage = 1; stage <= STW_MOST_STAGES; stage++) {
+        STW_EACH (node, plan->new_nodes) {
+            stw_offering_id offering = node->stage == stage ? stw_offering_for(outset->scene, node) : STW_NO_OFFERING;
+
+            if (stw_is_offering(offering))
+                STW_PUSH(arena, outset->planned, (stw_planned_node){offering, stage});
+        }
+    }
+}
+
 stw_sandbox *stw_open_sandbox(stw_arena *arena, const stw_outset *outset, uint64_t seed)
 {
     const stw_scene *scene = outset->scene;
@@ -138,6 +150,31 @@ static const stw_course *pack(stw_arena *scratch, const stw_sandbox *box, const 
     return stw_scale_up_quickly(course, pods);
 }
 
+static void add_node(stw_sandbox *box, stw_offering_id offering)
+{
+    stw_usage_open(&box->usage, offering, 1);
+    stw_add_node(box->sim, stw_offering_at(box->outset->scene, offering)->template);
+}
+
+static void use_new_nodes(stw_sandbox *box)
+{
+    stw_scheduler_see_nodes(&box->scheduler, 0);
+    stw_note_relief(&box->queue);
+    stw_work_off(&box->queue);
+}
+
+static void add_planned_stage(stw_sandbox *box)
+{
+    const stw_planned_node *planned = box->outset->planned.items;
+    int stage = planned[box->planned_added].stage;
+
+    for (; box->planned_added < box->outset->planned.count && planned[box->planned_added].stage == stage;
+         box->planned_added++)
+        if (!stw_why_not_open(&box->usage, planned[box->planned_added].offering))
+            add_node(box, planned[box->planned_added].offering);
+    use_new_nodes(box);
+}
+
 bool stw_grow_sandbox(stw_sandbox *box)
 {
     const stw_scene *scene = box->outset->scene;
@@ -149,6 +186,10 @@ bool stw_grow_sandbox(stw_sandbox *box)
             STW_PUSH(box->arena, pods, *pod);
     if (scene->policy->no_new_nodes || !stw_offering_count(scene) || !pods.count)
         return false;
+    if (box->planned_added < box->outset->planned.count) {
+        add_planned_stage(box);
+        return true;
+    }
 
     stw_arena *scratch = stw_arena_child(box->arena);
     const stw_course *packed = pack(scratch, box, &pods);
@@ -157,17 +198,13 @@ bool stw_grow_sandbox(stw_sandbox *box)
     for (stw_node_id node = (stw_node_id)nodes; node < packed->sim->node_count; node++) {
         stw_offering_id offering = stw_offering_in(packed, node);
 
-        if (!stw_is_shunned(&box->usage, offering)) {
-            stw_usage_open(&box->usage, offering, 1);
-            stw_add_node(box->sim, stw_offering_at(scene, offering)->template);
-        }
+        if (!stw_is_shunned(&box->usage, offering))
+            add_node(box, offering);
     }
     stw_arena_release(scratch);
     if (box->sim->node_count == nodes)
         return false;
-    stw_scheduler_see_nodes(&box->scheduler, 0);
-    stw_note_relief(&box->queue);
-    stw_work_off(&box->queue);
+    use_new_nodes(box);
     return box->queue.log.count > landings;
 }
 

@@ -6,6 +6,11 @@
 #include "planners/documents/rollout.h"
 #include "planners/scene/limits.h"
 
+typedef struct {
+    stw_offering_id offering;
+    int stage;
+} stw_planned_node;
+
 /* What all the sandboxes of one answer start from. */
 typedef struct {
     const stw_scene *scene;
@@ -13,7 +18,8 @@ typedef struct {
     stw_pod_ids waiting; /* the cluster's own pods that have no node */
     bool *is_waiting;    /* by pod: it is one of those */
     const stw_ledger *ledger;
-    const stw_charges **charges; /* by class */
+    const stw_charges **charges;        /* by class */
+    STW_LIST(stw_planned_node) planned; /* by stage */
 } stw_outset;
 
 enum {
@@ -26,6 +32,9 @@ enum {
 stw_outset stw_prepare_outset(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_ledger *ledger,
                               const stw_map *understudies);
 
+/* Makes the plan's new nodes the first that the sandboxes add. */
+void stw_follow_plan(stw_arena *arena, stw_outset *outset, const stw_plan *plan);
+
 typedef struct {
     const stw_outset *outset;
     stw_arena *arena;
@@ -34,8 +43,9 @@ typedef struct {
     stw_queue queue;
     int64_t *used; /* of the quotas */
     stw_limit_usage usage;
-    uint64_t *dead;     /* by node of the census: it takes no pod */
-    stw_arena *scratch; /* for small things, which whoever uses it releases */
+    size_t planned_added; /* how many of the outset's have had their turn */
+    uint64_t *dead;       /* by node of the census: it takes no pod */
+    stw_arena *scratch;   /* for small things, which whoever uses it releases */
 } stw_sandbox;
 
 /* Its queue is empty. */
@@ -53,7 +63,7 @@ const stw_charge *stw_make_pod(stw_sandbox *box, stw_pod_id pod);
 void stw_unmake_pod(stw_sandbox *box, stw_pod_id pod);
 
 /* Adds the nodes that a plan would for the waiting pods, but for the outset's, which may still take them. Returns false
- * if no pod lands. */
+ * if no pod lands. While the outset has planned nodes left, it adds their next stage instead, and returns true. */
 bool stw_grow_sandbox(stw_sandbox *box);
 
 /* By the nodes that have taken a pod. Returns their weight. */
