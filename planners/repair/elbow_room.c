@@ -66,6 +66,15 @@ static bool add_beside(stw_draft *draft, const shortage *each)
     return has_added;
 }
 
+bool stw_pad_elbow_room(stw_draft *draft)
+{
+    stw_arrival like = draft->last_crowded;
+
+    draft->last_crowded = (stw_arrival){0};
+    draft->stride = 1;
+    return like.stage && add_beside(draft, &(shortage){like, 0});
+}
+
 bool stw_add_elbow_room(stw_draft *draft, const stw_run *run, stw_pod_ids *pods)
 {
     const stw_snapshot *snapshot = draft->scene->snapshot;
@@ -86,7 +95,9 @@ bool stw_add_elbow_room(stw_draft *draft, const stw_run *run, stw_pod_ids *pods)
     }
     STW_EACH (each, all)
         has_added |= add_beside(draft, each);
-    if (has_added)
-        *pods = others;
-    return has_added;
+    if (!has_added)
+        return false;
+    draft->last_crowded = all.items[0].like;
+    *pods = others;
+    return true;
 }

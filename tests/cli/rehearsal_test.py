@@ -109,8 +109,7 @@ class ScaleUp(Rehearsing):
         plan = legal("plan", objects)
         self.assertEqual(plan["unschedulable"], [])
         self.assertIn(len(plan["newNodes"]), range(11, 17))  # 10 hold them exactly
-        self.assertEqual(plan["rehearsal"]["clean"], plan["rehearsal"]["runs"])
-        self.assertGreaterEqual(self.fresh(plan, objects)["clean"], 98)
+        self.assert_comes_true(plan, objects)
 
     def test_small_gangs_fill_early_stages_and_leave_whole_nodes_to_large_ones(self):
         objects = [group(cpu=8, memory="64Gi")]
