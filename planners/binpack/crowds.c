@@ -18,7 +18,7 @@ static void note_shared_nodes(stw_crowds *it, stw_model_id model)
 static void gather_crowds(stw_crowds *it)
 {
     stw_arena *arena = it->stock->arena;
-    STW_LIST(stw_crowd) found = {0};
+    stw_crowd *found = STW_NEW(arena, stw_crowd, it->stock->items.count + 1); /* from 1 */
     stw_map numbers = {0};
     stw_ranking ranking = {0};
 
@@ -28,19 +28,16 @@ static void gather_crowds(stw_crowds *it)
 
         stw_map_value *known = STW_MAP_AT(arena, &numbers, item->ration.counter, 0);
 
-        if (!known->number) {
-            STW_PUSH(arena, found, (stw_crowd){0});
-            known->number = found.count;
-        }
-        STW_PUSH(arena, found.items[known->number - 1].items, item);
-        found.items[known->number - 1].nodes += (double)item->lot->count / item->ration.pods;
+        known->number = known->number ? known->number : numbers.count;
+        STW_PUSH(arena, found[known->number].items, item);
+        found[known->number].nodes += (double)item->lot->count / item->ration.pods;
     }
-    for (uint32_t index = 0; index < found.count; index++)
-        if (found.items[index].nodes > 1)
-            STW_PUSH(arena, ranking, (stw_ranked){stw_falling(found.items[index].nodes), index});
+    for (uint32_t number = 1; number <= numbers.count; number++)
+        if (found[number].nodes > 1)
+            STW_PUSH(arena, ranking, (stw_ranked){stw_falling(found[number].nodes), number});
     stw_rank(arena, &ranking);
     STW_EACH (each, ranking)
-        STW_PUSH(arena, it->list, found.items[each->id]);
+        STW_PUSH(arena, it->list, found[each->id]);
 }
 
 stw_crowds stw_find_crowds(stw_stock *stock, const stw_scene *scene, bool may_open)
@@ -56,10 +53,10 @@ stw_crowds stw_find_crowds(stw_stock *stock, const stw_scene *scene, bool may_op
     return it;
 }
 
-void stw_count_bin(stw_crowds *it, stw_model_id model, int change)
+void stw_count_bin(stw_crowds *crowds, stw_model_id model, int change)
 {
-    for (size_t shelf = 0; !it->may_open && it->list.count && shelf < it->stock->shelves.count; shelf++)
-        it->bins_left[shelf] += stw_shelf_allows(&it->stock->shelves.items[shelf], model) * change;
+    for (size_t shelf = 0; !crowds->may_open && crowds->list.count && shelf < crowds->stock->shelves.count; shelf++)
+        crowds->bins_left[shelf] += stw_shelf_allows(&crowds->stock->shelves.items[shelf], model) * change;
 }
 
 static size_t shelf_of(const stw_crowds *it, const stw_item *item)
@@ -157,20 +154,20 @@ static bool suits(const stw_bin *bin, const stw_item *item)
             (by_cpu <= STW_GREATEST_MISMATCH * by_memory && by_memory <= STW_GREATEST_MISMATCH * by_cpu));
 }
 
-void stw_seat_crowds(stw_crowds *it, stw_bin *bin)
+void stw_seat_crowds(stw_crowds *crowds, stw_bin *bin)
 {
-    renew(it);
-    STW_EACH (item, it->urgent)
+    renew(crowds);
+    STW_EACH (item, crowds->urgent)
         for (uint32_t pod = 0; pod < (*item)->ration.pods && suits(bin, *item) && stw_bin_try(bin, *item, 1); pod++)
             continue;
 }
 
-double stw_useful_value(stw_crowds *it, stw_model_id model)
+double stw_useful_value(stw_crowds *crowds, stw_model_id model)
 {
-    renew(it);
-    if (it->pressing)
-        STW_EACH (item, it->pressing->items)
-            if ((*item)->left && stw_shelf_allows(stw_shelf_of(it->stock, *item), model))
-                return it->fair_value;
+    renew(crowds);
+    if (crowds->pressing)
+        STW_EACH (item, crowds->pressing->items)
+            if ((*item)->left && stw_shelf_allows(stw_shelf_of(crowds->stock, *item), model))
+                return crowds->fair_value;
     return INFINITY;
 }

@@ -275,13 +275,13 @@ static const stw_node_set *deal_pod(stw_dealer *it, const stw_class *class, uint
     return within;
 }
 
-const stw_node_set *const *stw_deal(stw_dealer *it, const stw_batch *batch)
+const stw_node_set *const *stw_deal(stw_dealer *dealer, const stw_batch *batch)
 {
-    find_divisions(it, batch->class);
-    if (!it->divisions.count)
+    find_divisions(dealer, batch->class);
+    if (!dealer->divisions.count)
         return NULL;
-    it->zones.count = 0;
+    dealer->zones.count = 0;
     for (uint32_t index = 0; index < batch->count; index++)
-        STW_PUSH(it->course->arena, it->zones, deal_pod(it, batch->class, batch->pods[0]));
-    return it->zones.items;
+        STW_PUSH(dealer->course->arena, dealer->zones, deal_pod(dealer, batch->class, batch->pods[0]));
+    return dealer->zones.items;
 }

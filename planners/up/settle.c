@@ -145,9 +145,11 @@ static stw_node_id first_added_with_room(stw_course *course, const stw_class *cl
 
 bool stw_may_find_a_node(stw_course *course, const stw_class *class)
 {
-    STW_EACH_OFFERING (offering, course->scene)
-        if (stw_next_node_may_take(course, offering, class))
-            return true;
+    if (64 * (size_t) class->reach->end > course->scene->census->node_count) /* else it has no template */
+        STW_EACH_OFFERING (offering, course->scene)
+            if (stw_next_node_may_take(course, offering, class))
+                return true;
+
     stw_class bare = stw_without_constraints(class);
 
     return first_with_room(course, class) < course->scene->census->node_count ||
