@@ -4,14 +4,15 @@
 #include "planners/answers/answers.h"
 #include "planners/answers/changes.h"
 
-/* A plan is of the release's end. This plays the way there, and warns of each workload that stalls on it. */
-static bool warn_of_stalls(stw_request *request)
+/* A plan is of the release's end. This plays the way there, on its new nodes, and warns of each workload that stalls on
+ * it. */
+static bool warn_of_stalls(stw_request *request, const stw_plan *plan)
 {
     request->rehearsed.interner = request->given->interner;
     stw_state_merge(&request->rehearsed, request->given);
 
     const stw_rollout *rollout =
-        stw_make_rollout(request->arena, &request->rehearsed, &request->policy, &request->added);
+        stw_make_planned_rollout(request->arena, &request->rehearsed, &request->policy, &request->added, plan);
 
     STW_EACH (each, rollout->workloads)
         if (each->cause)
@@ -40,7 +41,8 @@ bool stw_plan_command(stw_request *request)
     stw_prepare_for_plan(request);
 
     stw_plan *plan = stw_make_plan(request->arena, request->state, &request->policy);
-    bool stalls = !plan->unschedulable.count && supposes_only_a_release(request->settings) && warn_of_stalls(request);
+    bool stalls =
+        !plan->unschedulable.count && supposes_only_a_release(request->settings) && warn_of_stalls(request, plan);
     stw_document *document = stw_data_document(request);
 
     stw_conclude(request, &plan->warnings);

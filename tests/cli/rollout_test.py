@@ -45,6 +45,17 @@ class Rollouts(WithFiles):
         self.assertEqual(plan["unschedulable"], [])
         self.assertIn("the rollout of Deployment default/web stalls", " ".join(plan["warnings"]))
 
+    def test_a_plan_plays_the_way_there_on_its_own_spare_nodes(self):
+        release = []
+        for index in range(6):
+            cache, web = {"app": f"cache{index}"}, {"app": f"web{index}"}
+            beside = {"podAffinity": apart(cache, HOST)["podAntiAffinity"], **apart(web, HOST)}
+            release.append(manifest("Deployment", cache["app"], 4, affinity=apart(cache, HOST)))
+            release.append(manifest("Deployment", web["app"], 4, affinity=beside))
+        cluster, flags = [group(cpu=8, memory="32Gi")], ["--add", self.file(*release)]
+        self.assertFalse(answer("rollout", cluster, *flags, status=1)["ok"])
+        self.assertEqual(answer("plan", cluster, *flags, "--fail-on", "unschedulable")["warnings"], [])
+
     def test_a_group_grows_for_the_surge_unless_it_may_not(self):
         full = manifest("Deployment", "web", 2, cpu=2)
         cluster, release = [node("n1"), *running(full, "n1", "n1")], with_image(full)
