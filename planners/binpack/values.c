@@ -92,8 +92,16 @@ stw_prices stw_value_by_prices(stw_stock *stock, const stw_pack_order *order)
     stw_split_prices(stock->arena, tariffs, offering_count, goods, stock->buckets.count, STW_PRICING_ROUNDS);
     for (size_t index = 0; index < offering_count; index++)
         even_rates[index] = stw_even_rates(&tariffs[index]);
-    STW_EACH (item, stock->items)
-        value_item(item, &goods[item->bucket], tariffs, even_rates, dearest);
+    STW_EACH (item, stock->items) {
+        if (item > stock->items.items && item[-1].bucket == item->bucket &&
+            item[-1].lot->class->holds == item->lot->class->holds) {
+            item->value = item[-1].value;
+            item->least_cost = item[-1].least_cost;
+            item->nodes = item[-1].nodes;
+        } else {
+            value_item(item, &goods[item->bucket], tariffs, even_rates, dearest);
+        }
+    }
     return (stw_prices){tariffs, goods};
 }
 
