@@ -162,7 +162,7 @@ stw_draft stw_draft_without_arrivals(const stw_draft *draft)
 {
     stw_draft copy = stw_draft_copy(draft);
 
-    copy.itinerary.arrivals.count = 0;
+    copy.itinerary.arrivals.count = copy.spares = 0;
     copy.usage = stw_usage_copy(draft->arena, &draft->order->start->usage);
     copy.rehearsal = (stw_rehearsal){0};
     add_prepaid(&copy);

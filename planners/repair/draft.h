@@ -39,6 +39,7 @@ typedef struct stw_draft {
     int mending_stage;        /* in which nodes are added for pods that are not bulky */
     int stride;               /* it doubles while mending helps little, and a mending then goes so many times as far */
     bool is_hurried;          /* the steps are spent, so that goes for the nodes that the packer asks for too */
+    size_t spares;            /* the arrivals that are only elbow room */
     stw_arrival last_crowded; /* the node beside which elbow room was last added; of stage 0 if there is none */
     bool is_mended, is_padded;
     bool has_tiers; /* its waves have been arranged */

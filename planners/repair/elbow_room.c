@@ -52,18 +52,23 @@ static void note_shortage(stw_arena *arena, shortages *all, stw_arrival like, do
     STW_PUSH(arena, *all, (shortage){like, lacked});
 }
 
+static bool has_enough(const stw_draft *draft)
+{
+    return (STW_MOST_ELBOW_ROOM + 1) * draft->spares >= STW_MOST_ELBOW_ROOM * draft->itinerary.arrivals.count;
+}
+
 static bool add_beside(stw_draft *draft, const shortage *each)
 {
-    size_t alike = 0;
-    bool has_added = false;
+    size_t alike = 0, before = draft->spares;
 
     STW_EACH (arrival, draft->itinerary.arrivals)
         alike += arrival->template == each->like.template && arrival->stage == each->like.stage;
 
     for (size_t count = (size_t)ceil(STW_MAX(each->lacked, STW_ELBOW_ROOM_SHARE * draft->stride * (double)alike));
-         count; count--)
-        has_added |= stw_add_arrival(draft, draft->scene->offering_of_template[each->like.template], each->like.stage);
-    return has_added;
+         count && !has_enough(draft); count--)
+        draft->spares +=
+            stw_add_arrival(draft, draft->scene->offering_of_template[each->like.template], each->like.stage);
+    return draft->spares > before;
 }
 
 bool stw_pad_elbow_room(stw_draft *draft)

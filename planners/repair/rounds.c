@@ -94,13 +94,6 @@ bool stw_is_finished(const stw_draft *draft, const stw_effort *spent)
     return draft->rehearsal.runs >= (is_over ? 1 : draft->is_mended ? STW_ENOUGH_RUNS_IF_MENDED : STW_ENOUGH_RUNS);
 }
 
-/* Elbow room grows by a share of itself, and so would multiply the nodes long before the stalls are used up. */
-static bool has_swollen(const stw_draft *draft, const stw_draft *before)
-{
-    return draft->last_crowded.stage &&
-           draft->itinerary.arrivals.count > 2 * before->itinerary.arrivals.count + STW_MOST_STALLS;
-}
-
 /* Some pods strand however many nodes come, such as one that must join another which always lands on a full node. If
  * mending has long done nothing for this run, this takes it all back, and returns true. */
 static bool give_up_if_futile(stw_draft *draft, const stw_run *run)
@@ -108,7 +101,7 @@ static bool give_up_if_futile(stw_draft *draft, const stw_run *run)
     stw_struggle *struggle = &draft->struggles[run->scheduler.seed % RUNS];
 
     if (struggle->before && harm_of(run) >= struggle->least_harm) {
-        if (++struggle->stalls < STW_MOST_STALLS && !has_swollen(draft, struggle->before))
+        if (++struggle->stalls < STW_MOST_STALLS)
             return false;
         *draft = stw_draft_copy(struggle->before);
         *struggle = (stw_struggle){0};

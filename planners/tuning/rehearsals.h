@@ -53,6 +53,10 @@
  * or this share of the leavers stays. Less is cheaper, and takes more rounds. The second stays once mending gives up.
  */
 #define STW_ELBOW_ROOM_SHARE 0.02
+
+/* There are at most so many such spare nodes for each other new one. More makes a few more plans clean; but the first
+ * node of a stage to be ready may fill however many follow it. */
+#define STW_MOST_ELBOW_ROOM 2
 #define STW_LAST_RESORT_SHARE 0.5
 
 /* A mending that does not halve a run's harm is followed by one twice as large, up to so many times the first. More

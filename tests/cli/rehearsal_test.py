@@ -12,11 +12,12 @@ def replicas(name, count, **fields):
     return [pod(f"{name}-{n}", owner=f"ReplicaSet/{name}", labels={"app": name}, **fields) for n in range(count)]
 
 
-def pair(index, count):
+def pair(index, count, cpu=1):
     """A cache and a web service, each one to a node, and each web pod beside a cache."""
     cache, web = {"app": f"cache{index}"}, {"app": f"web{index}"}
     beside = {"podAffinity": apart(cache, HOST)["podAntiAffinity"], **apart(web, HOST)}
-    return replicas(cache["app"], count, affinity=apart(cache, HOST)) + replicas(web["app"], count, affinity=beside)
+    caches = replicas(cache["app"], count, cpu=cpu, affinity=apart(cache, HOST))
+    return caches + replicas(web["app"], count, cpu=cpu, affinity=beside)
 
 
 class Rehearsing(WithFiles):
@@ -110,6 +111,16 @@ class ScaleUp(Rehearsing):
         self.assertEqual(plan["unschedulable"], [])
         self.assertIn(len(plan["newNodes"]), range(11, 17))  # 10 hold them exactly
         self.assert_comes_true(plan, objects)
+
+    def test_spare_nodes_end_where_no_number_of_them_would_do(self):
+        sizes = ["500m", 1, "2500m"] * 10
+        objects = [
+            group(cpu="7920m", memory="32Gi"),
+            *(each for n, cpu in enumerate(sizes) for each in pair(n, 6, cpu)),
+        ]
+        plan = legal("plan", objects)
+        self.assertLessEqual(len(plan["newNodes"]), 4 * len(exact("plan", objects)["newNodes"]))
+        self.assertLess(plan["rehearsal"]["clean"], plan["rehearsal"]["runs"])
 
     def test_small_gangs_fill_early_stages_and_leave_whole_nodes_to_large_ones(self):
         objects = [group(cpu=8, memory="64Gi")]
