@@ -1,5 +1,6 @@
 #include "planners/improve/improve.h"
 
+#include "planners/improve/idle.h"
 #include "planners/improve/land.h"
 #include "planners/improve/search.h"
 #include "planners/improve/values.h"
@@ -41,15 +42,37 @@ static stw_course *seek(const stw_course *start, stw_course *best, double weight
     return layout.edits.count ? stw_land_layout(&layout, start, best) : best;
 }
 
-stw_course *stw_improve(const stw_course *start, stw_course *best)
+static stw_course *buy_less(const stw_course *start, stw_course *best)
 {
     double weight = stw_net_weight(&best->usage), bought = weight - stw_net_weight(&start->usage);
 
-    if (best->scene->has_scores || bought < STW_LEAST_WEIGHT || leaves_no_choice(start, best))
+    if (bought < STW_LEAST_WEIGHT || leaves_no_choice(start, best))
         return best;
 
     stw_course *improved = seek(start, best, bought, false);
 
     improved = improved ? improved : seek(start, best, bought, true);
     return improved && stw_net_weight(&improved->usage) < weight - STW_LEAST_WEIGHT ? improved : best;
+}
+
+static stw_course *spare_idle_nodes(const stw_course *start, stw_course *best)
+{
+    stw_node_ids idle = stw_find_idle_hosts(start, best);
+
+    if (!idle.count)
+        return best;
+
+    stw_layout layout = stw_lay_out(best->arena, start, best, false);
+
+    stw_appraise(&layout, start);
+    stw_spare_idle_hosts(&layout, start, &idle);
+
+    stw_course *spared = layout.edits.count ? stw_land_layout(&layout, start, best) : NULL;
+
+    return spared ? spared : best;
+}
+
+stw_course *stw_improve(const stw_course *start, stw_course *best)
+{
+    return best->scene->has_scores ? best : spare_idle_nodes(start, buy_less(start, best));
 }

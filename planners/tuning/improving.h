@@ -69,6 +69,14 @@
 #define STW_OFFERINGS_FILLED 3
 #define STW_PROMISE_JITTER 0.15
 
+/* ---- Sparing idle nodes ---- */
+
+/* The pods of one are offered to every other node so many times. All this takes so many steps, and the last for each
+ * node of the cluster. More frees a few more nodes, and is slower. */
+#define STW_SPARING_ROUNDS 3
+#define STW_SPARING_STEPS 20000
+#define STW_SPARING_STEPS_A_NODE 16
+
 /* ---- Replaying the result ---- */
 
 /* An order for the pods of crowded spreads is given up once each has waited for so many nodes, on average. More finds
