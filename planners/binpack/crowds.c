@@ -15,6 +15,11 @@ static void note_shared_nodes(stw_crowds *it, stw_model_id model)
             it->shares_nodes[shelf * count + other] |= stw_shelf_allows(&shelves[other], model);
 }
 
+static size_t shelf_of(const stw_crowds *it, const stw_item *item)
+{
+    return it->stock->buckets.items[item->bucket].shelf;
+}
+
 static void gather_crowds(stw_crowds *it)
 {
     stw_arena *arena = it->stock->arena;
@@ -36,8 +41,14 @@ static void gather_crowds(stw_crowds *it)
         if (found[number].nodes > 1)
             STW_PUSH(arena, ranking, (stw_ranked){stw_falling(found[number].nodes), number});
     stw_rank(arena, &ranking);
-    STW_EACH (each, ranking)
-        STW_PUSH(arena, it->list, found[each->id]);
+    STW_EACH (each, ranking) {
+        stw_crowd *crowd = &found[each->id];
+        size_t shelf = shelf_of(it, crowd->items.items[0]);
+
+        crowd->shelf = shelf == shelf_of(it, crowd->items.items[crowd->items.count - 1]) ? (uint32_t)shelf : STW_NONE;
+        it->item_count += crowd->items.count;
+        STW_PUSH(arena, it->list, *crowd);
+    }
 }
 
 stw_crowds stw_find_crowds(stw_stock *stock, const stw_scene *scene, bool may_open)
@@ -57,11 +68,6 @@ void stw_count_bin(stw_crowds *crowds, stw_model_id model, int change)
 {
     for (size_t shelf = 0; !crowds->may_open && crowds->list.count && shelf < crowds->stock->shelves.count; shelf++)
         crowds->bins_left[shelf] += stw_shelf_allows(&crowds->stock->shelves.items[shelf], model) * change;
-}
-
-static size_t shelf_of(const stw_crowds *it, const stw_item *item)
-{
-    return it->stock->buckets.items[item->bucket].shelf;
 }
 
 /* How many more nodes a shelf's pods will have to choose from. */
@@ -125,7 +131,6 @@ static void renew(stw_crowds *it)
 {
     const stw_crowd *greatest = NULL;
     double most = 1;
-    size_t items = 0;
 
     if (it->lasts || !it->list.count)
         return;
@@ -133,14 +138,17 @@ static void renew(stw_crowds *it)
     for (size_t shelf = 0; shelf < it->stock->shelves.count; shelf++)
         it->horizons[shelf] = horizon_of(it, shelf);
     STW_EACH (crowd, it->list) {
+        if (crowd->nodes <= most && crowd->shelf != STW_NONE &&
+            crowd->nodes <= STW_URGENT_SHARE * it->horizons[crowd->shelf])
+            continue;
+
         double nodes = list_urgent(it, crowd);
 
         greatest = nodes > most ? crowd : greatest;
         most = STW_MAX(most, nodes);
-        items += crowd->items.count;
     }
     weigh_pressure(it, greatest, most);
-    it->lasts = STW_URGENT_LIST_NODES + items / STW_CLASSES_PER_FURTHER_NODE;
+    it->lasts = STW_URGENT_LIST_NODES + it->item_count / STW_CLASSES_PER_FURTHER_NODE;
 }
 
 /* Whether an item is shaped enough like an old node's room not to strand the rest of it. */

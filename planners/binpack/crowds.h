@@ -7,14 +7,16 @@
 typedef STW_LIST(stw_item *) stw_item_list;
 
 typedef struct {
-    stw_item_list items;
-    double nodes; /* that all its pods need */
+    stw_item_list items; /* by shelf */
+    uint32_t shelf;      /* STW_NONE if they are on several */
+    double nodes;        /* that all its pods need */
 } stw_crowd;
 
 typedef struct {
     stw_stock *stock;
     bool may_open;
     STW_LIST(stw_crowd) list; /* the greatest first */
+    size_t item_count;        /* of them all */
     bool *shares_nodes;       /* by pair of shelves: whether some new node could take pods of both */
     double *bins_left;        /* by shelf: the old nodes that it may use and that are not yet filled */
     double *horizons;         /* by shelf: the nodes still expected for it */

@@ -10,7 +10,7 @@
 #define STW_STEPS_A_LAUNCH 50
 
 /* The search is allowed so many steps for each share: each sort of pod on each node. */
-#define STW_STEPS_A_SHARE 24
+#define STW_STEPS_A_SHARE 12
 
 /* A cluster of up to so many pods and nodes gets further steps: so many for each share, up to the last. They fade with
  * the cube of a larger one's size. */
@@ -21,7 +21,7 @@
 /* Each such share of the new nodes' cost that it saves earns that allowance again, up to so many in all. So time goes
  * to the plans that were poor. */
 #define STW_SAVING_AN_ALLOWANCE 0.007
-#define STW_MOST_ALLOWANCES 4
+#define STW_MOST_ALLOWANCES 6
 
 /* ---- What a pod is worth ---- */
 
