@@ -1,5 +1,7 @@
 #include "planners/up/scale_up.h"
 
+#include <math.h>
+
 #include "kernel/base/rank.h"
 #include "planners/improve/improve.h"
 #include "planners/tuning.h"
@@ -38,11 +40,26 @@ static int64_t lead_in_pods(const stw_course *course, const stw_course *other)
     return lead;
 }
 
+/* An old node that has taken a pod cannot go, so whatever room it has left is paid for. */
+static double idle_worth(const stw_course *course)
+{
+    const stw_simulation *sim = course->sim;
+    double worth = 0;
+
+    for (stw_node_id node = 0; node < sim->snapshot->node_count; node++)
+        if (sim->first_resident[node] != STW_NONE && course->landings[sim->first_resident[node]])
+            worth += stw_free_worth(sim, node);
+    return worth;
+}
+
 static bool is_better(const stw_course *course, const stw_course *other)
 {
     int64_t lead = lead_in_pods(course, other);
+    double saving = stw_net_weight(&other->usage) - stw_net_weight(&course->usage);
 
-    return lead ? lead > 0 : stw_net_weight(&course->usage) < stw_net_weight(&other->usage) - STW_LEAST_WEIGHT;
+    if (lead || fabs(saving) > STW_LEAST_WEIGHT)
+        return lead ? lead > 0 : saving > 0;
+    return course->scene->policy->scale_down_enabled && idle_worth(course) < idle_worth(other) - STW_LEAST_WEIGHT;
 }
 
 static bool meets_a_limit(const stw_course *course)
@@ -59,7 +76,7 @@ static size_t strategies_for(const stw_course *best, size_t pods)
     bool has_all = best->placements.count == pods;
     size_t affordable = STW_MIN(STW_STRATEGY_EFFORT / (pods + best->sim->node_count), STW_MOST_SCALE_UP_STRATEGIES);
 
-    if (has_all && stw_net_weight(&best->usage) <= 0)
+    if (has_all && stw_net_weight(&best->usage) <= 0 && !best->scene->policy->scale_down_enabled)
         return STW_LEAST_SCALE_UP_STRATEGIES;
     return STW_MAX(affordable, STW_LEAST_SCALE_UP_STRATEGIES + (size_t)(!has_all && meets_a_limit(best)));
 }
