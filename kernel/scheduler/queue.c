@@ -2,9 +2,9 @@
 
 #include "kernel/filters/filter.h"
 #include "kernel/scheduler/feasible.h"
-#include "kernel/scheduler/followers.h"
 #include "kernel/scheduler/gang_turns.h"
 #include "kernel/scheduler/preemption.h"
+#include "kernel/scheduler/sleepers.h"
 #include "kernel/simulation/shortfall.h"
 
 #define STEPS_TO_WITHDRAW 28
@@ -276,6 +276,6 @@ void stw_work_off(stw_queue *queue)
             STW_EACH (each, queue->order)
                 stw_submit(queue, each->id);
         if (landed != queue->log.count && last_relief == queue->last_relief)
-            stw_land_followers(queue);
+            stw_land_sleepers(queue);
     }
 }

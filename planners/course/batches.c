@@ -64,6 +64,14 @@ bool stw_must_be_apart(const stw_snapshot *snapshot, const stw_class *class)
     return own_conflict(snapshot, class) != STW_NONE;
 }
 
+stw_counter_id stw_followed_by(const stw_snapshot *snapshot, const stw_class *class)
+{
+    STW_EACH (counter, class->constraints->affinity_counters)
+        if (stw_is_by_node(snapshot, *counter))
+            return *counter;
+    return STW_NONE;
+}
+
 stw_ration stw_ration_of(const stw_snapshot *snapshot, const stw_class *class)
 {
     stw_counter_id conflict = own_conflict(snapshot, class);

@@ -32,6 +32,14 @@ static inline stw_pod_id stw_take(stw_batch *batch)
 /* Whether no node holds two pods of the class. */
 bool stw_must_be_apart(const stw_snapshot *snapshot, const stw_class *class);
 
+/* The counter whose pods the class must share a node with, by its affinity; or STW_NONE. */
+stw_counter_id stw_followed_by(const stw_snapshot *snapshot, const stw_class *class);
+
+static inline bool stw_is_follower(const stw_snapshot *snapshot, const stw_class *class)
+{
+    return stw_followed_by(snapshot, class) != STW_NONE;
+}
+
 /* How many of a class's pods one node takes while some other has none, and the counter that says so. */
 typedef struct {
     uint32_t pods;

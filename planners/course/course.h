@@ -114,6 +114,14 @@ void stw_depart(stw_course *course, stw_node_id node);
 /* Lands a pod of the last node removed on a node that it fits. */
 void stw_move_pod(stw_course *course, stw_pod_id pod, stw_node_id node);
 
+/* Whether the course has placed or moved a pod onto the node. Such pods come first in its list. */
+static inline bool stw_has_had_a_landing(const stw_course *course, stw_node_id node)
+{
+    stw_pod_id newest = course->sim->first_resident[node];
+
+    return newest != STW_NONE && course->landings[newest];
+}
+
 /* The offering of a node, old or added. */
 static inline stw_offering_id stw_offering_in(const stw_course *course, stw_node_id node)
 {

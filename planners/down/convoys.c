@@ -1,13 +1,5 @@
 #include "planners/down/convoys.h"
 
-bool stw_is_follower(const stw_snapshot *snapshot, const stw_class *class)
-{
-    STW_EACH (counter, class->constraints->affinity_counters)
-        if (stw_is_by_node(snapshot, *counter))
-            return true;
-    return false;
-}
-
 /* Gives a leader those of the `waiting` followers that need it or one another, and takes them off that list. */
 static void gather_followers(stw_convoys *convoys, stw_pod_id leader, stw_ranking *waiting)
 {

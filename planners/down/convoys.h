@@ -31,6 +31,3 @@ static inline const stw_class *stw_convoy_led_by(const stw_convoys *convoys, stw
 
 /* The same pods in other lots, in which each convoy is one. It keeps to a zone if any of its pods does. */
 stw_batches stw_lots_of_convoys(const stw_convoys *convoys, const stw_batches *lots);
-
-/* Whether the class asks for a pod on its own node. */
-bool stw_is_follower(const stw_snapshot *snapshot, const stw_class *class);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "planners/binpack/zones.h"
+
 /* The largest node has at most so many units, which a float holds exactly with room to spare. */
 #define MOST_UNITS (1 << 22)
 #define VAST 1e12F
@@ -79,7 +81,7 @@ static void note_spread(const sorter *it, const stw_batch *batch, const stw_spre
 
     use->ceiling = use->has_window ? use->ceiling : INT32_MAX;
     use->is_read = use->has_window = it->cargo.uses[rule->nodes].is_read = true;
-    if (!stw_is_by_node(it->snapshot, rule->pods) && it->snapshot->counters.items[rule->pods].topology->sets) {
+    if (stw_zones_of(it->snapshot, rule->pods)) {
         fit_window_to_zones(it, rule, use);
         return;
     }

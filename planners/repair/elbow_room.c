@@ -14,14 +14,6 @@ typedef struct {
 
 typedef STW_LIST(shortage) shortages;
 
-bool stw_must_join_a_host(const stw_snapshot *snapshot, const stw_class *class)
-{
-    STW_EACH (counter, class->constraints->affinity_counters)
-        if (stw_is_by_node(snapshot, *counter))
-            return true;
-    return false;
-}
-
 /* A new node that would take the pod if it were emptier, or STW_NONE. */
 static stw_node_id crowded_host(const stw_draft *draft, const stw_run *run, const stw_class *class)
 {
@@ -30,7 +22,7 @@ static stw_node_id crowded_host(const stw_draft *draft, const stw_run *run, cons
     stw_search search;
     stw_node_id node;
 
-    if (!stw_must_join_a_host(run->sim->snapshot, class))
+    if (!stw_is_follower(run->sim->snapshot, class))
         return STW_NONE;
     weightless.asks = &nothing;
     stw_search_start(&search, run->sim, &weightless, stw_added_nodes(run->sim));

@@ -4,9 +4,6 @@
 
 #include "planners/repair/draft.h"
 
-/* Whether it has required affinity by host. */
-bool stw_must_join_a_host(const stw_snapshot *snapshot, const stw_class *class);
-
 /* For those of the pods that a new node of the run would take but for its room: adds nodes like it to its stage, and
  * takes them off the list. Returns false, with the list as it was, if it has added none. */
 bool stw_add_elbow_room(stw_draft *draft, const stw_run *run, stw_pod_ids *pods);

@@ -46,7 +46,7 @@ static bool needs_many_hosts(const stw_draft *draft, const stw_course *exact)
     stw_batches batches = stw_gather(draft->arena, snapshot, &draft->itinerary.homeless);
 
     STW_EACH (batch, batches)
-        if (stw_must_join_a_host(snapshot, batch->class) ||
+        if (stw_is_follower(snapshot, batch->class) ||
             (stw_must_be_apart(snapshot, batch->class) &&
              (size_t)batch->count * STW_NODES_PER_POD_APART > exact->added.count))
             return true;

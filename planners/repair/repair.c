@@ -11,9 +11,7 @@
 /* A pod that the run left out may have been given a place on a leaver since, and may never leave it. */
 static bool is_held(const stw_course *course, stw_node_id node)
 {
-    stw_pod_id newest = course->sim->first_resident[node];
-
-    if (newest == STW_NONE || !course->landings[newest])
+    if (!stw_has_had_a_landing(course, node))
         return false;
 
     stw_drain_outlook outlook = stw_judge_node(course->scene, course->sim, node);

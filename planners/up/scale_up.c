@@ -47,7 +47,7 @@ static double idle_worth(const stw_course *course)
     double worth = 0;
 
     for (stw_node_id node = 0; node < sim->snapshot->node_count; node++)
-        if (sim->first_resident[node] != STW_NONE && course->landings[sim->first_resident[node]])
+        if (stw_has_had_a_landing(course, node))
             worth += stw_free_worth(sim, node);
     return worth;
 }

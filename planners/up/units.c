@@ -23,15 +23,6 @@ typedef struct {
     stw_pod_id *next_in_unit;
 } uniter;
 
-/* The counter whose pods the class must share a node with, or STW_NONE. */
-static stw_counter_id followed_by(const stw_snapshot *snapshot, const stw_class *class)
-{
-    STW_EACH (counter, class->constraints->affinity_counters)
-        if (stw_is_by_node(snapshot, *counter))
-            return *counter;
-    return STW_NONE;
-}
-
 static hosts *hosts_in(const uniter *it, stw_counter_id counter)
 {
     return STW_MAP_GET(&it->hosts_by_counter, counter, 0).pointer;
@@ -42,7 +33,7 @@ static bool takes_part(const uniter *it, const stw_class *class)
     STW_EACH (counter, class->counted_in)
         if (hosts_in(it, *counter))
             return true;
-    return followed_by(it->course->scene->snapshot, class) != STW_NONE;
+    return stw_is_follower(it->course->scene->snapshot, class);
 }
 
 /* Lists the unit among the hosts for what a pod of the class provides. `before` is its class without that pod. */
@@ -85,7 +76,7 @@ static bool follow(uniter *it, stw_batch *batch, hosts *among)
 static void enlist(uniter *it, stw_batch batch)
 {
     stw_course *course = it->course;
-    stw_counter_id counter = followed_by(course->scene->snapshot, batch.class);
+    stw_counter_id counter = stw_followed_by(course->scene->snapshot, batch.class);
 
     if (counter == STW_NONE) {
         while (batch.count)
@@ -131,7 +122,7 @@ bool stw_unite_followers(stw_course *course, stw_batches *batches)
     stw_numbers firsts = {0}; /* by batch: the first unit that it leads */
 
     STW_EACH (batch, *batches) {
-        stw_counter_id counter = followed_by(course->scene->snapshot, batch->class);
+        stw_counter_id counter = stw_followed_by(course->scene->snapshot, batch->class);
 
         if (counter != STW_NONE && !hosts_in(&it, counter))
             STW_MAP_AT(course->arena, &it.hosts_by_counter, counter, 0)->pointer = STW_NEW(course->arena, hosts, 1);

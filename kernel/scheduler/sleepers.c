@@ -1,4 +1,4 @@
-#include "kernel/scheduler/followers.h"
+#include "kernel/scheduler/sleepers.h"
 
 /* A waiting pod that is to be tried again once a counter rises. */
 typedef struct {
@@ -56,7 +56,7 @@ static void ring_alarms(stw_queue *queue, const stw_class *landed)
             wake(queue, alarms->list.items[*first].position);
 }
 
-static void wake_all_followers(stw_queue *queue)
+static void wake_all_sleepers(stw_queue *queue)
 {
     stw_scheduler *scheduler = queue->scheduler;
 
@@ -102,13 +102,13 @@ static void tidy_up(stw_queue *queue)
     queue->waiting.count = kept;
 }
 
-void stw_land_followers(stw_queue *queue)
+void stw_land_sleepers(stw_queue *queue)
 {
     uint64_t last_relief = queue->last_relief;
     stw_attempt attempt = STW_REFUSED;
     size_t tried = 0;
 
-    wake_all_followers(queue);
+    wake_all_sleepers(queue);
     for (size_t position = 0;
          queue->alarms->awake_count && attempt != STW_WOULD_PREEMPT && queue->last_relief == last_relief;
          position++, tried++) {
