@@ -20,8 +20,8 @@
 
 /* Each such share of the new nodes' cost that it saves earns that allowance again, up to so many in all. So time goes
  * to the plans that were poor. */
-#define STW_SAVING_AN_ALLOWANCE 0.007
-#define STW_MOST_ALLOWANCES 6
+#define STW_SAVING_AN_ALLOWANCE 0.002
+#define STW_MOST_ALLOWANCES 16
 
 /* ---- What a pod is worth ---- */
 
