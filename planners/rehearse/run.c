@@ -206,6 +206,7 @@ void stw_run_waves(stw_run *run)
         while (end < leavers->count && leavers->items[end].wave == leavers->items[first].wave)
             end++;
         run_wave(run, &leavers->items[first], end - first);
+        stw_trail_commit(run->sim); /* only a drain of one node is ever undone */
     }
 }
 
