@@ -14,6 +14,13 @@ struct stw_json_parser {
     simdjson::dom::parser dom;
 };
 
+/* simdjson chooses its implementation on first use, and allocates there where nothing can catch a failure. At load time
+ * memory is not yet short. */
+__attribute__((constructor)) static void choose_implementation()
+{
+    simdjson::get_active_implementation()->name();
+}
+
 stw_json_result stw_json_parse(stw_json_parser **parser, const char *text, size_t size)
 {
     constexpr size_t least_capacity = size_t{64} << 10;
