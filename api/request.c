@@ -109,6 +109,7 @@ stw_document *stw_data_document(stw_request *request)
 
     document->emitter.encoding = format == STW_JSON ? &stw_json_encoding : &stw_msgpack_encoding;
     document->emitter.output = request->output;
+    document->emitter.threads = request->policy.threads;
     document->stats = request->settings->stats ? &request->stats : NULL;
     document->shares_reasons = request->settings->share_reasons;
     document->scratch = request->arena;

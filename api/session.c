@@ -10,6 +10,7 @@
 #include "api/processors.h"
 #include "io/read/prices.h"
 #include "io/write/text/printable.h"
+#include "kernel/base/parallel.h"
 #include "planners/reasons/gaps.h"
 #include "planners/reasons/warnings.h"
 
@@ -49,7 +50,7 @@ stw_status stw_guard(stw_session *session, void (*work)(void *context), void *co
 
     locale_t hosts = uselocale(plain);
     stw_failure failure, second_failure;
-    bool done = stw_try(&failure, work, context);
+    bool done = stw_try_with_team(&failure, work, context);
 
     uselocale(hosts);
     freelocale(plain);
@@ -77,7 +78,6 @@ stw_session *stw_create(void)
 
     if (!session)
         return NULL;
-    /* Outside any stw_try: this starts OpenMP, and ThreadSanitizer cannot unwind past the place where it started. */
     session->processors = stw_available_processors();
     if (stw_guard(session, set_up, session) != STW_OK) {
         stw_destroy(session);

@@ -17,6 +17,9 @@ add_compile_options(-Wall -Wextra -ffp-contract=off)
 # No floating-point exception is ever read, and knowing that lets GCC vectorise a choice between two doubles.
 add_compile_options(-fno-trapping-math)
 
+# OpenMP's vector loops, without its runtime: kernel/base/parallel.h says why.
+add_compile_options(-fopenmp-simd)
+
 add_link_options(LINKER:--as-needed)
 
 if(STOWAGE_WERROR)

@@ -19,10 +19,6 @@ function(stowage_require name package header)
 endfunction()
 
 find_package(Threads REQUIRED)
-find_package(OpenMP COMPONENTS C)
-if(NOT OpenMP_C_FOUND)
-  stowage_missing(OpenMP "libomp-dev (for clang; gcc has its own)")
-endif()
 find_package(simdjson CONFIG QUIET)
 if(NOT simdjson_FOUND)
   stowage_missing(simdjson libsimdjson-dev)
@@ -34,9 +30,9 @@ stowage_require(yaml libyaml-dev yaml.h yaml)
 stowage_require(zlib zlib1g-dev zlib.h z)
 
 set(stowage_dependencies
-    simdjson::simdjson external::msgpack external::re2 external::xxhash external::yaml external::zlib OpenMP::OpenMP_C
+    simdjson::simdjson external::msgpack external::re2 external::xxhash external::yaml external::zlib
     Threads::Threads m)
 
 get_filename_component(msgpack_name ${msgpack_LIBRARY} NAME_WE)
 string(REGEX REPLACE "^lib" "" msgpack_name ${msgpack_name})
-set(stowage_link_flags -lsimdjson -l${msgpack_name} -lre2 -lyaml -lz ${OpenMP_C_FLAGS} -pthread -lstdc++ -lm)
+set(stowage_link_flags -lsimdjson -l${msgpack_name} -lre2 -lyaml -lz -pthread -lstdc++ -lm)

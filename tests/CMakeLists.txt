@@ -8,7 +8,7 @@ find_program(STOWAGE_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 set(program ${PROJECT_BINARY_DIR}/stowage)
 set(test_environment STOWAGE=${program} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1
-                     OMP_WAIT_POLICY=passive STOWAGE_SANITIZE=${STOWAGE_SANITIZE})
+                     STOWAGE_SANITIZE=${STOWAGE_SANITIZE})
 
 function(stowage_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -28,6 +28,8 @@ void run(bench_cluster *cluster)
 
         add("scan_nodes/" + name, [=] { return bench_scan_nodes(cluster, variant); });
         add("scan_candidates/" + name, [=] { return bench_scan_candidates(cluster, variant); });
+        add("rate_nodes/" + name, [=] { return bench_rate_nodes(cluster, variant); });
+        add("find_best_nodes/" + name, [=] { return bench_find_best_nodes(cluster, variant); });
     }
     add("look_up_classes", [=] { return bench_look_up_classes(cluster); });
     add("bind_and_undo", [=] { return bench_bind_and_undo(cluster); });

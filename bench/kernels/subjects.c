@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "io/read/read.h"
+#include "kernel/scores/board.h"
 #include "planners/scene/scene.h"
 
 enum {
@@ -16,6 +17,8 @@ struct bench_cluster {
     stw_arena arena;
     stw_state state, decoded;
     stw_simulation *sim;
+    stw_board *board;
+    uint16_t *sums; /* by place */
     stw_lanes *candidates;
     uint32_t listed[CANDIDATE_BLOCKS];
 };
@@ -54,6 +57,17 @@ static void list_candidates(bench_cluster *cluster)
     }
 }
 
+static void make_board(bench_cluster *cluster)
+{
+    stw_node_ids nodes = {0};
+
+    for (stw_node_id node = 0; node < cluster->sim->node_count; node++)
+        STW_PUSH(&cluster->arena, nodes, node);
+    cluster->board = stw_board_create(&cluster->arena, cluster->sim, NULL, nodes, nodes.count);
+    cluster->sums = stw_new_lines(cluster->board, 64 * cluster->board->words * sizeof *cluster->sums);
+    bench_rate_nodes(cluster, 0);
+}
+
 static void load_and_work(void *context)
 {
     bench_cluster *cluster = context;
@@ -67,6 +81,7 @@ static void load_and_work(void *context)
         stw_fail("%s needs nodes and pods", cluster->path);
     cluster->sim = stw_simulation_create(&cluster->arena, scene->snapshot);
     list_candidates(cluster);
+    make_board(cluster);
     cluster->work(cluster);
 }
 
@@ -107,6 +122,31 @@ size_t bench_scan_candidates(bench_cluster *cluster, size_t variant)
 
     stw_vectors_at(variant)->lightest(cluster->candidates, cluster->listed, CANDIDATE_BLOCKS, room, scarcity);
     return CANDIDATES;
+}
+
+/* For a pod of one core and 1 GiB, under the default profile. */
+size_t bench_rate_nodes(bench_cluster *cluster, size_t variant)
+{
+    static const stw_rating rating = {{{1000, 1000, 1000, 1}, {1 << 30, 1 << 30, 1 << 30, 1}},
+                                      .per_weight = 0.5,
+                                      .weight_of_fit = 1,
+                                      .weight_of_balance = 1};
+    const stw_score_loops *loops = stw_vectors_at(variant)->scoring;
+    const stw_board *board = cluster->board;
+
+    STW_EACH_WORD (word, board->all)
+        loops->rate(&board->tiles[STW_TILES_A_WORD * word], 0xff, &rating, &cluster->sums[64 * word]);
+    return board->count;
+}
+
+size_t bench_find_best_nodes(bench_cluster *cluster, size_t variant)
+{
+    const stw_score_loops *loops = stw_vectors_at(variant)->scoring;
+    const stw_board *board = cluster->board;
+    int32_t greatest = loops->greatest(board->open, board->words, cluster->sums);
+
+    loops->add_equal(board->open, board->words, cluster->sums, greatest, board->spare);
+    return board->count;
 }
 
 size_t bench_look_up_classes(bench_cluster *cluster)

@@ -21,6 +21,8 @@ const char *bench_variant_name(size_t variant);
 /* Each does one round, and returns how many things it has handled. */
 size_t bench_scan_nodes(bench_cluster *cluster, size_t variant);      /* nodes, for cpu and memory */
 size_t bench_scan_candidates(bench_cluster *cluster, size_t variant); /* pods, for the best to fill a node */
+size_t bench_rate_nodes(bench_cluster *cluster, size_t variant);      /* nodes, for room, fit and balance */
+size_t bench_find_best_nodes(bench_cluster *cluster, size_t variant); /* nodes, for those with the best score */
 size_t bench_look_up_classes(bench_cluster *cluster);                 /* pods */
 size_t bench_bind_and_undo(bench_cluster *cluster);                   /* pods */
 size_t bench_decode_file(bench_cluster *cluster);                     /* objects */

@@ -4,6 +4,9 @@
 
 #include "io/read/listings/listings.h"
 
+/* A key's slot is fetched so many changes before its turn. */
+#define AHEAD 8
+
 void stw_applier_release(stw_applier *applier)
 {
     stw_arena_release(&applier->waiting.held_bytes);
@@ -78,6 +81,9 @@ bool stw_apply(stw_applier *applier, stw_unwrapper *unwrapper, stw_state_changes
         bool is_waiting = applier->waiting.changes.count > 0;
         bool may_announce = change->action == STW_SYNC || (change->action == STW_END_LIST && is_waiting);
 
+        if (*next + AHEAD < list->changes.count && change[AHEAD].action == STW_PUT)
+            stw_map_prefetch(&applier->reader->state->tables[change[AHEAD].kind].positions,
+                             (uintptr_t)change[AHEAD].row.key, 0);
         if (may_announce && applier->reader->on_sync && !is_own_thread)
             return false;
         if (change->action == STW_END_LIST)

@@ -24,6 +24,7 @@ typedef struct {
     stw_bytes buffer, envelope;
     STW_LIST(stw_piece) pieces;
     batch *batch;
+    bool has_applied;
 } worker;
 
 struct stw_pipeline {
@@ -33,13 +34,16 @@ struct stw_pipeline {
     worker **workers;
     size_t worker_count;
 
-    /* Guards the cutter, the applier and all below. */
+    pthread_mutex_t cutting; /* guards the cutter, and is taken before `lock` */
+    bool is_exhausted;       /* no batch is left to begin */
+
+    /* Guards all below, and is held only for moments. */
     pthread_mutex_t lock;
-    pthread_cond_t batch_decoded;
+    pthread_cond_t batch_applied;
     batch *ring;
     size_t ring_size, begun, applied;
-    bool is_exhausted; /* no batch is left to begin */
-    bool is_paused;    /* the next change is a Sync or a failure, which is for the caller's thread */
+    bool is_applying; /* some thread has the applier */
+    bool is_paused;   /* the next change is a Sync or a failure, which is for the caller's thread */
 };
 
 stw_pipeline *stw_pipeline_create(stw_cutter *cutter, stw_applier *applier)
@@ -63,8 +67,9 @@ stw_pipeline *stw_pipeline_create(stw_cutter *cutter, stw_applier *applier)
         pipeline->workers[index] = STW_NEW(own, worker, 1);
         *pipeline->workers[index] = (worker){pipeline, own, .unwrapper = stw_make_unwrapper(own, applier->name)};
     }
+    pthread_mutex_init(&pipeline->cutting, NULL);
     pthread_mutex_init(&pipeline->lock, NULL);
-    pthread_cond_init(&pipeline->batch_decoded, NULL);
+    pthread_cond_init(&pipeline->batch_applied, NULL);
     return pipeline;
 }
 
@@ -74,8 +79,9 @@ void stw_pipeline_release(stw_pipeline *pipeline)
         stw_unwrapper_release(&pipeline->workers[index]->unwrapper);
     for (size_t index = 0; index < pipeline->ring_size; index++)
         stw_arena_release(&pipeline->ring[index].list.held_bytes);
+    pthread_mutex_destroy(&pipeline->cutting);
     pthread_mutex_destroy(&pipeline->lock);
-    pthread_cond_destroy(&pipeline->batch_decoded);
+    pthread_cond_destroy(&pipeline->batch_applied);
 }
 
 static void cut_batch(void *context)
@@ -113,70 +119,97 @@ static batch *next_to_apply(const stw_pipeline *pipeline)
     return pipeline->applied < pipeline->begun && next->is_decoded ? next : NULL;
 }
 
-static void apply_decoded(worker *self, bool is_own_thread)
+static bool apply_batch(worker *self, batch *next, bool is_own_thread)
 {
-    stw_pipeline *pipeline = self->pipeline;
-
-    for (batch *next; (next = next_to_apply(pipeline)); pipeline->applied++) {
-        if (!stw_apply(pipeline->applier, &self->unwrapper, &next->list, &next->applied, is_own_thread) ||
-            next->has_failed) {
-            pipeline->is_paused = true;
-            return;
-        }
-    }
+    return stw_apply(self->pipeline->applier, &self->unwrapper, &next->list, &next->applied, is_own_thread) &&
+           !next->has_failed;
 }
 
 static void apply_as_worker(void *context)
 {
-    apply_decoded(context, false);
+    worker *self = context;
+
+    self->has_applied = apply_batch(self, self->batch, false);
 }
 
-/* Called with the lock held. */
-static void catch_up(worker *self)
+/* Returns whether the batch is done with. */
+static bool try_to_apply(worker *self, batch *next)
 {
     stw_failure failure;
 
-    if (self->pipeline->is_paused || stw_try(&failure, apply_as_worker, self))
-        return;
-
-    batch *failed = next_to_apply(self->pipeline);
-
-    failed->failure = failure;
-    failed->list.changes.count = failed->applied;
-    failed->has_failed = self->pipeline->is_paused = true;
+    self->batch = next;
+    if (stw_try(&failure, apply_as_worker, self))
+        return self->has_applied;
+    next->failure = failure;
+    next->list.changes.count = next->applied;
+    next->has_failed = true;
+    return false;
 }
 
-/* Called with the lock held, which it lets go of while it decodes. */
-static void do_batch(worker *self)
+/* Called with the lock held, which it lets go of while it applies a batch. */
+static void catch_up(worker *self)
 {
     stw_pipeline *pipeline = self->pipeline;
-    batch *own = self->batch = &pipeline->ring[pipeline->begun++ % pipeline->ring_size];
 
-    self->pieces.count = 0;
-    own->is_decoded = false;
-    own->has_failed = !stw_try(&own->failure, cut_batch, self);
-    pipeline->is_exhausted |= own->has_failed;
-    pthread_mutex_unlock(&pipeline->lock);
-    own->has_failed |= !stw_try(&own->failure, decode_batch, self);
+    pipeline->is_applying = true;
+    for (batch *next; !pipeline->is_paused && (next = next_to_apply(pipeline));) {
+        pthread_mutex_unlock(&pipeline->lock);
+
+        bool is_done = try_to_apply(self, next);
+
+        pthread_mutex_lock(&pipeline->lock);
+        pipeline->applied += is_done;
+        pipeline->is_paused = !is_done;
+        pthread_cond_broadcast(&pipeline->batch_applied);
+    }
+    pipeline->is_applying = false;
+}
+
+/* Null once the pipeline is paused. */
+static batch *begin_batch(stw_pipeline *pipeline)
+{
     pthread_mutex_lock(&pipeline->lock);
-    own->is_decoded = true;
-    catch_up(self);
-    pthread_cond_broadcast(&pipeline->batch_decoded);
+    while (!pipeline->is_paused && pipeline->begun - pipeline->applied == pipeline->ring_size)
+        pthread_cond_wait(&pipeline->batch_applied, &pipeline->lock);
+
+    batch *own = pipeline->is_paused ? NULL : &pipeline->ring[pipeline->begun++ % pipeline->ring_size];
+
+    if (own)
+        own->is_decoded = false;
+    pthread_mutex_unlock(&pipeline->lock);
+    return own;
+}
+
+/* Returns whether there was a batch to cut. */
+static bool take_turn_to_cut(worker *self)
+{
+    stw_pipeline *pipeline = self->pipeline;
+
+    pthread_mutex_lock(&pipeline->cutting);
+    self->batch = pipeline->is_exhausted ? NULL : begin_batch(pipeline);
+    if (self->batch) {
+        self->pieces.count = 0;
+        self->batch->has_failed = !stw_try(&self->batch->failure, cut_batch, self);
+        pipeline->is_exhausted |= self->batch->has_failed;
+    }
+    pthread_mutex_unlock(&pipeline->cutting);
+    return self->batch != NULL;
 }
 
 static void work(void *context, size_t index, int thread)
 {
     stw_pipeline *pipeline = context;
+    worker *self = pipeline->workers[index];
 
     (void)thread;
-    pthread_mutex_lock(&pipeline->lock);
-    while (!pipeline->is_exhausted && !pipeline->is_paused) {
-        if (pipeline->begun - pipeline->applied == pipeline->ring_size)
-            pthread_cond_wait(&pipeline->batch_decoded, &pipeline->lock);
-        else
-            do_batch(pipeline->workers[index]);
+    while (take_turn_to_cut(self)) {
+        self->batch->has_failed |= !stw_try(&self->batch->failure, decode_batch, self);
+        pthread_mutex_lock(&pipeline->lock);
+        self->batch->is_decoded = true;
+        if (!pipeline->is_applying)
+            catch_up(self);
+        pthread_mutex_unlock(&pipeline->lock);
     }
-    pthread_mutex_unlock(&pipeline->lock);
 }
 
 void stw_pipeline_run(stw_pipeline *pipeline)
@@ -193,7 +226,8 @@ void stw_pipeline_run(stw_pipeline *pipeline)
 
         pipeline->is_paused = false;
         stw_parallel_for((int)threads, threads, work, pipeline);
-        apply_decoded(first, true);
+        while (next_to_apply(pipeline) && apply_batch(first, next_to_apply(pipeline), true))
+            pipeline->applied++;
         if (next_to_apply(pipeline))
             stw_fail_again(&next_to_apply(pipeline)->failure);
     }

@@ -114,8 +114,9 @@ static bool read_yaml(stw_stream *stream, size_t searched)
 static bool read_packed(stw_stream *stream)
 {
     if (!stream->unpacker)
-        stream->unpacker = stw_unpacker_create(&stw_newest_format, stream->applier.reader->state,
-                                               &stream->applier.reader->changes, &stream->window);
+        stream->unpacker =
+            stw_unpacker_create(&stw_newest_format, stream->applier.reader->state, &stream->applier.reader->changes,
+                                &stream->window, stream->applier.reader->threads);
     if (!stw_unpack(stream->unpacker, &stream->buffer))
         return false;
     stw_unpacker_destroy(stream->unpacker);

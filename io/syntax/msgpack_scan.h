@@ -48,6 +48,8 @@ STW_INLINE stw_token stw_msgpack_token(const char *bytes)
         return (stw_token){first < 0x90 ? STW_TOKEN_MAP : STW_TOKEN_LIST, first & 15, 1};
     if (first == 0xd9)
         return (stw_token){STW_TOKEN_STRING, (unsigned char)bytes[1], 2U + (unsigned char)bytes[1]};
+    if (first == 0xcf) /* as each of a column of times is. A fixed size lets the processor run ahead */
+        return (stw_token){STW_TOKEN_UNSIGNED, stw_big_endian(bytes + 1, 8), 9};
     if ((first & 0xfc) == 0xcc)
         return (stw_token){STW_TOKEN_UNSIGNED, stw_big_endian(bytes + 1, 1U << (first & 3)), 1 + (1U << (first & 3))};
     return stw_rare_msgpack_token(bytes);

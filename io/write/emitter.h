@@ -17,6 +17,7 @@ typedef struct {
     stw_output *output;
     size_t depth;
     bool after_value; /* whether JSON needs a comma next */
+    int threads;      /* that may encode a long list */
 } stw_emitter;
 
 typedef enum {

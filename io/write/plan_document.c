@@ -1,5 +1,6 @@
 #include "io/write/plan_document.h"
 
+#include "io/write/long_list.h"
 #include "io/write/scheduling_fields.h"
 #include "io/write/shared_reasons.h"
 
@@ -7,10 +8,13 @@
 #define EMIT_LIST(emitter, key, list, emit)                  \
     do {                                                     \
         stw_open_array(stw_key(emitter, key), (list).count); \
-        STW_EACH (item, list)                                \
-            emit(emitter, item);                             \
+        STW_EACH (each, list)                                \
+            emit(emitter, each);                             \
         stw_close_array(emitter);                            \
     } while (0)
+
+#define LONG_LIST(list, stretch, emit, prefetch) \
+    (&(stw_long_list){(list).items, (list).count, STW_ITEM_SIZE(list), stretch, emit, prefetch})
 
 static void emit_summary(stw_emitter *emitter, const stw_summary *summary)
 {
@@ -92,8 +96,18 @@ static void emit_binding(stw_emitter *emitter, const stw_binding *binding)
     stw_close_map(emitter);
 }
 
-static void emit_placement(stw_emitter *emitter, const stw_placement *placement)
+static void prefetch_placement(const void *item)
 {
+    const stw_placement *placement = item;
+
+    stw_prefetch_name(placement->pod);
+    stw_prefetch_name(placement->node);
+}
+
+static void emit_placement(stw_emitter *emitter, const void *item)
+{
+    const stw_placement *placement = item;
+
     stw_open_map(emitter, placement->volumes ? 3 : 2);
     stw_emit_name(stw_key(emitter, "pod"), placement->pod);
     stw_emit_name(stw_key(emitter, "node"), placement->node);
@@ -193,10 +207,24 @@ static void emit_accelerators(stw_emitter *emitter, const stw_accelerators *acce
     stw_close_map(emitter);
 }
 
-static void emit_removal(stw_emitter *emitter, const stw_removal *removal)
+/* A node's pods are far apart by name, and so in memory. */
+static void prefetch_removal(const void *item)
 {
-    STW_EACH (move, removal->moves)
-        __builtin_prefetch(move->pod); /* a node's pods are far apart by name, and so in memory */
+    const stw_removal *removal = item;
+
+    stw_prefetch_name(removal->node);
+    STW_EACH (move, removal->moves) {
+        stw_prefetch_name(move->pod);
+        stw_prefetch_name(move->to);
+    }
+    STW_EACH (pod, removal->daemon_pods)
+        stw_prefetch_name(*pod);
+}
+
+static void emit_removal(stw_emitter *emitter, const void *item)
+{
+    const stw_removal *removal = item;
+
     stw_open_map(emitter, 6);
     stw_emit_name(stw_key(emitter, "node"), removal->node);
     stw_emit_name(stw_key(emitter, "group"), removal->group);
@@ -231,7 +259,7 @@ static void emit_additions(stw_emitter *emitter, const stw_plan *plan)
 /* Two fields. */
 static void emit_removals(stw_emitter *emitter, const stw_plan *plan)
 {
-    EMIT_LIST(emitter, "scaleDown", plan->scale_down, emit_removal);
+    stw_emit_long_list(stw_key(emitter, "scaleDown"), LONG_LIST(plan->scale_down, 128, emit_removal, prefetch_removal));
     EMIT_LIST(emitter, "unremovable", plan->unremovable, emit_unremovable);
 }
 
@@ -253,7 +281,8 @@ void stw_write_plan(stw_document *document, const stw_plan *plan)
     EMIT_LIST(emitter, "repairs", plan->repairs, emit_repair);
     EMIT_LIST(emitter, "evictions", plan->evictions, emit_eviction);
     emit_additions(emitter, plan);
-    EMIT_LIST(emitter, "placements", plan->placements, emit_placement);
+    stw_emit_long_list(stw_key(emitter, "placements"),
+                       LONG_LIST(plan->placements, 2048, emit_placement, prefetch_placement));
     if (document->shares_reasons)
         emit_unschedulable_shared(emitter, document->scratch, plan);
     else
@@ -293,7 +322,8 @@ void stw_write_schedule(stw_document *document, const stw_schedule *schedule)
 {
     stw_emitter *emitter = stw_open_document(document, "Schedule", 3);
 
-    EMIT_LIST(emitter, "placements", schedule->placements, emit_placement);
+    stw_emit_long_list(stw_key(emitter, "placements"),
+                       LONG_LIST(schedule->placements, 2048, emit_placement, prefetch_placement));
     EMIT_LIST(emitter, "preemptions", schedule->preemptions, stw_emit_preemption);
     EMIT_LIST(emitter, "unschedulable", schedule->unschedulable, emit_left_pending);
     stw_close_document(document, &schedule->warnings);

@@ -34,6 +34,7 @@ struct stw_block {
     _Alignas(ALIGNMENT) stw_block *previous;
     stw_block *next;
     size_t mapped; /* its size, if it is not from malloc */
+    size_t soiled; /* of a spare: the bytes that may not be zero */
 };
 
 struct stw_cleanup {
@@ -73,8 +74,6 @@ static void touch_page(void *start, size_t page, int worker)
 /* One fault for each 2 MiB costs a fraction of one for each 4 KiB. */
 static stw_block *map_huge_pages(size_t size, int threads)
 {
-    size = (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1);
-
     char *start = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     if (start == MAP_FAILED)
@@ -89,7 +88,7 @@ static stw_block *map_huge_pages(size_t size, int threads)
 #ifdef MADV_HUGEPAGE
     madvise(block, size, MADV_HUGEPAGE);
 #endif
-    if (stw_threads_at_hand(threads) > 1)
+    if (threads > 1 && size > GREATEST_CHUNK) /* a chunk may never be filled */
         stw_parallel_for(threads, size / HUGE_PAGE, touch_page, block);
     block->mapped = size;
     return block;
@@ -129,10 +128,11 @@ static stw_block *take_huge_pages(stw_arena *arena, size_t size)
 {
     stw_block *spare = arena->spares;
 
+    size = (size + HUGE_PAGE - 1) & ~(size_t)(HUGE_PAGE - 1);
     if (!spare || size != GREATEST_CHUNK)
         return map_huge_pages(size, arena->threads);
     arena->spares = spare->next;
-    memset(spare + 1, 0, size - sizeof *spare);
+    memset(spare + 1, 0, spare->soiled);
     return spare;
 }
 
@@ -284,6 +284,9 @@ void stw_arena_rewind(stw_arena *arena)
     for (stw_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
         if (block->mapped == GREATEST_CHUNK) {
+            char *start = (char *)(block + 1), *end = (char *)block + GREATEST_CHUNK;
+
+            block->soiled = (size_t)((end == arena->end ? arena->next : end) - start);
             block->next = spares;
             spares = block;
         } else {

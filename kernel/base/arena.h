@@ -16,7 +16,7 @@ typedef struct stw_arena {
     stw_cleanup *cleanups;
     size_t size;   /* bytes taken from the system */
     bool is_large; /* set it only while it is empty: it then takes huge pages, and so do its children */
-    int threads;   /* that clear those pages side by side, where none of them is at other work */
+    int threads;   /* that clear the pages of a very large allocation side by side */
     struct stw_arena *children, *sibling;
 } stw_arena;
 

@@ -1,50 +1,7 @@
-#include "kernel/base/interner.h"
-
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-enum {
-    SHARD_BITS = 4,
-    CACHE_LINE = 64,
-    BUCKET_SLOTS = 5,
-    MEAN_BUCKET_LOAD = 3, /* past which a table grows */
-    LOOKAHEAD = 16
-};
-
-typedef struct {
-    uint32_t unused, size; /* the bytes are aligned to 8 */
-    char bytes[];
-} entry;
-
-/* One cache line, so that a search touches no entry but the one it finds. A full bucket spills into the next. */
-typedef struct {
-    _Alignas(CACHE_LINE) _Atomic(uint32_t) count;
-    uint32_t hashes[BUCKET_SLOTS];
-    const entry *entries[BUCKET_SLOTS];
-} bucket;
-
-/* Readers take no lock: a slot is written once, and a table that has been outgrown stays in the arena. */
-typedef struct {
-    size_t size;
-    bucket buckets[];
-} table;
-
-typedef struct {
-    _Alignas(64) _Atomic(table *) table;
-    _Alignas(64) pthread_mutex_t lock;
-    size_t count;
-    stw_arena arena;
-} shard;
-
-struct stw_interner {
-    shard shards[1 << SHARD_BITS];
-    uint64_t hash_mask;
-    stw_arena bulk; /* used with every lock held: what comes in order then lies in order */
-};
+#include "kernel/base/interner_parts.h"
+#include "kernel/base/parallel.h"
 
 stw_interner *stw_interner_create(void)
 {
@@ -52,20 +9,32 @@ stw_interner *stw_interner_create(void)
 
     if (!interner)
         stw_fail_out_of_memory();
-    *interner = (stw_interner){.hash_mask = UINT64_MAX, .bulk.is_large = true};
-    for (size_t index = 0; index < STW_COUNT_OF(interner->shards); index++)
+    *interner = (stw_interner){.hash_mask = UINT64_MAX};
+    for (size_t index = 0; index < SHARD_COUNT; index++) {
         pthread_mutex_init(&interner->shards[index].lock, NULL);
+        interner->shards[index].large.is_large = true;
+    }
+    for (size_t index = 0; index < STORE_COUNT; index++) {
+        pthread_mutex_init(&interner->stores[index].lock, NULL);
+        interner->stores[index].arena.is_large = true;
+    }
     return interner;
 }
 
 void stw_interner_destroy(stw_interner *interner)
 {
-    for (size_t index = 0; interner && index < STW_COUNT_OF(interner->shards); index++) {
+    if (!interner)
+        return;
+    for (size_t index = 0; index < SHARD_COUNT; index++) {
         pthread_mutex_destroy(&interner->shards[index].lock);
         stw_arena_release(&interner->shards[index].arena);
+        stw_arena_release(&interner->shards[index].large);
     }
-    if (interner)
-        stw_arena_release(&interner->bulk);
+    for (size_t index = 0; index < STORE_COUNT; index++) {
+        pthread_mutex_destroy(&interner->stores[index].lock);
+        stw_arena_release(&interner->stores[index].arena);
+    }
+    stw_arena_release(&interner->arena);
     free(interner);
 }
 
@@ -76,43 +45,38 @@ void stw_interner_force_collisions(stw_interner *interner)
 
 size_t stw_interner_size(const stw_interner *interner)
 {
-    size_t size = interner->bulk.size;
+    size_t size = interner->arena.size;
 
-    for (size_t index = 0; index < STW_COUNT_OF(interner->shards); index++)
-        size += interner->shards[index].arena.size;
+    for (size_t index = 0; index < SHARD_COUNT; index++)
+        size += interner->shards[index].arena.size + interner->shards[index].large.size;
+    for (size_t index = 0; index < STORE_COUNT; index++)
+        size += interner->stores[index].arena.size;
     return size;
 }
 
-static size_t home_of(const table *in, uint32_t hash)
+store *stw_lock_a_store(stw_interner *interner)
 {
-    return (size_t)((uint64_t)hash * in->size >> 32);
+    for (store *each = interner->stores; each < interner->stores + STORE_COUNT; each++)
+        if (pthread_mutex_trylock(&each->lock) == 0)
+            return each;
+    pthread_mutex_lock(&interner->stores->lock);
+    return interner->stores;
 }
 
-static inline const entry *find(const table *in, uint32_t hash, const void *bytes, size_t size)
-{
-    if (!in)
-        return NULL;
-    for (size_t index = home_of(in, hash);; index = index + 1 < in->size ? index + 1 : 0) {
-        const bucket *each = &in->buckets[index];
-        uint32_t count = atomic_load_explicit(&each->count, memory_order_acquire);
-
-        for (uint32_t slot = 0; slot < count; slot++)
-            if (each->hashes[slot] == hash && each->entries[slot]->size == size &&
-                memcmp(each->entries[slot]->bytes, bytes, size) == 0)
-                return each->entries[slot];
-        if (count < BUCKET_SLOTS)
-            return NULL;
-    }
-}
+/* ---- Hash tables ---- */
 
 static void publish(table *in, uint32_t hash, const entry *added)
 {
+    _Atomic(uint32_t) *signs = &in->signs[home_of(in, hash)];
+
+    atomic_store_explicit(signs, atomic_load_explicit(signs, memory_order_relaxed) | sign_of(hash),
+                          memory_order_relaxed);
     for (size_t index = home_of(in, hash);; index = index + 1 < in->size ? index + 1 : 0) {
         bucket *each = &in->buckets[index];
         uint32_t count = atomic_load_explicit(&each->count, memory_order_relaxed);
 
         if (count < BUCKET_SLOTS) {
-            each->hashes[count] = hash;
+            atomic_store_explicit(&each->hashes[count], hash, memory_order_relaxed);
             each->entries[count] = added;
             atomic_store_explicit(&each->count, count + 1, memory_order_release);
             return;
@@ -120,8 +84,26 @@ static void publish(table *in, uint32_t hash, const entry *added)
     }
 }
 
-/* Called with the lock held. Returns false for want of memory. */
-static bool make_room(shard *in, stw_arena *arena, size_t more)
+/* Returns null for want of memory. */
+static table *new_table(stw_arena *arena, size_t size)
+{
+    size_t bytes = size * (sizeof(bucket) + sizeof(uint32_t));
+    char *memory = stw_allocate_or_null(arena, sizeof(table) + bytes + CACHE_LINE);
+
+    if (!memory)
+        return NULL;
+
+    table *made = (table *)(memory + (-(uintptr_t)memory & (CACHE_LINE - 1)));
+
+    /* A fresh page that is read before it is written faults twice. */
+    memset(made->buckets, 0, bytes);
+    made->signs = (_Atomic(uint32_t) *)&made->buckets[size];
+    made->size = size;
+    return made;
+}
+
+/* Called with the shard's lock held. Returns false for want of memory. */
+static bool make_room(stw_interner *interner, shard *in, size_t more)
 {
     const table *old = in->table;
     size_t old_size = old ? old->size : 0;
@@ -130,16 +112,13 @@ static bool make_room(shard *in, stw_arena *arena, size_t more)
         return true;
 
     size_t size = STW_MAX(2 * old_size, (in->count + more) / MEAN_BUCKET_LOAD + 8);
-    char *memory = stw_allocate_or_null(arena, sizeof(table) + size * sizeof(bucket) + CACHE_LINE);
+    store *large = size > SMALL_TABLE ? stw_lock_a_store(interner) : NULL;
+    table *grown = new_table(large ? &large->arena : &in->arena, size);
 
-    if (!memory)
+    if (large)
+        pthread_mutex_unlock(&large->lock);
+    if (!grown)
         return false;
-
-    table *grown = (table *)(memory + (-(uintptr_t)memory & (CACHE_LINE - 1)));
-
-    /* A fresh page that is read before it is written faults twice. */
-    memset(grown->buckets, 0, size * sizeof(bucket));
-    grown->size = size;
     for (size_t index = 0; index < old_size; index++)
         for (uint32_t slot = 0; slot < old->buckets[index].count; slot++)
             publish(grown, old->buckets[index].hashes[slot], old->buckets[index].entries[slot]);
@@ -147,106 +126,102 @@ static bool make_room(shard *in, stw_arena *arena, size_t more)
     return true;
 }
 
-/* Called with the lock held. Returns null for want of memory. */
-static const entry *find_or_add(shard *in, stw_arena *arena, uint32_t hash, const void *bytes, size_t size)
+/* ---- Adopted texts ---- */
+
+static int compare_with(stw_str text, stw_internable value)
 {
-    const entry *found = find(in->table, hash, bytes, size);
+    int order = memcmp(text, value.bytes, STW_MIN(stw_size(text), value.size));
 
-    if (found || size >= UINT32_MAX || !make_room(in, arena, 1))
-        return found;
-
-    entry *added = stw_allocate_or_null(arena, sizeof *added + size + 1);
-
-    if (added) {
-        added->size = (uint32_t)size;
-        memcpy(added->bytes, bytes, size);
-        publish(in->table, hash, added);
-        in->count++;
-    }
-    return added;
+    return order ? order : STW_ORDER(stw_size(text), value.size);
 }
 
-static shard *shard_of(stw_interner *interner, uint64_t hash)
+const entry *stw_find_adopted(const stw_interner *interner, stw_internable value)
 {
-    return &interner->shards[hash >> (64 - SHARD_BITS)];
+    size_t low = 0, high = interner->marks.count;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+
+        if (compare_with(interner->marks.items[middle], value) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (stw_str text = low ? interner->marks.items[low - 1] : NULL; stw_size(text);
+         text += footprint_of(stw_size(text))) {
+        int order = compare_with(text, value);
+
+        if (order >= 0)
+            return order ? NULL : entry_of(text);
+    }
+    return NULL;
+}
+
+/* ---- One value ---- */
+
+const entry *stw_find_or_add(stw_interner *interner, uint64_t hash, stw_internable value, const entry *copy)
+{
+    shard *in = &interner->shards[shard_number(hash)];
+    const entry *found = find_hashed(interner, hash, value);
+
+    if (found || value.size >= UINT32_MAX || !make_room(interner, in, 1))
+        return found;
+    if (!copy) {
+        stw_arena *arena = in->arena.size < SMALL_ARENA ? &in->arena : &in->large;
+        char *memory = stw_allocate_or_null(arena, ENTRY_OFFSET + sizeof(entry) + value.size + 1);
+
+        if (!memory)
+            return NULL;
+        copy = write_entry(memory + ENTRY_OFFSET, value);
+    }
+    publish(in->table, (uint32_t)hash, copy);
+    in->count++;
+    return copy;
 }
 
 const void *stw_intern(stw_interner *interner, const void *bytes, size_t size)
 {
-    if (!size)
-        bytes = "";
+    stw_internable value = {size ? bytes : "", size};
+    uint64_t hash = hash_of(interner, value);
 
-    uint64_t hash = XXH3_64bits(bytes, size) & interner->hash_mask;
-    shard *in = shard_of(interner, hash);
-    const entry *found = find(in->table, (uint32_t)hash, bytes, size);
+    prefetch_signs(interner, hash); /* lest a new value wait for memory twice */
 
+    const entry *found = find_hashed(interner, hash, value);
+
+    found = found ? found : stw_find_adopted(interner, value);
     if (found)
         return found->bytes;
-    pthread_mutex_lock(&in->lock);
-    found = find_or_add(in, &in->arena, (uint32_t)hash, bytes, size);
-    pthread_mutex_unlock(&in->lock);
+    pthread_mutex_lock(&interner->shards[shard_number(hash)].lock);
+    found = stw_find_or_add(interner, hash, value, NULL);
+    pthread_mutex_unlock(&interner->shards[shard_number(hash)].lock);
     if (!found)
         stw_fail_out_of_memory();
     return found->bytes;
 }
 
-static void lock_all(stw_interner *interner)
-{
-    for (size_t index = 0; index < STW_COUNT_OF(interner->shards); index++)
-        pthread_mutex_lock(&interner->shards[index].lock);
-}
+typedef struct {
+    stw_interner *interner;
+    size_t share;
+} reservation;
 
-static void unlock_all(stw_interner *interner, bool had_memory)
+static void reserve_in_shard(void *context, size_t number, int worker)
 {
-    for (size_t index = 0; index < STW_COUNT_OF(interner->shards); index++)
-        pthread_mutex_unlock(&interner->shards[index].lock);
-    if (!had_memory)
+    const reservation *wanted = context;
+    shard *in = &wanted->interner->shards[number];
+
+    (void)worker;
+    pthread_mutex_lock(&in->lock);
+
+    bool has_memory = make_room(wanted->interner, in, wanted->share + wanted->share / 8);
+
+    pthread_mutex_unlock(&in->lock);
+    if (!has_memory)
         stw_fail_out_of_memory();
 }
 
-void stw_interner_reserve(stw_interner *interner, size_t more)
+void stw_interner_reserve(stw_interner *interner, size_t more, int threads)
 {
-    size_t share = more / STW_COUNT_OF(interner->shards);
-    bool has_memory = true;
-
-    lock_all(interner);
-    for (size_t index = 0; has_memory && index < STW_COUNT_OF(interner->shards); index++)
-        has_memory = make_room(&interner->shards[index], &interner->bulk, share + share / 8);
-    unlock_all(interner, has_memory);
-}
-
-/* Starts to fetch the value's bucket. */
-static uint64_t hash_early(stw_interner *interner, stw_internable value)
-{
-    uint64_t hash = XXH3_64bits(value.bytes, value.size) & interner->hash_mask;
-    const table *in = shard_of(interner, hash)->table;
-
-    if (in)
-        __builtin_prefetch(&in->buckets[home_of(in, (uint32_t)hash)]);
-    return hash;
-}
-
-void stw_intern_each(stw_interner *interner, stw_internable *values, size_t count)
-{
-    uint64_t hashes[LOOKAHEAD];
-    bool has_memory = true;
-
-    lock_all(interner);
-    for (size_t index = 0; index < STW_MIN(count, LOOKAHEAD); index++)
-        hashes[index] = hash_early(interner, values[index]);
-    for (size_t index = 0; has_memory && index < count; index++) {
-        uint64_t hash = hashes[index % LOOKAHEAD];
-
-        if (index + LOOKAHEAD < count)
-            hashes[index % LOOKAHEAD] = hash_early(interner, values[index + LOOKAHEAD]);
-
-        const entry *found = find_or_add(shard_of(interner, hash), &interner->bulk, (uint32_t)hash, values[index].bytes,
-                                         values[index].size);
-
-        has_memory = found != NULL;
-        values[index].bytes = found ? found->bytes : NULL;
-    }
-    unlock_all(interner, has_memory);
+    stw_parallel_for(threads, SHARD_COUNT, reserve_in_shard, &(reservation){interner, more / SHARD_COUNT});
 }
 
 int stw_by_name(const void *one, const void *other)

@@ -29,7 +29,7 @@ size_t stw_interner_size(const stw_interner *interner);
 const void *stw_intern(stw_interner *interner, const void *bytes, size_t size) __attribute__((returns_nonnull));
 
 /* Makes room for this many more values. */
-void stw_interner_reserve(stw_interner *interner, size_t more);
+void stw_interner_reserve(stw_interner *interner, size_t more, int threads);
 
 typedef struct {
     const void *bytes; /* never null */
@@ -38,6 +38,22 @@ typedef struct {
 
 /* Puts the interner's copy in place of each `bytes`. For many new values it is several times as fast as stw_intern. */
 void stw_intern_each(stw_interner *interner, stw_internable *values, size_t count);
+
+/* Texts that have been copied, but are not yet interned. All zeros is none. */
+typedef struct {
+    const stw_str *marks; /* every few of them, from the first */
+    size_t mark_count;
+    stw_str last;
+} stw_copied_texts;
+
+/* Interning very many texts in their order, at a fraction of the cost: they are later found by halves, and not by hash.
+ *
+ * The first step puts in place of each `bytes` the interner's copy, or a new one, and threads may take it side by side.
+ * The second interns the new copies, which must rise, where they are. It returns false, and does nothing, unless they
+ * come after all that it has had before. No value may be added between the steps, and no other thread may use the
+ * interner during the second. */
+stw_copied_texts stw_copy_texts(stw_interner *interner, stw_internable *texts, size_t count);
+bool stw_adopt_texts(stw_interner *interner, stw_copied_texts copies);
 
 static inline stw_str stw_intern_text(stw_interner *interner, const char *text)
 {

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "kernel/base/arena.h"
+#include "kernel/base/prefetch.h"
 
 typedef union {
     size_t number;
@@ -37,7 +38,7 @@ static inline size_t stw_map_hash(uintptr_t first, uintptr_t second)
 static inline void stw_map_prefetch(const stw_map *map, uintptr_t first, uintptr_t second)
 {
     if (map->count)
-        __builtin_prefetch(&map->slots[stw_map_hash(first, second) & (map->capacity - 1)]);
+        stw_prefetch(&map->slots[stw_map_hash(first, second) & (map->capacity - 1)]);
 }
 
 static inline stw_map_slot *stw_map_probe(const stw_map *map, uintptr_t first, uintptr_t second)

@@ -23,7 +23,7 @@ stw_numbering stw_number_keys(stw_arena *arena, const stw_key_pair *keys, size_t
         size_t slot = home_of(key, capacity);
 
         if (index + AHEAD < count)
-            __builtin_prefetch(&slots[home_of(keys[index + AHEAD], capacity)]);
+            stw_prefetch(&slots[home_of(keys[index + AHEAD], capacity)]);
         while (slots[slot] && (keys[slots[slot] - 1].first != key.first || keys[slots[slot] - 1].second != key.second))
             slot = (slot + 1) & (capacity - 1);
         if (!slots[slot]) {

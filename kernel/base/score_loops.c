@@ -1,147 +1,140 @@
-/* Each loop is written once, in plain C, and compiled for each variant. */
+/* The portable variant, which the compiler vectorises for the baseline processor. The others follow it step by step. */
 #include "kernel/base/score_loops.h"
 
 #include <math.h>
 
 #include "kernel/base/arena.h"
 
-#define LOOP static inline __attribute__((always_inline))
-
-/* Runs with `word` as each word that has one of the places. */
-#define EACH_WORD(word, among)                                    \
-    for (size_t word = (among).first; word < (among).end; word++) \
-        if ((among).bits[word])
-
 #define EACH_LANE(lane, count) _Pragma("omp simd") for (size_t lane = 0; lane < (count); lane++)
 
 /* Adding a half before multiplying by the reciprocal gives the integer quotient, with no division. */
-LOOP int32_t percent_of(stw_pressure pressure, size_t place, bool prefers_full)
+static inline double quotient(double dividend, double reciprocal)
 {
-    double allocatable = pressure.allocatable[place], used = pressure.used[place] + pressure.request;
-
-    used = used < allocatable ? used : allocatable;
-    return (int32_t)(((prefers_full ? used : allocatable - used) * 100 + 0.5) * pressure.reciprocal[place]);
+    return (int32_t)((dividend + 0.5) * reciprocal);
 }
 
-LOOP void fit_one_way(stw_places among, const stw_pressure *pressures, bool prefers_full, int16_t *scores)
+static inline double weighted_percent(const stw_usage *usage, size_t lane, stw_pressure pressure, bool prefers_full)
 {
-    stw_pressure one = pressures[0], other = pressures[1];
-    float weights[] = {(float)one.weight, (float)other.weight}, share = 1 / (weights[0] + weights[1]);
+    double allocatable = usage->allocatable[lane], used = STW_MIN(usage->padded[lane] + pressure.for_fit, allocatable);
 
-    EACH_WORD (word, among) {
-        EACH_LANE (lane, 64) {
-            float sum = (float)percent_of(one, 64 * word + lane, prefers_full) * weights[0] +
-                        (float)percent_of(other, 64 * word + lane, prefers_full) * weights[1];
+    return quotient((prefers_full ? used : allocatable - used) * 100, usage->reciprocal[lane]) * pressure.weight;
+}
 
-            scores[64 * word + lane] = (int16_t)(int32_t)((sum + 0.5F) * share);
+static inline double share_of(const stw_usage *usage, size_t lane, stw_pressure pressure)
+{
+    return STW_MIN(usage->held[lane] + pressure.for_balance, usage->allocatable[lane]) / usage->allocatable[lane];
+}
+
+static inline uint64_t room_in(const stw_usage *usage, size_t lane, stw_pressure pressure)
+{
+    return usage->held[lane] + pressure.for_room <= usage->allocatable[lane];
+}
+
+static inline void score_fit(const stw_tile *tile, const stw_rating *rating, bool prefers_full, double *scores)
+{
+    EACH_LANE (lane, STW_TILE)
+        scores[lane] = quotient(weighted_percent(&tile->usage[0], lane, rating->pressures[0], prefers_full) +
+                                    weighted_percent(&tile->usage[1], lane, rating->pressures[1], prefers_full),
+                                rating->per_weight);
+}
+
+static void score_balance(const stw_tile *tile, const stw_rating *rating, double *restrict scores)
+{
+    EACH_LANE (lane, STW_TILE) {
+        double gap = share_of(&tile->usage[0], lane, rating->pressures[0]) -
+                     share_of(&tile->usage[1], lane, rating->pressures[1]);
+
+        scores[lane] = (int32_t)((1 - fabs(gap) / 2) * 100);
+    }
+    if (!rating->ignores_balance_before)
+        EACH_LANE (lane, STW_TILE)
+            scores[lane] = (int32_t)((150 + scores[lane] - tile->balance[lane]) / 2);
+}
+
+static uint64_t rate(const stw_tile *tiles, unsigned which, const stw_rating *rating, uint16_t *sums)
+{
+    uint64_t room = 0;
+
+    STW_EACH_BIT (index, which, 0) {
+        const stw_tile *tile = &tiles[index];
+        double fit[STW_TILE], balance[STW_TILE];
+
+        if (rating->prefers_full)
+            score_fit(tile, rating, true, fit);
+        else
+            score_fit(tile, rating, false, fit);
+        score_balance(tile, rating, balance);
+        EACH_LANE (lane, STW_TILE)
+            sums[STW_TILE * index + lane] =
+                (uint16_t)(int32_t)(fit[lane] * rating->weight_of_fit + balance[lane] * rating->weight_of_balance);
+        for (size_t lane = 0; lane < STW_TILE; lane++)
+            room |= (room_in(&tile->usage[0], lane, rating->pressures[0]) &
+                     room_in(&tile->usage[1], lane, rating->pressures[1]))
+                    << (STW_TILE * index + lane);
+    }
+    return room;
+}
+
+/* The sums of a tile. They are signed, since SSE2 has no other maximum. */
+typedef int16_t eight __attribute__((vector_size(16), aligned(2), may_alias));
+
+static const eight lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
+
+static int32_t greatest(const uint64_t *places, size_t words, const uint16_t *sums)
+{
+    int16_t best[STW_TILE] = {0}, found = 0;
+
+    for (size_t word = 0; word < words; word++) {
+        if (!places[word])
+            continue;
+#pragma GCC unroll 8
+        for (size_t first = 0; first < 64; first += STW_TILE) {
+            eight counts = (lane_bits & (int16_t)(places[word] >> first)) == lane_bits;
+            eight counted = *(const eight *)&sums[64 * word + first] & counts;
+
+            EACH_LANE (lane, STW_TILE)
+                best[lane] = (int16_t)STW_MAX(counted[lane], best[lane]);
         }
     }
-}
-
-LOOP void fit(stw_places among, const stw_pressure *pressures, bool prefers_full, int16_t *scores)
-{
-    if (prefers_full)
-        fit_one_way(among, pressures, true, scores);
-    else
-        fit_one_way(among, pressures, false, scores);
-}
-
-LOOP double share_of(stw_pressure pressure, size_t place)
-{
-    double allocatable = pressure.allocatable[place], used = pressure.used[place] + pressure.request;
-
-    return (used < allocatable ? used : allocatable) / allocatable;
-}
-
-LOOP void balance_one_way(stw_places among, const stw_pressure *pressures, bool is_change, const int32_t *before,
-                          int16_t *scores)
-{
-    stw_pressure one = pressures[0], other = pressures[1];
-
-    EACH_WORD (word, among) {
-        EACH_LANE (lane, 64) {
-            size_t place = 64 * word + lane;
-            double deviation = fabs(share_of(one, place) - share_of(other, place)) / 2;
-            int32_t after = (int32_t)((1 - deviation) * 100);
-
-            scores[place] = (int16_t)(is_change ? 50 + (uint32_t)(50 + after - before[place]) / 2 : (uint32_t)after);
-        }
-    }
-}
-
-LOOP void balance(stw_places among, const stw_pressure *pressures, const int32_t *before, int16_t *scores)
-{
-    if (before)
-        balance_one_way(among, pressures, true, before, scores);
-    else
-        balance_one_way(among, pressures, false, NULL, scores);
-}
-
-/* Sixteen sums are as wide as the sixteen bits that say which of them count. */
-typedef uint16_t sixteen __attribute__((vector_size(32), aligned(2), may_alias));
-
-static const sixteen lane_bits = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-
-#define SUMS_AT(pair, place)                                                 \
-    (*(const sixteen *)&(pair).one[place] * (uint16_t)(pair).weight_of_one + \
-     *(const sixteen *)&(pair).other[place] * (uint16_t)(pair).weight_of_other)
-
-LOOP int32_t greatest(stw_places among, const stw_score_pair *shared)
-{
-    stw_score_pair pair = *shared;
-    uint16_t best[16] = {0}, found = 0;
-
-    EACH_WORD (word, among) {
-#pragma GCC unroll 4
-        for (size_t part = 0; part < 64; part += 16) {
-            sixteen counts = (sixteen)((lane_bits & (uint16_t)(among.bits[word] >> part)) == lane_bits);
-            sixteen sums = SUMS_AT(pair, 64 * word + part) & counts;
-
-            EACH_LANE (lane, 16)
-                best[lane] = STW_MAX(sums[lane], best[lane]);
-        }
-    }
-    for (size_t lane = 0; lane < 16; lane++)
-        found = STW_MAX(found, best[lane]);
+    for (size_t lane = 0; lane < STW_TILE; lane++)
+        found = (int16_t)STW_MAX(found, best[lane]);
     return found;
 }
 
-LOOP void keep_equal(stw_places among, const stw_score_pair *shared, int32_t sum)
+static void add_equal(const uint64_t *places, size_t words, const uint16_t *sums, int32_t sum, uint64_t *others)
 {
-    typedef uint64_t four __attribute__((vector_size(32)));
-    stw_score_pair pair = *shared;
+    typedef uint64_t two __attribute__((vector_size(16)));
 
-    EACH_WORD (word, among) {
+    for (size_t word = 0; word < words; word++) {
         uint64_t equal = 0;
 
-#pragma GCC unroll 4
-        for (size_t part = 0; part < 64; part += 16) {
-            four bits = (four)((sixteen)(SUMS_AT(pair, 64 * word + part) == (uint16_t)sum) & lane_bits);
+        if (!places[word])
+            continue;
+#pragma GCC unroll 8
+        for (size_t first = 0; first < 64; first += STW_TILE) {
+            two bits = (two)((*(const eight *)&sums[64 * word + first] == (int16_t)sum) & lane_bits);
 
             /* The product adds up the four lanes of a word, in its top lane. */
-            equal |= ((bits[0] | bits[1] | bits[2] | bits[3]) * 0x0001000100010001U >> 48) << part;
+            equal |= ((bits[0] | bits[1]) * 0x0001000100010001U >> 48) << first;
         }
-        among.bits[word] &= equal;
+        others[word] |= places[word] & equal;
     }
 }
 
-/* clang-format off */
-#define VARIANT(name, target) \
-    target static void fit_##name(stw_places among, const stw_pressure *pressures, bool full, int16_t *scores) \
-        { fit(among, pressures, full, scores); } \
-    target static void balance_##name(stw_places among, const stw_pressure *pressures, const int32_t *before, \
-                                      int16_t *scores) \
-        { balance(among, pressures, before, scores); } \
-    target static int32_t greatest_##name(stw_places among, const stw_score_pair *pair) \
-        { return greatest(among, pair); } \
-    target static void keep_equal_##name(stw_places among, const stw_score_pair *pair, int32_t sum) \
-        { keep_equal(among, pair, sum); } \
-    const stw_score_loops stw_##name##_score_loops = {fit_##name, balance_##name, greatest_##name, keep_equal_##name};
+static stw_split_result split(uint64_t *places, size_t words, const uint64_t *mask, const uint64_t *other,
+                              uint64_t *taken)
+{
+    typedef uint64_t some __attribute__((vector_size(16), aligned(8), may_alias));
+    some any_taken = {0}, any_left = {0};
 
-VARIANT(portable, )
+    for (size_t word = 0; word < words; word += sizeof(some) / sizeof *places) {
+        some all = *(some *)&places[word], inside = all & *(const some *)&mask[word] & *(const some *)&other[word];
 
-#ifdef __x86_64__
-VARIANT(avx2, __attribute__((target("avx2"))))
-VARIANT(avx512, __attribute__((target("avx512f"))))
-#endif
-/* clang-format on */
+        any_taken |= *(some *)&taken[word] = inside;
+        any_left |= *(some *)&places[word] = all ^ inside;
+    }
+    return (stw_split_result){any_taken[0] | any_taken[1], any_left[0] | any_left[1]};
+}
+
+const stw_score_loops stw_portable_score_loops = {rate,  greatest,           add_equal,
+                                                  split, stw_count_in_words, stw_nth_in_words};

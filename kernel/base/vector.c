@@ -122,11 +122,12 @@ const stw_vectors *stw_vectors_at(size_t index)
     const stw_vectors *variants[] = {&avx512, &avx2, &portable};
 
     /* The first processors with AVX-512, which lack VBMI2, lower their clock for it by more than the scan gains. */
-    if (__builtin_cpu_supports("avx512f") && !__builtin_cpu_supports("avx512vbmi2")) {
+    if (__builtin_cpu_supports("avx512bw") && !__builtin_cpu_supports("avx512vbmi2")) {
         variants[0] = &avx2;
         variants[1] = &avx512;
     }
-    index += !__builtin_cpu_supports("avx2") ? 2 : !__builtin_cpu_supports("avx512f");
+    index +=
+        !__builtin_cpu_supports("avx2") ? 2 : !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("bmi2");
     return index < 3 ? variants[index] : NULL;
 }
 #else

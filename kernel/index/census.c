@@ -8,6 +8,8 @@
 /* Each has a count for every node. */
 #define MOST_SLICES 16
 
+#define PLACES_A_TASK 8192
+
 uint32_t *stw_new_ids(stw_arena *arena, size_t count)
 {
     return memset(STW_NEW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
@@ -92,8 +94,8 @@ static void find_places(void *context, size_t first, size_t end, int worker)
         const stw_pod *pod = census->listed[index];
 
         if (index + 2 * AHEAD < end) {
-            __builtin_prefetch(census->listed[index + 2 * AHEAD]);
-            __builtin_prefetch(census->listed[index + AHEAD]->details);
+            stw_prefetch(census->listed[index + 2 * AHEAD]);
+            stw_prefetch(census->listed[index + AHEAD]->details);
             stw_map_prefetch(&census->node_ids, (uintptr_t)census->listed[index + AHEAD]->node, 0);
         }
 
@@ -142,17 +144,28 @@ static void give_ids(void *context, size_t first, size_t end, int worker)
     for (size_t index = first; index < end; index++) {
         uint32_t place = census->ids[index];
 
+        if (index + AHEAD < end && census->ids[index + AHEAD] != STW_NONE)
+            stw_prefetch(&census->pods[own.next_ids[census->ids[index + AHEAD]]]);
         if (place == STW_NONE)
             continue;
 
         stw_pod_id id = census->ids[index] = own.next_ids[place]++;
 
         census->pods[id] = census->listed[index];
-        census->homes[id] = place - 1;
         if (work->starts_run[index])
             census->runs.items[own.next_run++] = (stw_pod_run){census->listed[index], (uint32_t)index, 0};
         census->runs.items[own.next_run - 1].count++;
     }
+}
+
+static void fill_homes(void *context, size_t first, size_t end, int worker)
+{
+    const stw_census *census = context;
+
+    (void)worker;
+    for (size_t place = first; place < end; place++)
+        for (stw_pod_id pod = place ? census->starts[place - 1] : 0; pod < census->starts[place]; pod++)
+            census->homes[pod] = (stw_node_id)place - 1;
 }
 
 static void number_pods(stw_arena *arena, stw_census *census, int threads)
@@ -170,6 +183,7 @@ static void number_pods(stw_arena *arena, stw_census *census, int threads)
     census->homes = STW_NEW(arena, stw_node_id, census->pod_count);
     census->runs.items = STW_NEW(arena, stw_pod_run, census->runs.capacity = census->runs.count);
     stw_parallel_ranges(threads, listed, work.slice_size, give_ids, &work);
+    stw_parallel_ranges(threads, census->node_count + 1, PLACES_A_TASK, fill_homes, census);
 }
 
 static void number_nodes(stw_arena *arena, stw_census *census)
@@ -177,8 +191,11 @@ static void number_nodes(stw_arena *arena, stw_census *census)
     census->node_count = stw_state_count(census->state, STW_NODES);
     census->nodes = (const stw_node **)stw_state_sorted(arena, census->state, STW_NODES);
     stw_map_reserve(arena, &census->node_ids, census->node_count);
-    for (size_t node = 0; node < census->node_count; node++)
+    for (size_t node = 0; node < census->node_count; node++) {
+        if (node + AHEAD < census->node_count)
+            stw_map_prefetch(&census->node_ids, (uintptr_t)census->nodes[node + AHEAD]->key, 0);
         STW_MAP_AT(arena, &census->node_ids, census->nodes[node]->key, 0)->number = node + 1;
+    }
 }
 
 const stw_census *stw_census_take(stw_arena *arena, const stw_state *state, stw_nominee_rule nominees, int threads)

@@ -7,6 +7,9 @@
 #define MANY_TOPOLOGIES 8
 #define MODELS_PER_BEARER 16
 
+/* A value's slot is fetched so many models before its turn. */
+#define AHEAD 16
+
 typedef STW_LIST(stw_model_id) bearers;
 
 typedef enum {
@@ -70,12 +73,17 @@ static const stw_topology *topology_by(stw_node_index *index, trait by, stw_str 
     topology->first_model = STW_NEW(arena, stw_model_id, index->model_count);
     topology->next_model = STW_NEW(arena, stw_model_id, index->model_count);
     topology->is_complete = true;
+    if (topology->is_hostname || by == NAME)
+        stw_map_reserve(arena, &topology->domain_of_value, index->model_count);
+    /* A domain's number is never above that of its first model, so the array can hold the models' values at first. */
+    for (stw_model_id model = 0; model < index->model_count; model++)
+        topology->values[model] = value_of(index->models[model], by, key);
     for (stw_model_id model = 0; model < index->model_count; model++) {
-        const void *value = value_of(index->models[model], by, key);
-
-        topology->is_complete &= value != NULL;
-        if (value)
-            add_model(arena, topology, model, value);
+        if (model + AHEAD < index->model_count)
+            stw_map_prefetch(&topology->domain_of_value, (uintptr_t)topology->values[model + AHEAD], 0);
+        topology->is_complete &= topology->values[model] != NULL;
+        if (topology->values[model])
+            add_model(arena, topology, model, topology->values[model]);
     }
     if (topology->domain_count <= STW_FEW_DOMAINS && !topology->is_hostname) {
         topology->sets = STW_NEW(arena, const stw_node_set *, topology->domain_count);

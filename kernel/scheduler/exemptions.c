@@ -34,11 +34,9 @@ void stw_drop_unless_exempt(stw_board *board, const stw_conflict *conflict)
     STW_EACH_EXEMPT (part, conflict) {
         tiers = stw_tiers_of(board, *part);
         STW_EACH (tier, *tiers)
-            if (*tier)
-                spare_exempt(board, conflict, *tier);
+            spare_exempt(board, conflict, tier->places);
     }
     tiers = stw_tiers_of(board, conflict->counter);
     STW_EACH (tier, *tiers)
-        if (*tier)
-            drop_unless_spared(board, *tier);
+        drop_unless_spared(board, tier->places);
 }

@@ -2,78 +2,42 @@
 
 #include "kernel/filters/filter.h"
 #include "kernel/scheduler/exemptions.h"
+#include "kernel/scores/sheets.h"
 #include "kernel/scores/tiers.h"
 
 /* A search for devices takes as long as so many tests of other filters. */
 #define TESTS_A_SEARCH 4
 
-/* The places of one word that have room for a demand, and the devices if those are each node's own. */
-typedef struct {
-    uint64_t places;
-    uint32_t version;
-} room;
-
-/* By word; null if the board keeps no more. */
-static room *rooms_for(stw_board *board, const stw_class *class)
-{
-    const stw_node_set *searched = stw_wants_local_devices(class) ? class->reach : NULL;
-    room *rooms = STW_MAP_GET(&board->rooms, class->asks, searched).pointer;
-
-    if (!rooms && stw_may_keep(board, board->words * sizeof *rooms)) {
-        rooms = STW_NEW(board->arena, room, board->words);
-        STW_MAP_AT(board->arena, &board->rooms, class->asks, searched)->pointer = rooms;
-    }
-    return rooms;
-}
-
-static room measure_room(stw_board *board, const stw_class *class, size_t word)
-{
-    const stw_demand *demand = class->asks;
-    const stw_vectors *vectors = board->sim->snapshot->options.vectors;
-    uint64_t places = demand->needs.count ? board->with_slots[word] : UINT64_MAX;
-
-    STW_EACH (need, demand->needs)
-        if (places && need->resource != STW_POD_SLOTS)
-            places &= vectors->at_least(&board->free[need->resource][64 * word], need->amount);
-    if (!places || !stw_wants_local_devices(class))
-        return (room){places, board->versions[word]};
-    places &= stw_places_in(board, class->reach)[word];
-    STW_EACH_BIT (place, class->counted_on ? places & ~stw_places_in(board, class->counted_on)[word] : places,
-                  64 * word)
-        if (stw_dynamic_resources.test(board->sim, class, board->nodes[place]))
-            places &= ~stw_bit(place);
-    return (room){places, board->versions[word]};
-}
+/* A search that may stop early first looks as far as it would have to if each word had so many feasible places. */
+#define HOPED_FOR_A_WORD 48
 
 void stw_find_in_reach(stw_board *board, const stw_class *class)
 {
     const uint64_t *reach = stw_places_in(board, class->reach);
 
-    board->candidates.first = 0;
-    board->candidates.end = board->words;
+    stw_set_span(board, 0, board->words);
     STW_EACH_WORD (word, board->candidates)
         board->candidates.bits[word] = board->open[word] & reach[word];
-    board->candidate_count = stw_count_places(board->candidates);
+    board->candidate_count = stw_count_places(board, board->candidates);
+}
+
+/* Sets the candidates' bits in all of these words. */
+static void find_roomy_between(stw_board *board, const stw_class *class, size_t first, size_t end)
+{
+    const uint64_t *reach = stw_places_in(board, class->reach), *open = board->open;
+    stw_sheet *sheet = stw_sheet_for(board, class);
+    stw_places roomy = {board->candidates.bits, first, end};
+
+    STW_EACH_WORD (word, roomy)
+        roomy.bits[word] = stw_roomy_among(board, class, sheet, word, open[word] & reach[word]);
+    stw_trim_places(&roomy);
+    stw_set_span(board, roomy.first, roomy.end);
+    board->candidate_count = stw_count_places(board, roomy);
 }
 
 void stw_find_roomy(stw_board *board, const stw_class *class)
 {
-    const uint64_t *reach = stw_places_in(board, class->reach);
-    room *rooms = rooms_for(board, class), unkept = {0};
-    stw_places *candidates = &board->candidates;
-
-    candidates->first = candidates->end = 0;
-    for (size_t word = 0; word < board->words; word++) {
-        uint64_t places = board->open[word] & reach[word];
-        room *known = rooms ? &rooms[word] : &unkept;
-
-        if (places && (!rooms || known->version != board->versions[word]))
-            *known = measure_room(board, class, word);
-        if (!(candidates->bits[word] = places & known->places))
-            continue;
-        candidates->first = candidates->end ? candidates->first : word;
-        candidates->end = word + 1;
-    }
+    find_roomy_between(board, class, 0, board->words);
 }
 
 static void drop(stw_board *board, const uint64_t *places)
@@ -117,8 +81,7 @@ static const uint64_t *occupied_places(stw_board *board, stw_counter_id counter)
     const stw_tiers *tiers = stw_tiers_of(board, counter);
 
     STW_EACH (tier, *tiers)
-        if (*tier)
-            add_to_spare(board, *tier);
+        add_to_spare(board, tier->places);
     return board->spare;
 }
 
@@ -148,15 +111,11 @@ static void drop_skewed_tiers(stw_board *board, const stw_spread_rule *rule, con
 {
     const stw_tiers *tiers = stw_tiers_of(board, rule->pods);
 
-    for (size_t count = tiers->count; count; count--) {
-        const uint64_t *tier = tiers->items[count - 1];
-        stw_node_id node = tier ? first_candidate_in(board, tier) : STW_NONE;
+    STW_EACH (tier, *tiers) {
+        stw_node_id node = first_candidate_in(board, tier->places);
 
-        if (node == STW_NONE)
-            continue;
-        if (!stw_is_too_skewed(board->sim, rule, stw_domain_of(board->sim, topology, node)))
-            return;
-        drop(board, tier);
+        if (node != STW_NONE && stw_is_too_skewed(board->sim, rule, stw_domain_of(board->sim, topology, node)))
+            drop(board, tier->places);
     }
 }
 
@@ -214,20 +173,71 @@ static void test_each(stw_board *board, const stw_class *class, stw_filter_set f
 
 size_t stw_find_feasible(stw_board *board, const stw_class *class)
 {
-    stw_filter_set untested = class->filters & ~settled_filters(class);
-
     stw_find_roomy(board, class);
-    board->candidate_count = stw_count_places(board->candidates);
+    board->breadth = stw_words_of(board->candidates);
     if (!class->filters || !board->candidate_count)
         return 0;
     stw_keep_by_counters(board, class);
+    board->breadth = stw_words_of(board->candidates);
 
-    size_t tested = untested ? stw_count_places(board->candidates) : 0;
+    stw_filter_set untested = class->filters & ~settled_filters(class);
+    size_t tested = untested ? stw_count_places(board, board->candidates) : 0;
 
     if (tested)
         test_each(board, class, untested);
-    board->candidate_count = stw_count_places(board->candidates);
+    board->candidate_count = stw_count_places(board, board->candidates);
     if (stw_wants_local_devices(class) && !class->counted_on) /* the word where the last pod landed is searched again */
         return tested + TESTS_A_SEARCH * STW_MIN(board->count, 64);
     return untested & stw_bit(STW_DYNAMIC_RESOURCES) ? TESTS_A_SEARCH * tested : tested;
+}
+
+bool stw_may_stop_early(const stw_class *class)
+{
+    return !(class->filters & ~settled_filters(class)) && !stw_wants_local_devices(class) &&
+           !class->constraints->affinity_counters.count;
+}
+
+static size_t count_feasible_between(stw_board *board, const stw_class *class, size_t first, size_t end)
+{
+    find_roomy_between(board, class, first, end);
+    if (!class->filters || !board->candidate_count)
+        return board->candidate_count;
+    stw_keep_by_counters(board, class);
+    return stw_count_places(board, board->candidates);
+}
+
+static size_t breadth_of_room(stw_board *board, const stw_class *class)
+{
+    const uint64_t *reach = stw_places_in(board, class->reach), *open = board->open;
+    stw_sheet *sheet = stw_sheet_for(board, class);
+    size_t first = 0, last = board->words - 1;
+
+    while (!stw_roomy_among(board, class, sheet, first, open[first] & reach[first]))
+        first++;
+    while (!stw_roomy_among(board, class, sheet, last, open[last] & reach[last]))
+        last--;
+    return last - first + 1;
+}
+
+void stw_find_enough(stw_board *board, const stw_class *class, size_t start, size_t wanted)
+{
+    size_t first = start / 64, searched = 0, found = 0;
+
+    wanted += start % 64; /* so many of those found may come before the start */
+    while (found < wanted && searched < board->words) {
+        size_t next = (first + searched) % board->words, left = board->words - STW_MAX(searched, next);
+        size_t likely = searched ? (wanted - found) * searched / (found + 1) : wanted / HOPED_FOR_A_WORD;
+        size_t words = STW_MIN(likely + likely / 8 + 1, left);
+
+        found += count_feasible_between(board, class, next, next + words);
+        searched += words;
+    }
+    stw_set_span(board, first, first + searched);
+    if (first + searched > board->words) {
+        memset(&board->candidates.bits[first + searched - board->words], 0,
+               (board->words - searched) * sizeof(uint64_t));
+        stw_set_span(board, 0, board->words);
+    }
+    board->candidate_count = found;
+    board->breadth = found ? breadth_of_room(board, class) : 0;
 }

@@ -7,11 +7,15 @@
  * since the columns could not tell. A search for devices counts as several. */
 size_t stw_find_feasible(stw_board *board, const stw_class *class);
 
+/* The same, but it may stop once it has so many from `start` on, wrapping round. That is only for a class of which the
+ * second is true, since for others the effort that a cycle counts depends on all the places. */
+void stw_find_enough(stw_board *board, const stw_class *class, size_t start, size_t wanted);
+bool stw_may_stop_early(const stw_class *class);
+
 /* The filters that read nothing but counters. */
 #define STW_COUNTING_FILTERS (1U << STW_NODE_PORTS | 1U << STW_TOPOLOGY_SPREAD | 1U << STW_POD_AFFINITY)
 
-/* Each makes the candidates the open places in the class's reach. The second takes only those that have room, and does
- * not count them. */
+/* Each makes the candidates the open places in the class's reach. The second takes only those that have room. */
 void stw_find_in_reach(stw_board *board, const stw_class *class);
 void stw_find_roomy(stw_board *board, const stw_class *class);
 

@@ -61,7 +61,7 @@ static bool find_worth_trying(search *it)
     STW_EACH_WORD (word, it->worth_trying)
         if (it->tolls && it->worth_trying.bits[word])
             it->worth_trying.bits[word] &= ~stw_barren_places(board, it->tolls, word);
-    return stw_count_places(it->worth_trying) > 0;
+    return stw_count_places(board, it->worth_trying) > 0;
 }
 
 /* Sets the places that masks show to be hopeful. Returns those of which they cannot tell. */
@@ -105,7 +105,7 @@ static void find_hopeful(search *it)
     STW_EACH_PLACE (place, unsure)
         if (stw_has_hope(&it->hunt, board->nodes[place]))
             stw_set_bit(it->hopeful.bits, place);
-    scheduler->steps += board->words + STEPS_FOR_A_HOPE * stw_count_places(unsure);
+    scheduler->steps += board->words + STEPS_FOR_A_HOPE * stw_count_places(board, unsure);
 }
 
 static bool has_enough(const search *it)
@@ -137,12 +137,13 @@ static void try_places(search *it, size_t word, uint64_t among)
 static void find_best(search *it)
 {
     stw_scheduler *scheduler = it->hunt.scheduler;
-    size_t hopeful = stw_count_places(it->hopeful), words = scheduler->board->words;
+    size_t hopeful = stw_count_places(scheduler->board, it->hopeful), words = scheduler->board->words;
 
     if (!hopeful)
         return;
 
-    size_t start = stw_nth_place(it->hopeful, scheduler->tries_every_node ? 0 : stw_draw(scheduler, hopeful));
+    size_t start =
+        stw_nth_place(scheduler->board, it->hopeful, scheduler->tries_every_node ? 0 : stw_draw(scheduler, hopeful));
     uint64_t before = stw_bit(start) - 1;
 
     it->wanted = scheduler->tries_every_node ? SIZE_MAX : STW_MAX(hopeful * OPTIONS_PERCENT / 100, LEAST_OPTIONS);

@@ -102,6 +102,8 @@ static stw_node_id find_node(stw_queue *queue, stw_pod_id pod)
     stw_node_id node = promised_node(scheduler, pod);
 
     queue->found.count = 0;
+    if (node == STW_NONE && scheduler->backlog && !queue->onlooker)
+        node = stw_choose_by_bracket(scheduler, pod);
     if (node != STW_NONE)
         return node;
     stw_gather_candidates(scheduler, pod);
@@ -263,6 +265,25 @@ static void line_up(stw_queue *queue)
     queue->waiting.count = 0;
 }
 
+/* In a shuffled queue, each pod would wait for its class, and then for what that points to. */
+static void submit_in_order(stw_queue *queue)
+{
+    const stw_snapshot *snapshot = queue->scheduler->sim->snapshot;
+    const stw_ranked *order = queue->order.items;
+
+    for (size_t index = 0; index < queue->order.count; index++) {
+        if (index + 2 < queue->order.count) {
+            const stw_class *next = stw_class_of(snapshot, order[index + 1].id);
+
+            stw_prefetch_bytes(stw_class_of(snapshot, order[index + 2].id), sizeof *next);
+            stw_prefetch(next->constraints);
+            stw_prefetch(next->counted_in.items);
+            stw_prefetch_bytes(next->preferences, 2 * STW_CACHE_LINE);
+        }
+        stw_submit(queue, order[index].id);
+    }
+}
+
 void stw_work_off(stw_queue *queue)
 {
     for (size_t landed = SIZE_MAX; queue->waiting.count && landed != queue->log.count;) {
@@ -273,8 +294,7 @@ void stw_work_off(stw_queue *queue)
         if (queue->scheduler->gangs.list.count)
             stw_submit_with_gangs(queue);
         else
-            STW_EACH (each, queue->order)
-                stw_submit(queue, each->id);
+            submit_in_order(queue);
         if (landed != queue->log.count && last_relief == queue->last_relief)
             stw_land_sleepers(queue);
     }

@@ -25,14 +25,22 @@ typedef struct {
     bool is_older;         /* it scores as kube-scheduler 1.34 does */
     bool tries_every_node; /* it does not sample */
 
+    /* By class: how many pods are still to come. It may be null. With it, the scheduler may keep brackets, so no place
+     * must open or close, and it must stay the same release. */
+    uint32_t *backlog;
+
     stw_board *board;
     stw_arena *board_arena;
+    stw_members members;
     stw_nominees nominees;
     struct stw_tolls *tolls; /* made for the first preemption */
     size_t start;            /* the place at which the next search starts */
     uint64_t draws;
     uint64_t steps; /* its work so far. A step is about that of looking at one word of places */
 } stw_scheduler;
+
+/* The backlog of a scheduler that is to try these pods. */
+uint32_t *stw_count_backlog(stw_arena *arena, const stw_snapshot *snapshot, const stw_pod_ids *pods);
 
 void stw_scheduler_start(stw_scheduler *scheduler);
 
@@ -57,3 +65,7 @@ void stw_gather_candidates(stw_scheduler *scheduler, stw_pod_id pod);
 
 /* The candidate with the highest total; any of them in a tie. There must be one. */
 stw_node_id stw_choose_candidate(stw_scheduler *scheduler, stw_pod_id pod);
+
+/* What those two would choose, at the same count of steps, but with no candidates. Returns STW_NONE, and changes no
+ * later choice, if no bracket can tell or no node would do. The scheduler must have a backlog. */
+stw_node_id stw_choose_by_bracket(stw_scheduler *scheduler, stw_pod_id pod);

@@ -25,3 +25,7 @@ stw_extremes stw_extremes_of(const stw_board *board);
 /* Runs with `cohort` pointing to each. */
 #define STW_EACH_COHORT(cohort, board) \
     for (stw_cohort *cohort = (board)->cohorts.items; cohort < (board)->cohorts.items + (board)->cohort_count; cohort++)
+
+/* Runs with `lap` pointing to each. */
+#define STW_EACH_LAP(lap, board) \
+    for (const stw_lap *lap = (board)->laps; lap < (board)->laps + (board)->lap_count; lap++)

@@ -15,12 +15,13 @@ static bool prepare(stw_builder *builder, const stw_class *class, stw_preference
 }
 
 /* Negative where the node has none of it. */
-static double share_of(const stw_simulation *sim, const stw_scored_resource *resource, stw_node_id node, bool with_pod)
+static inline double share_of(const stw_simulation *sim, const stw_scored_resource *resource, stw_node_id node,
+                              bool with_pod)
 {
     int64_t allocatable = stw_allocatable_of(sim, resource, node);
-    double used = (double)(stw_held_on(sim, resource, node) + (with_pod ? resource->request : 0));
+    __int128 used = stw_held_on(sim, resource, node) + (with_pod ? resource->request : 0);
 
-    return allocatable ? STW_MIN(used / (double)allocatable, 1) : -1;
+    return allocatable ? (double)(int64_t)STW_MIN(used, allocatable) / (double)allocatable : -1;
 }
 
 static int32_t balance_of(const stw_simulation *sim, const stw_scored_resources *resources, stw_node_id node,
@@ -47,9 +48,11 @@ static int32_t balance_of(const stw_simulation *sim, const stw_scored_resources 
     return (int32_t)((1 - sqrt(squares / count)) * 100);
 }
 
-static int32_t score_node(const stw_board *board, const stw_scored_resources *resources, stw_node_id node)
+static int32_t score_place(const stw_board *board, const stw_class *class, size_t place)
 {
+    const stw_scored_resources *resources = &class->preferences->balance;
     const stw_simulation *sim = board->sim;
+    stw_node_id node = board->nodes[place];
 
     if (!resources->count)
         return 0;
@@ -58,18 +61,4 @@ static int32_t score_node(const stw_board *board, const stw_scored_resources *re
     return 50 + (50 + balance_of(sim, resources, node, true) - balance_of(sim, resources, node, false)) / 2;
 }
 
-static void score(stw_board *board, const stw_class *class)
-{
-    const stw_scored_resources *resources = &class->preferences->balance;
-    stw_places stale = stw_stale_words(board, &board->kept_balance, class->profile, class->holds);
-    stw_pressure pressures[2];
-
-    if (stw_find_pressures(board, resources, false, pressures))
-        board->loops->balance(stale, pressures, board->ignores_balance_before ? NULL : board->balance,
-                              board->kept_balance.scores);
-    else
-        STW_EACH_PLACE_BY (place, stale, board)
-            board->kept_balance.scores[place] = (int16_t)score_node(board, resources, board->nodes[place]);
-}
-
-const stw_scorer stw_balance_scorer = {.prepare = prepare, .score = score};
+const stw_scorer stw_balance_scorer = {.prepare = prepare, .score_place = score_place};

@@ -1,11 +1,6 @@
 /* NodeResourcesFit: how full the pod would leave a node, judged by the profile's strategy. */
 #include "kernel/scores/scorer.h"
 
-static const stw_amount *requests_of(const stw_shape *shape)
-{
-    return shape->containers == STW_UNRECORDED ? shape->requests : shape->scored_requests;
-}
-
 static void note(stw_builder *builder, stw_class *class)
 {
     builder->snapshot->has_padding |= class->shape->padding != NULL;
@@ -13,7 +8,7 @@ static void note(stw_builder *builder, stw_class *class)
 
 static bool prepare(stw_builder *builder, const stw_class *class, stw_preferences *preferences)
 {
-    preferences->fit = stw_resources_scored(builder, class->profile->fit_resources, requests_of(class->shape));
+    preferences->fit = stw_resources_scored(builder, class->profile->fit_resources, stw_scored_requests(class->shape));
     return true;
 }
 
@@ -40,14 +35,18 @@ static int32_t score_resource(const stw_profile *profile, __int128 used, int64_t
     return profile->fit_strategy == STW_BY_RATIO ? along_shape(profile->ratio_shape, percent) : percent;
 }
 
-static int32_t score_node(const stw_simulation *sim, const stw_class *class, stw_node_id node)
+static int32_t score_place(const stw_board *board, const stw_class *class, size_t place)
 {
+    const stw_simulation *sim = board->sim;
+    stw_node_id node = board->nodes[place];
     bool is_by_ratio = class->profile->fit_strategy == STW_BY_RATIO;
     int64_t sum = 0, weights = 0;
 
     STW_EACH (resource, class->preferences->fit) {
         int64_t allocatable = stw_allocatable_of(sim, resource, node);
-        int64_t padding = resource->column < STW_POD_SLOTS ? stw_padding_on(sim, node, resource->column) : 0;
+        int64_t padding = resource->column < STW_POD_SLOTS && sim->snapshot->has_padding
+                              ? board->padding[resource->column][place]
+                              : 0;
 
         if (!allocatable)
             continue;
@@ -63,17 +62,4 @@ static int32_t score_node(const stw_simulation *sim, const stw_class *class, stw
     return (int32_t)(is_by_ratio ? (2 * sum + weights) / (2 * weights) : sum / weights);
 }
 
-static void score(stw_board *board, const stw_class *class)
-{
-    const stw_profile *profile = class->profile;
-    stw_places stale = stw_stale_words(board, &board->kept_fit, profile, requests_of(class->shape));
-    stw_pressure pressures[2];
-
-    if (profile->fit_strategy != STW_BY_RATIO && stw_find_pressures(board, &class->preferences->fit, true, pressures))
-        board->loops->fit(stale, pressures, profile->fit_strategy == STW_MOST_ALLOCATED, board->kept_fit.scores);
-    else
-        STW_EACH_PLACE_BY (place, stale, board)
-            board->kept_fit.scores[place] = (int16_t)score_node(board->sim, class, board->nodes[place]);
-}
-
-const stw_scorer stw_fit_scorer = {note, prepare, .score = score};
+const stw_scorer stw_fit_scorer = {note, prepare, .score_place = score_place};

@@ -4,6 +4,7 @@
 #include "kernel/scores/cohorts.h"
 #include "kernel/scores/scores.h"
 #include "kernel/snapshot/builder.h"
+#include "kernel/state/matching.h"
 
 /* What each of these nodes adds to a raw score. */
 typedef struct {
@@ -39,7 +40,8 @@ typedef STW_LIST(stw_scored_resource) stw_scored_resources;
 
 /* What the score plugins have prepared for a class. */
 struct stw_preferences {
-    unsigned varying; /* a bit for each plugin whose score may differ between nodes */
+    unsigned varying; /* a bit for each plugin whose score may differ between cohorts */
+    uint32_t request; /* from 1 up; classes with one number may share a sheet */
     stw_node_credits taints, preferred_nodes, images;
     STW_LIST(stw_pod_credit) neighbours;
     STW_LIST(stw_soft_spread) spreads;
@@ -54,18 +56,27 @@ typedef struct {
     /* For a placeable class whose profile has the plugin. Returns false if every node will score `usual`. */
     bool (*prepare)(stw_builder *builder, const stw_class *class, stw_preferences *preferences);
 
-    /* Gives each cohort a score from 0 to 100, where all start with `usual` and a raw score of 0. The two plugins of
-     * resources fill their kept columns instead. */
+    /* A plugin has one of these two. The first gives each cohort a score from 0 to 100, where all start with 0 and a
+     * raw score of 0. The second is for the plugins of resources, which judge each place alone. It defines their
+     * scores, for which a sheet's rating stands in where it can. */
     void (*score)(stw_board *board, const stw_class *class);
+    int32_t (*score_place)(const stw_board *board, const stw_class *class, size_t place);
     int32_t usual;
 } stw_scorer;
 
 extern const stw_scorer stw_taint_scorer, stw_node_affinity_scorer, stw_spread_scorer, stw_pod_affinity_scorer,
     stw_fit_scorer, stw_balance_scorer, stw_image_scorer;
+extern const stw_scorer *const stw_scorers[STW_SCORER_COUNT];
 
 static inline const stw_node_set *stw_nodes_labelled(stw_builder *builder, stw_str key)
 {
     return stw_nodes_meeting(&builder->index, &(stw_requirement){key, NULL, STW_EXISTS});
+}
+
+/* Those that NodeResourcesFit scores. */
+static inline const stw_amount *stw_scored_requests(const stw_shape *shape)
+{
+    return shape->containers == STW_UNRECORDED ? shape->requests : shape->scored_requests;
 }
 
 /* Those of a profile's resources that count for a pod with these requests. */
@@ -73,19 +84,18 @@ stw_scored_resources stw_resources_scored(stw_builder *builder, const stw_weight
                                           const stw_amount *requests);
 
 /* What a node has of a resource, and what its pods hold. */
-int64_t stw_allocatable_of(const stw_simulation *sim, const stw_scored_resource *resource, stw_node_id node);
-__int128 stw_held_on(const stw_simulation *sim, const stw_scored_resource *resource, stw_node_id node);
+static inline int64_t stw_allocatable_of(const stw_simulation *sim, const stw_scored_resource *resource,
+                                         stw_node_id node)
+{
+    stw_model_id model = sim->models[node];
 
-/* For resources that are just cpu and memory, on a plain board: sets the two pressures, and returns true. */
-bool stw_find_pressures(const stw_board *board, const stw_scored_resources *resources, bool is_padded,
-                        stw_pressure *pressures);
+    return resource->column == STW_NONE ? stw_amount_of(sim->snapshot->models[model]->allocatable, resource->name)
+                                        : sim->snapshot->allocatable[resource->column][model];
+}
 
-/* The candidates' words whose kept scores are not those of this request. They then count as current, so
- * the caller scores all their places. */
-stw_places stw_stale_words(stw_board *board, stw_kept_scores *kept, const stw_profile *profile, const void *request);
-
-/* Runs with `place` as each place of the board in a word of these. */
-#define STW_EACH_PLACE_BY(place, places, board) \
-    STW_EACH_WORD (place##_word, places)        \
-        for (size_t place = 64 * place##_word;  \
-             (places).bits[place##_word] && place < STW_MIN(64 * place##_word + 64, (board)->count); place++)
+static inline __int128 stw_held_on(const stw_simulation *sim, const stw_scored_resource *resource, stw_node_id node)
+{
+    if (resource->column == STW_NONE)
+        return 0;
+    return (__int128)stw_allocatable_of(sim, resource, node) - sim->free[resource->column][node];
+}

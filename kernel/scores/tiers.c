@@ -1,17 +1,67 @@
 #include "kernel/scores/tiers.h"
 
-/* A counter's tiers are kept once the candidates that it was asked for come to one place in so many. */
-#define PLACES_PER_LOOKUP 8
+/* Past this, all the tiers that are kept are forgotten. Those that are still read come back. */
+#define MOST_KEPT_BYTES (32 << 20)
+
+/* Looking up one count takes as long as clearing so many words. */
+#define WORDS_A_LOOKUP 4
+
+typedef struct {
+    stw_tiers tiers;
+    bool is_kept;
+    size_t lookups; /* that keeping it would have spared */
+} ledger;
+
+typedef struct stw_tier_store {
+    stw_map ledgers; /* by counter */
+    STW_LIST(ledger *) kept;
+    STW_LIST(uint64_t *) blanks; /* masks of no place */
+    size_t masks;                /* those and all in use */
+    stw_tiers passing;           /* of a counter that is not kept */
+    stw_places passing_span;     /* no other word of theirs has a place */
+} stw_tier_store;
 
 static void file_place(stw_board *board, stw_tiers *tiers, size_t place, int32_t count)
 {
+    stw_tier_store *store = board->tier_store;
+    size_t index = 0;
+
     if (!count)
         return;
-    while (tiers->count < (size_t)count)
-        STW_PUSH(board->arena, *tiers, NULL);
-    if (!tiers->items[count - 1])
-        tiers->items[count - 1] = STW_NEW(board->arena, uint64_t, board->words);
-    stw_set_bit(tiers->items[count - 1], place);
+    while (index < tiers->count && tiers->items[index].count != count)
+        index++;
+    if (index == tiers->count) {
+        store->masks += !store->blanks.count;
+
+        uint64_t *blank = store->blanks.count ? store->blanks.items[--store->blanks.count] : stw_new_mask(board);
+
+        STW_PUSH(board->arena, *tiers, (stw_tier){blank, count, 0});
+    }
+    tiers->items[index].size += !stw_has_bit(tiers->items[index].places, place);
+    stw_set_bit(tiers->items[index].places, place);
+}
+
+static void unfile_place(stw_board *board, stw_tiers *tiers, size_t place)
+{
+    STW_EACH (tier, *tiers) {
+        tier->size -= stw_has_bit(tier->places, place);
+        stw_clear_bit(tier->places, place);
+        if (!tier->size) {
+            STW_PUSH(board->arena, board->tier_store->blanks, tier->places);
+            *tier = tiers->items[--tiers->count];
+            return;
+        }
+    }
+}
+
+/* Empties tiers whose places are all in this span. */
+static void empty(stw_board *board, stw_tiers *tiers, stw_places span)
+{
+    STW_EACH (tier, *tiers) {
+        memset(&tier->places[span.first], 0, (span.end - span.first) * sizeof *tier->places);
+        STW_PUSH(board->arena, board->tier_store->blanks, tier->places);
+    }
+    tiers->count = 0;
 }
 
 /* The place of each domain, where none has two nodes. */
@@ -32,83 +82,132 @@ static const uint32_t *places_by_domain(stw_board *board, const stw_topology *to
     return known->pointer;
 }
 
-/* The same for the spare tiers, each of which is cleared as it comes into use. */
-static void file_for_now(stw_board *board, size_t place, int32_t count)
-{
-    stw_tiers *tiers = &board->spare_tiers;
-
-    while (tiers->count < (size_t)count) {
-        if (tiers->count == board->spare_tiers_made) {
-            STW_PUSH(board->arena, *tiers, STW_NEW(board->arena, uint64_t, board->words));
-            board->spare_tiers_made++;
-            continue;
-        }
-        memset(tiers->items[tiers->count++], 0, board->words * sizeof(uint64_t));
-    }
-    if (count)
-        stw_set_bit(tiers->items[count - 1], place);
-}
-
-static void file_roll(stw_board *board, const stw_counter *counter)
+/* The three ways to file those of some places that have a count: by the counter's roll, by its pods, and by asking each
+ * place. */
+static void file_roll(stw_board *board, const stw_counter *counter, stw_places among, stw_tiers *tiers)
 {
     const stw_counts *counts = &board->sim->counts;
     const uint32_t *places = places_by_domain(board, counter->topology), *roll = &counts->rolls[counter->offset];
 
     for (const uint32_t *entry = roll; entry < roll + counter->most_pods; entry++)
-        if (*entry && places[*entry - 1] != STW_NONE)
-            file_for_now(board, places[*entry - 1], stw_count_on_roll(counts, counter, *entry - 1));
+        if (*entry && stw_has_place(among, places[*entry - 1]))
+            file_place(board, tiers, places[*entry - 1], stw_count_on_roll(counts, counter, *entry - 1));
 }
 
-static bool is_worth_keeping(stw_board *board, stw_counter_id id)
+static void file_pods(stw_board *board, stw_counter_id id, stw_places among, stw_tiers *tiers)
 {
-    size_t asked = !board->sim->counts.occupied[id]
-                       ? board->count
-                       : (STW_MAP_AT(board->arena, &board->tiers, id, 1)->number += board->candidate_count);
+    const stw_simulation *sim = board->sim;
+    stw_members *members = stw_listed(board->members, sim->snapshot);
 
-    return asked * PLACES_PER_LOOKUP >= board->count && stw_may_keep(board, 2 * board->words * sizeof(uint64_t));
+    STW_EACH_MEMBER (class, members->classes, id) {
+        STW_EACH_MEMBER (pod, members->pods, *class) {
+            stw_node_id node = sim->nodes[*pod];
+
+            if (node != STW_NONE && stw_has_place(among, board->places[node]))
+                file_place(board, tiers, board->places[node], stw_count_at(sim, id, node));
+        }
+    }
 }
 
-static const stw_tiers *keep_tiers(stw_board *board, stw_counter_id id)
+static void file_each(stw_board *board, stw_counter_id id, stw_places among, stw_tiers *tiers)
 {
-    stw_tiers *tiers = STW_NEW(board->arena, stw_tiers, 1);
-
-    STW_MAP_AT(board->arena, &board->tiers, id, 0)->pointer = tiers;
-    for (size_t place = 0; board->sim->counts.occupied[id] && place < board->count; place++)
+    STW_EACH_PLACE (place, among)
         file_place(board, tiers, place, stw_count_at(board->sim, id, board->nodes[place]));
-    return tiers;
 }
 
-/* A roll is read afresh each time: there may be one for each class, and masks for all would be classes times nodes. */
+/* Takes the shortest way for so many places. */
+static void file_places(stw_board *board, stw_counter_id id, stw_places among, size_t count, stw_tiers *tiers)
+{
+    const stw_counter *counter = &board->sim->snapshot->counters.items[id];
+
+    if (!board->sim->counts.occupied[id])
+        return;
+    if (!stw_has_a_domain_a_node(counter) || counter->most_pods > count)
+        file_each(board, id, among, tiers);
+    else if (counter->counting == STW_COUNTED_BY_ROLL)
+        file_roll(board, counter, among, tiers);
+    else
+        file_pods(board, id, among, tiers);
+}
+
+static void forget_all(stw_board *board)
+{
+    STW_EACH (each, board->tier_store->kept) {
+        empty(board, &(*each)->tiers, board->all);
+        **each = (ledger){.tiers = (*each)->tiers};
+    }
+    board->tier_store->kept.count = 0;
+}
+
+static stw_tier_store *store_of(stw_board *board)
+{
+    if (!board->tier_store)
+        board->tier_store = STW_NEW(board->arena, stw_tier_store, 1);
+    return board->tier_store;
+}
+
+static ledger *ledger_of(stw_board *board, stw_counter_id id)
+{
+    stw_map_value *known = STW_MAP_AT(board->arena, &store_of(board)->ledgers, id, 0);
+
+    if (!known->pointer)
+        known->pointer = STW_NEW(board->arena, ledger, 1);
+    return known->pointer;
+}
+
+const stw_tiers *stw_keep_tiers(stw_board *board, stw_counter_id id)
+{
+    ledger *own = ledger_of(board, id);
+    stw_tier_store *store = board->tier_store;
+
+    if (own->is_kept)
+        return &own->tiers;
+    if ((store->masks - store->blanks.count) * board->words * sizeof(uint64_t) > MOST_KEPT_BYTES)
+        forget_all(board);
+    STW_PUSH(board->arena, store->kept, own);
+    own->is_kept = true;
+    file_places(board, id, board->all, board->count, &own->tiers);
+    return &own->tiers;
+}
+
+static const stw_tiers *passing_tiers(stw_board *board, stw_counter_id id)
+{
+    stw_tier_store *store = store_of(board);
+
+    empty(board, &store->passing, store->passing_span);
+    store->passing_span = board->candidates;
+    file_places(board, id, board->candidates, board->candidate_count, &store->passing);
+    return &store->passing;
+}
+
+/* A counter by node is kept once reading it afresh has cost more than that would. */
 const stw_tiers *stw_tiers_of(stw_board *board, stw_counter_id id)
 {
     const stw_counter *counter = &board->sim->snapshot->counters.items[id];
-    bool is_by_node = !counter->topology || (counter->topology->is_hostname && !counter->topology->is_shared);
 
-    board->spare_tiers.count = 0;
-    if (is_by_node && counter->counting == STW_COUNTED_BY_ROLL) {
-        file_roll(board, counter);
-        return &board->spare_tiers;
-    }
+    if (board->jury_tiers || !stw_has_a_domain_a_node(counter))
+        return board->jury_tiers ? board->jury_tiers : passing_tiers(board, id);
 
-    const stw_tiers *kept = STW_MAP_GET(&board->tiers, id, 0).pointer;
+    ledger *own = ledger_of(board, id);
 
-    if (kept || (is_by_node && is_worth_keeping(board, id)))
-        return kept ? kept : keep_tiers(board, id);
-    STW_EACH_PLACE (place, board->candidates)
-        file_for_now(board, place, stw_count_at(board->sim, id, board->nodes[place]));
-    return &board->spare_tiers;
+    if (own->is_kept)
+        return &own->tiers;
+    own->lookups += STW_MIN(counter->most_pods, board->candidate_count);
+    if (own->lookups < STW_MIN(counter->most_pods, board->count) + board->words / WORDS_A_LOOKUP)
+        return passing_tiers(board, id);
+    return stw_keep_tiers(board, id);
 }
 
 void stw_update_tiers(stw_board *board, const stw_class *class, uint32_t place)
 {
+    if (!board->tier_store)
+        return;
     STW_EACH (id, class->counted_in) {
-        stw_tiers *tiers = STW_MAP_GET(&board->tiers, *id, 0).pointer;
+        ledger *own = STW_MAP_GET(&board->tier_store->ledgers, *id, 0).pointer;
 
-        if (!tiers)
-            continue;
-        STW_EACH (tier, *tiers)
-            if (*tier)
-                stw_clear_bit(*tier, place);
-        file_place(board, tiers, place, stw_count_at(board->sim, *id, board->nodes[place]));
+        if (own && own->is_kept) {
+            unfile_place(board, &own->tiers, place);
+            file_place(board, &own->tiers, place, stw_count_at(board->sim, *id, board->nodes[place]));
+        }
     }
 }

@@ -56,6 +56,8 @@ static double logarithm(size_t number)
 
 static double factor_for(stw_board *board, size_t size)
 {
+    if (size > board->count) /* as on a jury */
+        return logarithm(size + 2);
     if (!board->spread_factors)
         board->spread_factors = STW_NEW(board->arena, double, board->count + 1);
     if (board->spread_factors[size] == 0)
@@ -97,15 +99,18 @@ static size_t size_of(stw_board *board, const stw_soft_spread *spread, stw_place
     const stw_topology *topology = spread->topology;
 
     if (topology->is_hostname)
-        return places.bits == board->candidates.bits ? board->candidate_count : stw_count_places(places);
+        return places.bits == board->candidates.bits ? board->candidate_count : stw_count_places(board, places);
 
-    size_t size = spread->labelled->size < board->sim->snapshot->model_count &&
+    size_t size = !stw_is_everywhere(board, spread->labelled) &&
                   overlap(places, stw_places_in(board, spread->labelled), UINT64_MAX);
 
     if (!topology->sets)
         return size + count_many_domains(board, topology, places);
+
+    const uint64_t *const *by_domain = stw_places_by_domain(board, topology);
+
     for (uint32_t domain = 0; domain < topology->domain_count; domain++)
-        size += overlap(places, stw_places_in(board, topology->sets[domain]), 0);
+        size += overlap(places, by_domain[domain], 0);
     return size;
 }
 
@@ -113,8 +118,11 @@ static size_t size_of(stw_board *board, const stw_soft_spread *spread, stw_place
 static stw_places taking_part(stw_board *board, const stw_preferences *preferences)
 {
     stw_places places = stw_beside_candidates(board, board->spare);
+    bool all_take_part = true;
 
-    if (!preferences->needs_every_key)
+    STW_EACH (spread, preferences->spreads)
+        all_take_part &= !preferences->needs_every_key || stw_is_everywhere(board, spread->labelled);
+    if (all_take_part)
         return board->candidates;
     STW_EACH_WORD (word, places)
         places.bits[word] = 0;

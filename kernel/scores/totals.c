@@ -1,37 +1,32 @@
 /* A candidate's total is its cohort's scores, and its own two for its resources. */
 #include "kernel/scores/scorer.h"
-
-static int32_t total_of(const stw_cohort *cohort, const stw_profile *profile)
-{
-    int32_t total = 0;
-
-    for (stw_scorer_id id = 0; id < STW_SCORER_COUNT; id++)
-        total += cohort->scores[id] * profile->weights[id];
-    return total;
-}
+#include "kernel/scores/sheets.h"
 
 int32_t stw_scores_at(const stw_board *board, const stw_class *class, size_t place, int32_t *by_plugin)
 {
     stw_cohort own = {0};
+    int32_t total = 0;
 
     STW_EACH_COHORT (cohort, board)
-        if (stw_has_bit(cohort->places, place))
+        if (stw_has_place(board->candidates, place) &&
+            stw_has_bit(cohort->places, place - 64 * board->candidates.first))
             own = *cohort;
-    own.scores[STW_BY_FIT] = board->kept_fit.scores[place];
-    own.scores[STW_BY_BALANCE] = board->kept_balance.scores[place];
-    for (stw_scorer_id id = 0; id < STW_SCORER_COUNT; id++)
-        by_plugin[id] = own.scores[id] * class->profile->weights[id];
-    return total_of(&own, class->profile);
+    for (stw_scorer_id id = 0; id < STW_SCORER_COUNT; id++) {
+        const stw_scorer *scorer = stw_scorers[id];
+        int32_t score = class->preferences->varying & 1U << id ? own.scores[id] : scorer->usual;
+
+        by_plugin[id] =
+            (scorer->score_place ? scorer->score_place(board, class, place) : score) * class->profile->weights[id];
+        total += by_plugin[id];
+    }
+    return total;
 }
 
 /* For weights that are too great for the vector loops. */
-static stw_places best_one_by_one(stw_board *board, const stw_class *class)
+static void find_best_one_by_one(stw_board *board, const stw_class *class, stw_places best)
 {
-    stw_places best = stw_beside_candidates(board, board->spare);
     int32_t greatest = 0, by_plugin[STW_SCORER_COUNT];
 
-    STW_EACH_WORD (word, best)
-        best.bits[word] = 0;
     STW_EACH_PLACE (place, board->candidates) {
         int32_t total = stw_scores_at(board, class, place, by_plugin);
 
@@ -40,51 +35,65 @@ static stw_places best_one_by_one(stw_board *board, const stw_class *class)
     STW_EACH_PLACE (place, board->candidates)
         if (stw_scores_at(board, class, place, by_plugin) == greatest)
             stw_set_bit(best.bits, place);
-    return best;
+}
+
+/* Both start at the candidates' first word. */
+static int32_t greatest_sum(const stw_board *board, const uint64_t *places, const uint16_t *sums)
+{
+    int32_t greatest = 0;
+
+    STW_EACH_LAP (lap, board) {
+        int32_t sum = board->loops->greatest(&places[lap->first], lap->words, &sums[64 * lap->first]);
+
+        greatest = STW_MAX(greatest, sum);
+    }
+    return greatest;
 }
 
 /* Sets each cohort's `best`, or a bound on it where it cannot win. Returns the highest. */
-static int32_t find_best(stw_board *board, const stw_profile *profile, const stw_score_pair *pair)
+static int32_t rank_cohorts(stw_board *board, const uint16_t *sums)
 {
-    int32_t ceiling = board->loops->greatest(board->candidates, pair), greatest = -1;
     stw_cohort *leader = board->cohorts.items;
 
-    STW_EACH_COHORT (cohort, board) {
-        cohort->best = total_of(cohort, profile) + ceiling;
-        leader = cohort->best > leader->best ? cohort : leader;
-    }
-    for (size_t turn = 0; board->cohort_count > 1 && turn <= board->cohort_count; turn++) {
-        stw_cohort *cohort = turn ? &board->cohorts.items[turn - 1] : leader;
+    STW_EACH_COHORT (cohort, board)
+        leader = cohort->total > leader->total ? cohort : leader;
 
-        if ((turn && cohort == leader) || cohort->best < greatest)
+    int32_t greatest = leader->best = leader->total + greatest_sum(board, leader->places, sums);
+
+    if (board->cohort_count == 1)
+        return greatest;
+
+    int32_t ceiling = greatest_sum(board, &board->candidates.bits[board->candidates.first], sums);
+
+    STW_EACH_COHORT (cohort, board) {
+        if (cohort == leader)
             continue;
-        cohort->best += board->loops->greatest(stw_beside_candidates(board, cohort->places), pair) - ceiling;
+        cohort->best = cohort->total + ceiling;
+        if (cohort->best >= greatest)
+            cohort->best = cohort->total + greatest_sum(board, cohort->places, sums);
         greatest = STW_MAX(greatest, cohort->best);
     }
-    return board->cohort_count > 1 ? greatest : leader->best;
+    return greatest;
+}
+
+static void find_best(stw_board *board, const stw_class *class, stw_places best)
+{
+    const uint16_t *sums = &stw_sheet_for(board, class)->sums[64 * best.first];
+    int32_t greatest = rank_cohorts(board, sums);
+
+    STW_EACH_COHORT (cohort, board)
+        if (cohort->best == greatest)
+            STW_EACH_LAP (lap, board)
+                board->loops->add_equal(&cohort->places[lap->first], lap->words, &sums[64 * lap->first],
+                                        greatest - cohort->total, &best.bits[best.first + lap->first]);
 }
 
 stw_places stw_best_places(stw_board *board, const stw_class *class)
 {
-    const int32_t *weights = class->profile->weights;
-
-    if (weights[STW_BY_FIT] + weights[STW_BY_BALANCE] > STW_GREATEST_PLAIN_WEIGHT)
-        return best_one_by_one(board, class);
-
-    stw_score_pair pair = {board->kept_fit.scores, board->kept_balance.scores, (int16_t)weights[STW_BY_FIT],
-                           (int16_t)weights[STW_BY_BALANCE]};
-    int32_t greatest = find_best(board, class->profile, &pair);
     stw_places best = stw_beside_candidates(board, board->spare);
 
     STW_EACH_WORD (word, best)
         best.bits[word] = 0;
-    STW_EACH_COHORT (cohort, board) {
-        if (cohort->best < greatest)
-            continue;
-        board->loops->keep_equal(stw_beside_candidates(board, cohort->places), &pair,
-                                 greatest - total_of(cohort, class->profile));
-        STW_EACH_WORD (word, best)
-            best.bits[word] |= cohort->places[word];
-    }
+    (stw_has_light_weights(class->profile) ? find_best : find_best_one_by_one)(board, class, best);
     return best;
 }

@@ -1,8 +1,21 @@
 #include "kernel/search/vacancies.h"
 
-static uint64_t with_enough(const stw_simulation *sim, uint32_t resource, size_t word, int64_t amount)
+/* Sizes are many, but they pair only a few amounts. */
+static const uint64_t *with_enough(stw_vacancies *vacancies, const stw_simulation *sim, uint32_t resource,
+                                   int64_t amount)
 {
-    return amount ? sim->snapshot->options.vectors->at_least(&sim->free[resource][64 * word], amount) : UINT64_MAX;
+    stw_map_value *known = STW_MAP_AT(vacancies->arena, &vacancies->by_amount, resource, amount);
+
+    if (known->constant)
+        return known->constant;
+
+    size_t words = stw_words_for(sim->snapshot->node_count);
+    uint64_t *nodes = STW_NEW(vacancies->arena, uint64_t, words);
+
+    for (size_t word = 0; word < words; word++)
+        nodes[word] =
+            amount ? sim->snapshot->options.vectors->at_least(&sim->free[resource][64 * word], amount) : UINT64_MAX;
+    return known->constant = nodes;
 }
 
 const stw_vacant_word *stw_vacancies_for(const stw_vacancies *vacancies, const stw_demand *demand)
@@ -20,11 +33,13 @@ const stw_vacant_word *stw_note_vacancies(stw_vacancies *vacancies, const stw_si
 
     size_t words = stw_words_for(sim->snapshot->node_count);
     stw_vacant_word *vacant = STW_NEW(vacancies->arena, stw_vacant_word, words + 1);
+    const uint64_t *by_cpu = with_enough(vacancies, sim, STW_CPU, cpu),
+                   *by_memory = with_enough(vacancies, sim, STW_MEMORY, memory),
+                   *by_slots = with_enough(vacancies, sim, STW_POD_SLOTS, 1);
 
     vacant[words].next = words;
     for (size_t word = words; word-- > 0;) {
-        uint64_t nodes = sim->present[word] & with_enough(sim, STW_CPU, word, cpu) &
-                         with_enough(sim, STW_MEMORY, word, memory) & with_enough(sim, STW_POD_SLOTS, word, 1);
+        uint64_t nodes = sim->present[word] & by_cpu[word] & by_memory[word] & by_slots[word];
 
         vacant[word] = (stw_vacant_word){nodes, nodes ? word : vacant[word + 1].next};
     }

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     stw_arena *arena;
     stw_map by_size;
+    stw_map by_amount; /* of one resource: a bit for each node that had so much */
 } stw_vacancies;
 
 /* By word, the nodes that may have room for the demand; null if none of its rough size has been noted. */

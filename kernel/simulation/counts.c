@@ -9,8 +9,8 @@
 /* A column may be this long for each pod, which takes less memory than the hash table would. */
 #define DOMAINS_PER_POD 4
 
-/* A sparse counter or a column whose lowest count is read also has in the table, under the domain LEVEL + n, the number
- * of its domains whose count is n. */
+/* A sparse counter or a column whose lowest count is read also has in the shared table, under the domain LEVEL + n, the
+ * number of its domains whose count is n. */
 #define LEVEL (UINT32_C(1) << 31)
 
 /* Only where each domain is one node. */
@@ -35,7 +35,7 @@ static void choose_maps(stw_counter *counters, const stw_constraints *constraint
     }
 }
 
-static void choose_storage(stw_snapshot *snapshot, stw_counter *counter)
+static void choose_storage(stw_snapshot *snapshot, stw_counter *counter, size_t *table_slots)
 {
     size_t length = stw_column_length(snapshot, counter);
 
@@ -47,12 +47,16 @@ static void choose_storage(stw_snapshot *snapshot, stw_counter *counter)
         counter->counting = STW_COUNTED_IN_COLUMN;
         counter->offset = (uint32_t)snapshot->dense_counts;
         snapshot->dense_counts += length;
+    } else if (stw_has_table(counter)) {
+        counter->offset = (uint32_t)*table_slots;
+        *table_slots += stw_table_length(counter);
     }
 }
 
 void stw_choose_counting(stw_snapshot *snapshot)
 {
     stw_counter *counters = snapshot->counters.items;
+    size_t table_slots = 0;
 
     if (!counters)
         return;
@@ -63,49 +67,40 @@ void stw_choose_counting(stw_snapshot *snapshot)
         choose_maps(counters, class->constraints);
     STW_EACH (counter, snapshot->counters)
         if (counter->counting == STW_COUNTED_SPARSELY)
-            choose_storage(snapshot, counter);
+            choose_storage(snapshot, counter, &table_slots);
 }
 
-static size_t home_of(const stw_counts *counts, stw_counter_id id, uint32_t domain)
+static stw_count_table shared_table(const stw_counts *counts)
 {
-    return (((uint64_t)id << 32 | domain) * 0x9e3779b97f4a7c15U) >> (__builtin_clzll(counts->sparse_capacity) + 1);
-}
-
-static stw_sparse_count *slot_of(const stw_counts *counts, stw_counter_id id, uint32_t domain)
-{
-    for (size_t index = home_of(counts, id, domain);; index++) {
-        stw_sparse_count *slot = &counts->sparse[index & (counts->sparse_capacity - 1)];
-
-        if (!slot->count || (slot->counter == id && slot->domain == domain))
-            return slot;
-    }
+    return (stw_count_table){counts->sparse, counts->sparse_capacity};
 }
 
 static void make_room(stw_arena *arena, stw_counts *counts, size_t wanted)
 {
-    stw_sparse_count *old = counts->sparse;
-    size_t old_capacity = counts->sparse_capacity;
+    stw_count_table old = shared_table(counts);
 
-    counts->sparse_capacity = 16;
-    while (counts->sparse_capacity < 2 * wanted)
-        counts->sparse_capacity *= 2;
+    counts->sparse_capacity = STW_MAX(STW_MAX(2 * wanted + 2, 2 * old.count), 16);
     counts->sparse = STW_NEW(arena, stw_sparse_count, counts->sparse_capacity);
-    for (size_t index = 0; index < old_capacity; index++)
-        if (old[index].count)
-            *slot_of(counts, old[index].counter, old[index].domain) = old[index];
-    stw_give_back(arena, old, old_capacity * sizeof *old);
+    STW_EACH (slot, old)
+        if (slot->count)
+            *stw_slot_in(shared_table(counts), slot->counter, slot->domain) = *slot;
+    stw_give_back(arena, old.items, old.count * sizeof *old.items);
+}
+
+/* How many slots a search passes on its way from one to the other. */
+static size_t distance(stw_count_table table, size_t from, size_t to)
+{
+    return to >= from ? to - from : to + table.count - from;
 }
 
 /* Moves later entries back into an emptied slot, so that no search stops short of them. */
-static void close_gap(stw_counts *counts, size_t gap)
+static void close_gap(stw_count_table table, size_t gap)
 {
-    size_t mask = counts->sparse_capacity - 1;
+    for (size_t index = gap; index = index + 1 < table.count ? index + 1 : 0, table.items[index].count;) {
+        stw_sparse_count *slot = &table.items[index];
 
-    for (size_t index = (gap + 1) & mask; counts->sparse[index].count; index = (index + 1) & mask) {
-        stw_sparse_count *slot = &counts->sparse[index];
-
-        if (((index - home_of(counts, slot->counter, slot->domain)) & mask) >= ((index - gap) & mask)) {
-            counts->sparse[gap] = *slot;
+        if (distance(table, stw_home_in(table, slot->counter, slot->domain), index) >= distance(table, gap, index)) {
+            table.items[gap] = *slot;
             slot->count = 0;
             gap = index;
         }
@@ -113,20 +108,26 @@ static void close_gap(stw_counts *counts, size_t gap)
 }
 
 /* Returns the new count. */
+static int32_t change_in_table(stw_count_table table, stw_counter_id id, uint32_t domain, int change)
+{
+    stw_sparse_count *slot = stw_slot_in(table, id, domain);
+    int32_t count = slot->count + change;
+
+    *slot = (stw_sparse_count){id, domain, count};
+    if (!count)
+        close_gap(table, (size_t)(slot - table.items));
+    return count;
+}
+
+/* The same in the shared table, which grows. */
 static int32_t change_sparse(stw_arena *arena, stw_counts *counts, stw_counter_id id, uint32_t domain, int change)
 {
     if (2 * counts->sparse_count >= counts->sparse_capacity)
         make_room(arena, counts, counts->sparse_count + 1);
 
-    stw_sparse_count *slot = slot_of(counts, id, domain);
-    int32_t count = slot->count + change;
+    int32_t count = change_in_table(shared_table(counts), id, domain, change);
 
-    counts->sparse_count += !slot->count;
-    *slot = (stw_sparse_count){id, domain, count};
-    if (!count) {
-        counts->sparse_count--;
-        close_gap(counts, (size_t)(slot - counts->sparse));
-    }
+    counts->sparse_count += (size_t)((count != 0) - (count != change));
     return count;
 }
 
@@ -167,6 +168,8 @@ void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot 
     case STW_COUNTED_IN_COLUMN:
         if (counter->counting == STW_COUNTED_IN_COLUMN && domain < stw_column_length(snapshot, counter))
             after = counts->dense[counter->offset + domain] += change;
+        else if (stw_has_table(counter))
+            after = change_in_table(stw_table_of(counts, counter), id, domain, change);
         else
             after = change_sparse(arena, counts, id, domain, change);
         if (counter->is_lowest_read)
@@ -189,7 +192,7 @@ void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot 
 
 int32_t stw_sparse_count_in(const stw_counts *counts, stw_counter_id id, uint32_t domain)
 {
-    return slot_of(counts, id, domain)->count;
+    return stw_slot_in(shared_table(counts), id, domain)->count;
 }
 
 int32_t stw_lowest_count(const stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id)
@@ -214,7 +217,7 @@ int32_t stw_lowest_count(const stw_counts *counts, const stw_snapshot *snapshot,
 
 void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot)
 {
-    size_t expected_sparse = 0;
+    size_t expected_sparse = 0, expected_maps = 0;
 
     *counts = (stw_counts){
         .dense = STW_NEW(arena, int32_t, snapshot->dense_counts),
@@ -222,9 +225,16 @@ void stw_counts_start(stw_arena *arena, stw_counts *counts, const stw_snapshot *
         .occupied = STW_NEW(arena, uint32_t, snapshot->counters.count),
         .totals = snapshot->has_exemptions ? STW_NEW(arena, stw_count_total, snapshot->counters.count) : NULL,
     };
-    STW_EACH (counter, snapshot->counters)
-        if (counter->counting == STW_COUNTED_SPARSELY)
-            expected_sparse += STW_MIN(counter->most_pods, snapshot->node_count);
+    STW_EACH (counter, snapshot->counters) {
+        expected_maps += counter->is_mapped ? STW_MIN(counter->most_pods, stw_words_for(snapshot->node_count)) : 0;
+        if (stw_has_table(counter))
+            counts->table_slots += stw_table_length(counter);
+        else if (counter->counting == STW_COUNTED_SPARSELY)
+            expected_sparse += snapshot->node_count;
+    }
+    if (expected_maps)
+        stw_map_reserve(arena, &counts->maps, expected_maps);
+    counts->tables = STW_NEW(arena, stw_sparse_count, counts->table_slots);
     make_room(arena, counts, expected_sparse);
 }
 
@@ -236,7 +246,8 @@ stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw
     copy.rolls = STW_COPY(arena, counts->rolls, snapshot->roll_places);
     copy.occupied = STW_COPY(arena, counts->occupied, snapshot->counters.count);
     copy.totals = counts->totals ? STW_COPY(arena, counts->totals, snapshot->counters.count) : NULL;
+    copy.tables = STW_COPY(arena, counts->tables, counts->table_slots);
     copy.sparse = STW_COPY(arena, counts->sparse, counts->sparse_capacity);
-    copy.maps.slots = counts->maps.count ? STW_COPY(arena, counts->maps.slots, counts->maps.capacity) : NULL;
+    copy.maps.slots = counts->maps.capacity ? STW_COPY(arena, counts->maps.slots, counts->maps.capacity) : NULL;
     return copy;
 }

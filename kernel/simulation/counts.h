@@ -16,10 +16,12 @@ typedef struct {
 
 typedef struct {
     int32_t *dense;
-    uint32_t *rolls;         /* each pod's domain + 1, in any order; 0 in a free place */
-    uint32_t *occupied;      /* by counter: its domains whose count is not zero */
-    stw_count_total *totals; /* by counter; null if the snapshot has no exemptions */
-    stw_sparse_count *sparse;
+    uint32_t *rolls;          /* each pod's domain + 1, in any order; 0 in a free place */
+    uint32_t *occupied;       /* by counter: its domains whose count is not zero */
+    stw_count_total *totals;  /* by counter; null if the snapshot has no exemptions */
+    stw_sparse_count *tables; /* see stw_table_of */
+    size_t table_slots;
+    stw_sparse_count *sparse; /* the table that the other counters share */
     size_t sparse_count, sparse_capacity;
     stw_map maps; /* see stw_nodes_counting */
 } stw_counts;
@@ -35,6 +37,44 @@ stw_counts stw_counts_copy(stw_arena *arena, const stw_counts *counts, const stw
 void stw_counts_change(stw_arena *arena, stw_counts *counts, const stw_snapshot *snapshot, stw_counter_id id,
                        stw_node_id node, uint32_t domain, int change);
 
+/* A hash table of counts, in no order. */
+typedef struct {
+    stw_sparse_count *items;
+    size_t count; /* of its slots, empty or not */
+} stw_count_table;
+
+/* Whether the counter has a table to itself. Its counts then lie side by side, and can be walked. */
+static inline bool stw_has_table(const stw_counter *counter)
+{
+    return counter->counting == STW_COUNTED_SPARSELY && counter->most_pods != STW_NONE;
+}
+
+static inline size_t stw_table_length(const stw_counter *counter)
+{
+    return 2 * (size_t)counter->most_pods;
+}
+
+static inline stw_count_table stw_table_of(const stw_counts *counts, const stw_counter *counter)
+{
+    return (stw_count_table){&counts->tables[counter->offset], stw_table_length(counter)};
+}
+
+static inline size_t stw_home_in(stw_count_table table, stw_counter_id id, uint32_t domain)
+{
+    return ((((uint64_t)id << 32 | domain) * 0x9e3779b97f4a7c15U) >> 32) * table.count >> 32;
+}
+
+/* The slot that has the count, or else the empty one where it would go. */
+static inline stw_sparse_count *stw_slot_in(stw_count_table table, stw_counter_id id, uint32_t domain)
+{
+    stw_sparse_count *slot = &table.items[stw_home_in(table, id, domain)];
+
+    while (slot->count && (slot->domain != domain || slot->counter != id))
+        slot = slot + 1 < table.items + table.count ? slot + 1 : table.items;
+    return slot;
+}
+
+/* Of the shared table. */
 int32_t stw_sparse_count_in(const stw_counts *counts, stw_counter_id id, uint32_t domain);
 
 /* A roll is read four places at a time, and has a whole number of such fours. */
@@ -70,7 +110,10 @@ static inline int32_t stw_count_in_domain(const stw_counts *counts, const stw_sn
     if (counter->counting == STW_COUNTED_DENSELY ||
         (counter->counting == STW_COUNTED_IN_COLUMN && domain < stw_column_length(snapshot, counter)))
         return counts->dense[counter->offset + domain];
-    return counts->occupied[id] ? stw_sparse_count_in(counts, id, domain) : 0;
+    if (!counts->occupied[id])
+        return 0;
+    return stw_has_table(counter) ? stw_slot_in(stw_table_of(counts, counter), id, domain)->count
+                                  : stw_sparse_count_in(counts, id, domain);
 }
 
 /* Whether the domain has a pod that the conflict counts and does not exempt. */

@@ -6,6 +6,10 @@
 
 #define NODES_A_TASK 128
 
+/* How far ahead counting fetches what it will need. */
+#define RUNS_AHEAD 4
+#define PODS_AHEAD 8
+
 static void count(stw_simulation *sim, stw_counter_id id, stw_node_id node, int change)
 {
     const stw_counter *counter = &sim->snapshot->counters.items[id];
@@ -121,13 +125,25 @@ void stw_bind(stw_simulation *sim, stw_pod_id pod, stw_node_id node)
     arrive(sim, pod, node, STW_NONE);
 }
 
-void stw_unbind(stw_simulation *sim, stw_pod_id pod)
+/* Until its neighbours leave, a pod that has never moved comes after the one whose id is one less. */
+static stw_pod_id predecessor_of(const stw_simulation *sim, stw_pod_id pod, stw_node_id node)
 {
-    stw_node_id node = sim->nodes[pod];
     stw_pod_id predecessor = STW_NONE;
 
-    while (*link_after(sim, node, predecessor) != pod)
-        predecessor = *link_after(sim, node, predecessor);
+    if (pod && sim->next_resident[pod - 1] == pod && sim->nodes[pod - 1] == node)
+        return pod - 1;
+    for (stw_pod_id each = sim->first_resident[node]; each != pod; each = sim->next_resident[each])
+        predecessor = each;
+    return predecessor;
+}
+
+void stw_unbind(stw_simulation *sim, stw_pod_id pod)
+{
+    stw_prefetch(stw_class_of(sim->snapshot, pod));
+
+    stw_node_id node = sim->nodes[pod];
+    stw_pod_id predecessor = predecessor_of(sim, pod, node);
+
     record(sim, (stw_change){UNBOUND, pod, node, predecessor});
     leave(sim, pod, node, predecessor);
 }
@@ -274,6 +290,30 @@ void stw_trail_undo(stw_simulation *sim, stw_mark mark)
     }
 }
 
+static void prefetch_run(const stw_snapshot *snapshot, size_t number)
+{
+    const stw_census *census = snapshot->census;
+    const stw_pod_run *run = &census->runs.items[number];
+    const stw_class *class = &snapshot->classes.items[snapshot->run_class_ids[number]];
+
+    STW_EACH (counter, class->counted_in)
+        stw_prefetch(&snapshot->counters.items[*counter]);
+    for (uint32_t index = run->start; class->counted_in.count && index < run->start + run->count; index++)
+        if (census->ids[index] != STW_NONE)
+            stw_prefetch(&census->homes[census->ids[index]]);
+}
+
+static void count_run(stw_simulation *sim, stw_counter_id id, const stw_pod_id *pods, size_t length)
+{
+    const stw_node_id *homes = sim->snapshot->census->homes;
+
+    for (size_t index = 0; index < length; index++) {
+        if (index + PODS_AHEAD < length)
+            stw_prefetch_count(sim, id, homes[pods[index + PODS_AHEAD]]);
+        count(sim, id, homes[pods[index]], 1);
+    }
+}
+
 /* By name, since replicas share their counters. */
 static void count_residents(stw_simulation *sim)
 {
@@ -285,13 +325,12 @@ static void count_residents(stw_simulation *sim)
         const stw_pod_id *ids = &census->ids[run->start];
         const stw_class *class = &snapshot->classes.items[snapshot->run_class_ids[number]];
 
+        if (number + RUNS_AHEAD < census->runs.count)
+            prefetch_run(snapshot, number + RUNS_AHEAD);
         if (!class->counted_in.count || *ids < census->pending_count || class->is_expendable)
             continue;
-        for (uint32_t index = 0; index < run->count; index++)
-            __builtin_prefetch(&census->homes[ids[index]]);
         STW_EACH (counter, class->counted_in)
-            for (uint32_t index = 0; index < run->count; index++)
-                count(sim, *counter, census->homes[ids[index]], 1);
+            count_run(sim, *counter, ids, run->count);
     }
 }
 

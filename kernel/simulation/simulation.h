@@ -130,8 +130,9 @@ static inline uint32_t stw_domain_of(const stw_simulation *sim, const stw_topolo
 
     if (!topology)
         return node;
-    if (node >= snapshot->node_count && topology->is_hostname &&
-        !snapshot->templates.items[stw_template_of(sim, node)].is_named)
+    if (node < snapshot->node_count)
+        return topology->domains[node];
+    if (topology->is_hostname && !snapshot->templates.items[stw_template_of(sim, node)].is_named)
         return topology->domain_count + node;
     return topology->domains[sim->models[node]];
 }

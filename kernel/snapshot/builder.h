@@ -22,6 +22,11 @@ typedef struct {
 /* An anti-affinity term, with what anti_affinity.c has worked out about it. */
 typedef struct stw_repellent stw_repellent;
 
+/* A class's default spreads. */
+typedef struct {
+    const stw_spread *hard, *soft;
+} stw_defaults;
+
 struct stw_builder {
     stw_arena *arena;
     stw_snapshot *snapshot;
@@ -36,10 +41,11 @@ struct stw_builder {
 
     stw_devices *devices; /* the snapshot's */
     stw_map pvcs, shelves, reservations;
-    stw_selector_index service_index; /* of `services`, made on first use */
+    stw_selector_index service_index; /* of `services` */
     const stw_service **services;
+    stw_defaults *defaults; /* by class; null if no profile has any that are read */
     bool has_shelves;
-    bool is_sealed; /* true in a thread's copy while classes enlist: its maps are only read */
+    bool is_sealed; /* true in a thread's copy, in a parallel loop: its maps are only read */
 };
 
 /* One word that stands for a pair of words, so that a map's key can be longer than two. Once the builder is sealed, a
@@ -77,8 +83,8 @@ bool stw_query_takes(stw_builder *builder, const stw_query *query, const stw_cla
 /* Sets builder->found to the numbers of the queries that take the class's pods. */
 void stw_find_queries(stw_builder *builder, const stw_queries *queries, const stw_class *class);
 
-/* A profile's default constraints, with the selector that the class's Services and controller give them. Null for a
- * class that has constraints of its own, or no such selector. */
+/* One of the two lists of default constraints in the class's profile, with the selector that its Services and
+ * controller give them. Null for a class that has constraints of its own, or no such selector. */
 const stw_spread *stw_default_spreads(stw_builder *builder, const stw_class *class, const stw_spread *defaults);
 
 /* The steps of the build that have files of their own. */
@@ -87,5 +93,8 @@ void stw_sort_into_classes(stw_builder *builder);
 void stw_find_demands(stw_builder *builder);
 void stw_find_devices(stw_builder *builder);
 void stw_add_device_columns(stw_builder *builder, stw_want_maker *maker);
+void stw_start_default_spreads(stw_builder *builder);
+void stw_look_up_default_spreads(stw_builder *builder, const stw_class *class);
+void stw_look_up_pvcs(stw_builder *builder, stw_class *class);
 void stw_resolve_pvcs(stw_builder *builder, stw_class *class);
 void stw_find_attach_points(stw_builder *builder);

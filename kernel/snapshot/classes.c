@@ -5,7 +5,7 @@
 #include "kernel/snapshot/builder.h"
 #include "kernel/state/matching.h"
 
-#define RUNS_A_TASK 1024
+#define RUNS_A_TASK 512
 
 typedef struct {
     stw_snapshot *snapshot;
@@ -22,6 +22,16 @@ static const stw_pod_run *run_at(const sorter *sort, size_t index)
     const stw_census *census = sort->snapshot->census;
 
     return index < census->runs.count ? &census->runs.items[index] : &sort->starting.items[index - census->runs.count];
+}
+
+static void prefetch_runs_after(const sorter *sort, size_t index)
+{
+    if (index + 16 >= sort->run_count)
+        return;
+    stw_prefetch(run_at(sort, index + 16)->first);
+    stw_prefetch(&run_at(sort, index + 8)->first->shape->labels);
+    stw_prefetch(&run_at(sort, index + 8)->first->shape->priority);
+    stw_prefetch(run_at(sort, index + 8)->first->details);
 }
 
 static void note_named_labels(stw_arena *arena, sorter *sort, const stw_requirement *selector)
@@ -146,6 +156,7 @@ static void make_classes(void *context, size_t first, size_t end, int worker)
         const stw_pod_run *run = run_at(sort, index);
         stw_class_id id = sort->numbering.numbers[index];
 
+        prefetch_runs_after(sort, index);
         if (stw_is_first_of_its_number(&sort->numbering, index)) {
             snapshot->classes.items[id] = class_of(snapshot->options.arenas[worker], sort, run);
             snapshot->classes.items[id].id = id;

@@ -4,8 +4,16 @@
 
 typedef STW_LIST(stw_requirement) requirements;
 
-static void index_services(stw_builder *builder)
+static bool has_defaults_to_read(const stw_builder *builder)
 {
+    return builder->snapshot->options.has_scores || stw_state_count(builder->state, STW_SCHEDULER_CONFIGURATIONS);
+}
+
+void stw_start_default_spreads(stw_builder *builder)
+{
+    if (!has_defaults_to_read(builder))
+        return;
+    builder->defaults = STW_NEW(builder->arena, stw_defaults, builder->snapshot->classes.count);
     builder->services = (const stw_service **)stw_state_sorted(builder->arena, builder->state, STW_SERVICES);
     for (uint32_t number = 0; number < stw_state_count(builder->state, STW_SERVICES); number++)
         stw_selector_index_add(builder->arena, &builder->service_index, builder->services[number]->namespace_name,
@@ -29,8 +37,6 @@ static void merge(stw_arena *arena, requirements *joint, const stw_requirement *
 
 static void add_services(stw_builder *builder, const stw_class *class, requirements *joint)
 {
-    if (!builder->services)
-        index_services(builder);
     stw_selector_index_find(builder->arena, &builder->service_index, class->shape->namespace_name, class->labels,
                             &builder->found);
     STW_EACH (number, builder->found) {
@@ -51,9 +57,7 @@ static void add_controller(stw_builder *builder, const stw_shape *shape, require
         !stw_is(owner->api_group, is_core ? "" : "apps"))
         return;
 
-    const char *key = stw_format(builder->arena, "%s/%s", shape->namespace_name, owner->name);
-    const stw_workload *controller =
-        stw_state_find(builder->state, kind, stw_intern_text(builder->state->interner, key));
+    const stw_workload *controller = stw_state_controller(builder->state, kind, shape, builder->arena);
 
     if (controller && is_core)
         merge(builder->arena, joint, controller->selector);
@@ -62,22 +66,38 @@ static void add_controller(stw_builder *builder, const stw_shape *shape, require
             STW_PUSH(builder->arena, *joint, *requirement);
 }
 
-const stw_spread *stw_default_spreads(stw_builder *builder, const stw_class *class, const stw_spread *defaults)
+static const stw_spread *with_selector(stw_builder *builder, const stw_spread *defaults, requirements selector)
 {
+    if (!defaults || !selector.count)
+        return NULL;
+
     stw_interner *interner = builder->state->interner;
-    requirements joint = {0};
-
-    if (!defaults || class->shape->spreads || class->shape->soft_spreads)
-        return NULL;
-    add_services(builder, class, &joint);
-    add_controller(builder, class->shape, &joint);
-    if (!joint.count)
-        return NULL;
-
-    const stw_requirement *selector = STW_INTERN_LIST(interner, joint.items, joint.count);
+    const stw_requirement *interned = STW_INTERN_LIST(interner, selector.items, selector.count);
     stw_spread *spreads = STW_COPY(builder->arena, defaults, STW_LENGTH(defaults));
 
     for (size_t index = 0; index < STW_LENGTH(defaults); index++)
-        spreads[index].selector = selector;
+        spreads[index].selector = interned;
     return STW_INTERN_LIST(interner, spreads, STW_LENGTH(defaults));
+}
+
+void stw_look_up_default_spreads(stw_builder *builder, const stw_class *class)
+{
+    const stw_spread *hard = class->profile->default_spreads;
+    const stw_spread *soft = builder->snapshot->options.has_scores ? class->profile->default_soft_spreads : NULL;
+    requirements joint = {0};
+
+    if ((!hard && !soft) || class->shape->spreads || class->shape->soft_spreads)
+        return;
+    add_services(builder, class, &joint);
+    add_controller(builder, class->shape, &joint);
+    builder->defaults[class->id] =
+        (stw_defaults){with_selector(builder, hard, joint), with_selector(builder, soft, joint)};
+}
+
+const stw_spread *stw_default_spreads(stw_builder *builder, const stw_class *class, const stw_spread *defaults)
+{
+    if (!defaults)
+        return NULL;
+    return defaults == class->profile->default_spreads ? builder->defaults[class->id].hard
+                                                       : builder->defaults[class->id].soft;
 }

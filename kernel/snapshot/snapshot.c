@@ -4,7 +4,7 @@
 #include "kernel/filters/filter.h"
 #include "kernel/state/matching.h"
 
-#define CLASSES_A_TASK 512
+#define CLASSES_A_TASK 256
 
 /* A scope is narrow if it has at most one model in so many. */
 #define MODELS_PER_MEMBER 8
@@ -144,7 +144,7 @@ static void choose_profile(const stw_builder *builder, stw_class *class)
 
 static void prepare(stw_builder *builder, stw_class *class)
 {
-    choose_profile(builder, class);
+    stw_prefetch_classes_after(class, builder->snapshot);
     class->static_verdicts = static_verdicts_of(builder, class);
     class->reach = class->static_verdicts->by_all;
     class->traits = STW_ALL_TRAITS;
@@ -167,6 +167,7 @@ static void enlist(stw_builder *builder, stw_class *class)
 {
     static const stw_constraints no_constraints;
 
+    stw_prefetch_classes_after(class, builder->snapshot);
     for (stw_filter_id id = 0; id < STW_FILTER_COUNT; id++)
         if (stw_filters[id]->enlist)
             stw_filters[id]->enlist(builder, class);
@@ -175,6 +176,32 @@ static void enlist(stw_builder *builder, stw_class *class)
         STW_PUSH(builder->arena, class->counted_in, builder->counted.queries.items[*number].counter);
     if (!class->constraints)
         class->constraints = &no_constraints;
+}
+
+/* A copy for one thread of a loop, which only reads the maps. */
+static stw_builder sealed_copy(const stw_builder *builder, int worker)
+{
+    stw_builder own = *builder;
+
+    own.arena = own.snapshot->options.arenas[worker];
+    own.found = (stw_numbers){0};
+    own.is_sealed = true;
+    return own;
+}
+
+/* What classes find in the state is found side by side, which leaves little to the one thread that prepares them. */
+static void look_up_some(void *context, size_t first, size_t end, int worker)
+{
+    stw_builder own = sealed_copy(context, worker);
+
+    for (stw_class *class = &own.snapshot->classes.items[first]; class < &own.snapshot->classes.items[end]; class ++) {
+        stw_prefetch_classes_after(class, own.snapshot);
+        stw_look_up_pvcs(&own, class);
+        if (class->is_placeable) {
+            choose_profile(&own, class);
+            stw_look_up_default_spreads(&own, class);
+        }
+    }
 }
 
 const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *census, stw_templates templates,
@@ -192,6 +219,8 @@ const stw_snapshot *stw_snapshot_start(stw_arena *arena, const stw_census *censu
     stw_find_demands(*builder);
     list_allocatable(*builder);
     stw_find_devices(*builder);
+    stw_start_default_spreads(*builder);
+    stw_parallel_ranges(options.threads, snapshot->classes.count, CLASSES_A_TASK, look_up_some, *builder);
     return snapshot;
 }
 
@@ -201,6 +230,7 @@ void stw_snapshot_prepare_filters(stw_builder *builder)
 
     stw_find_attach_points(builder);
     STW_EACH (class, snapshot->classes) {
+        stw_prefetch_classes_after(class, snapshot);
         stw_resolve_pvcs(builder, class);
         stw_note_anti_affinity(builder, class);
     }
@@ -213,11 +243,8 @@ void stw_snapshot_prepare_filters(stw_builder *builder)
 
 static void enlist_some(void *context, size_t first, size_t end, int worker)
 {
-    stw_builder own = *(const stw_builder *)context;
+    stw_builder own = sealed_copy(context, worker);
 
-    own.arena = own.snapshot->options.arenas[worker];
-    own.found = (stw_numbers){0};
-    own.is_sealed = true;
     for (size_t id = first; id < end; id++)
         enlist(&own, &own.snapshot->classes.items[id]);
 }
@@ -256,11 +283,20 @@ static void share_out_node_counters(stw_arena *arena, stw_snapshot *snapshot)
     }
 }
 
-void stw_snapshot_finish(stw_builder *builder)
+static void finish_part(void *context, size_t part, int worker)
 {
+    stw_builder *builder = context;
     stw_snapshot *snapshot = builder->snapshot;
 
-    stw_parallel_ranges(snapshot->options.threads, snapshot->classes.count, CLASSES_A_TASK, enlist_some, builder);
-    share_out_node_counters(builder->arena, snapshot);
-    stw_choose_counting(snapshot);
+    (void)worker;
+    if (part == 0)
+        share_out_node_counters(builder->arena, snapshot);
+    else
+        stw_parallel_ranges(snapshot->options.threads, snapshot->classes.count, CLASSES_A_TASK, enlist_some, builder);
+}
+
+void stw_snapshot_finish(stw_builder *builder)
+{
+    stw_parallel_for(builder->snapshot->options.threads, 2, finish_part, builder);
+    stw_choose_counting(builder->snapshot);
 }

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     int64_t priority_cutoff; /* a pod below it is on no node */
     bool checks_tpus;
+    bool has_scores;     /* they will be prepared */
     bool may_overcommit; /* if a profile disables NodeResourcesFit. Else room always counts, as it does to a kubelet */
     bool moves_pods;     /* else only pending pods may be placed */
     bool spares_expendable_pods; /* a pod that never preempts cannot have their room */
@@ -102,6 +103,22 @@ void stw_snapshot_finish(stw_builder *builder);
 static inline const stw_class *stw_class_of(const stw_snapshot *snapshot, stw_pod_id pod)
 {
     return &snapshot->classes.items[snapshot->class_ids[pod]];
+}
+
+/* For a pass over the classes: starts to fetch what the next few point to, which lies all over memory. */
+static inline void stw_prefetch_classes_after(const stw_class *class, const stw_snapshot *snapshot)
+{
+    if (class->id + 12 >= snapshot->classes.count)
+        return;
+    for (size_t offset = 0; offset < sizeof(stw_shape); offset += 64)
+        stw_prefetch((const char *)class[8].shape + offset);
+    stw_prefetch(&class[12].shape);
+    stw_prefetch(class[8].details);
+    stw_prefetch(class[8].labels);
+    stw_prefetch(class[4].shape->owner);
+    stw_prefetch(class[4].shape->anti_affinity);
+    stw_prefetch(class[4].shape->spreads);
+    stw_prefetch(class[4].details->pvcs);
 }
 
 static inline bool stw_is_cordoned(const stw_snapshot *snapshot, stw_model_id model)

@@ -51,17 +51,19 @@ bool stw_can_hold(const stw_volume *volume, const stw_pvc *claim)
            !(volume->flags & STW_VOLUME_TERMINATING);
 }
 
-static stw_volume_record *volume_record(stw_builder *builder, const stw_volume *volume)
+static stw_volume_record *draft_volume_record(stw_builder *builder, const stw_volume *volume)
 {
     stw_volume_record *record = STW_NEW(builder->arena, stw_volume_record, 1);
 
-    *record = (stw_volume_record){
-        .volume = volume,
-        .affinity = stw_nodes_matching(&builder->index, volume->node_affinity, false),
-        .zones = stw_nodes_in_zones(builder, volume->labels),
-        .attachment = attachment_of(builder->state->interner, volume),
-        .rank = STW_NONE,
-    };
+    *record =
+        (stw_volume_record){volume, .attachment = attachment_of(builder->state->interner, volume), .rank = STW_NONE};
+    return record;
+}
+
+static stw_volume_record *with_its_nodes(stw_builder *builder, stw_volume_record *record)
+{
+    record->affinity = stw_nodes_matching(&builder->index, record->volume->node_affinity, false);
+    record->zones = stw_nodes_in_zones(builder, record->volume->labels);
     return record;
 }
 
@@ -138,7 +140,7 @@ static void shelve_volumes(stw_builder *builder)
 
     for (size_t index = 0; index < stw_state_count(builder->state, STW_VOLUMES); index++)
         if (is_on_offer(builder->state, volumes[index]))
-            offered[count++] = volume_record(builder, volumes[index]);
+            offered[count++] = with_its_nodes(builder, draft_volume_record(builder, volumes[index]));
 
     stw_ranking ranking = rank_volumes(builder->arena, offered, count);
 
@@ -160,8 +162,15 @@ static const stw_node_set *nodes_that_provision(stw_builder *builder, const stw_
     return stw_nodes_matching(&builder->index, class->allowed_topologies, false);
 }
 
-static void find_choices(stw_builder *builder, stw_pvc_record *record, const stw_storage_class *class)
+static const stw_storage_class *class_of(const stw_builder *builder, const stw_pvc *claim)
 {
+    return stw_state_find(builder->state, STW_STORAGE_CLASSES, stw_storage_class_of(&claim->terms));
+}
+
+static void find_choices(stw_builder *builder, stw_pvc_record *record)
+{
+    const stw_storage_class *class = class_of(builder, record->claim);
+
     if (!builder->has_shelves)
         shelve_volumes(builder);
 
@@ -176,28 +185,46 @@ static void find_choices(stw_builder *builder, stw_pvc_record *record, const stw
     record->pools = record->claim->selected_node ? NULL : stw_pools_of(builder, class);
 }
 
-static const stw_pvc_record *claim_record(stw_builder *builder, const stw_pvc *claim)
+/* All but its sets of nodes, and its choices. */
+static stw_pvc_record *draft_claim_record(stw_builder *builder, const stw_pvc *claim)
 {
-    stw_map_value *known = STW_MAP_AT(builder->arena, &builder->pvcs, claim, 0);
-
-    if (known->pointer)
-        return known->pointer;
-
-    stw_pvc_record *record = known->pointer = STW_NEW(builder->arena, stw_pvc_record, 1);
-    const stw_storage_class *class =
-        stw_state_find(builder->state, STW_STORAGE_CLASSES, stw_storage_class_of(&claim->terms));
+    stw_pvc_record *record = STW_NEW(builder->arena, stw_pvc_record, 1);
+    const stw_storage_class *class = class_of(builder, claim);
     const stw_volume *volume = stw_state_find(builder->state, STW_VOLUMES, claim->volume);
 
     record->claim = claim;
-    record->volume = volume ? volume_record(builder, volume) : NULL;
+    record->volume = volume ? draft_volume_record(builder, volume) : NULL;
     record->is_bound = claim->volume && claim->flags & STW_PVC_BIND_COMPLETED;
     record->is_waiting = !claim->volume && class && class->waits_for_consumer;
     if (class && !volume)
         record->attachment =
             (stw_attachment){driver_of_provisioner(builder->state->interner, class->provisioner), claim->key, true};
-    if (record->is_waiting)
-        find_choices(builder, record, class);
     return record;
+}
+
+void stw_look_up_pvcs(stw_builder *builder, stw_class *class)
+{
+    STW_EACH_OF (use, class->details->pvcs) {
+        const stw_pvc *claim = stw_state_find(builder->state, STW_PVCS, use->claim);
+        stw_constraints *constraints = stw_constraints_of(builder, class);
+
+        STW_PUSH(builder->arena, constraints->pvcs, claim ? draft_claim_record(builder, claim) : NULL);
+    }
+}
+
+/* The first draft of a claim becomes the record that all its users share. */
+static const stw_pvc_record *claim_record(stw_builder *builder, stw_pvc_record *draft)
+{
+    stw_map_value *known = STW_MAP_AT(builder->arena, &builder->pvcs, draft->claim, 0);
+
+    if (known->pointer)
+        return known->pointer;
+    known->pointer = draft;
+    if (draft->volume)
+        with_its_nodes(builder, (stw_volume_record *)draft->volume);
+    if (draft->is_waiting)
+        find_choices(builder, draft);
+    return draft;
 }
 
 static bool is_on_a_node(const stw_census *census, const stw_class *class)
@@ -211,8 +238,7 @@ static bool is_on_a_node(const stw_census *census, const stw_class *class)
  * so a volume that would use up reported capacity still holds its pod. */
 static const stw_pvc_record *made_anew(stw_builder *builder, const stw_pvc_record *record)
 {
-    const stw_storage_class *class =
-        stw_state_find(builder->state, STW_STORAGE_CLASSES, stw_storage_class_of(&record->claim->terms));
+    const stw_storage_class *class = class_of(builder, record->claim);
 
     if (!record->volume || !class || !class->waits_for_consumer || stw_size(record->claim->selector) ||
         stw_tracks_capacity(builder, class) || !nodes_that_provision(builder, class)->size)
@@ -229,13 +255,13 @@ static const stw_pvc_record *made_anew(stw_builder *builder, const stw_pvc_recor
 void stw_resolve_pvcs(stw_builder *builder, stw_class *class)
 {
     STW_EACH_OF (use, class->details->pvcs) {
-        const stw_pvc *claim = stw_state_find(builder->state, STW_PVCS, use->claim);
-        const stw_pvc_record *record = claim ? claim_record(builder, claim) : NULL;
-        stw_constraints *constraints = stw_constraints_of(builder, class);
+        const stw_pvc_record **record = &class->constraints->pvcs.items[use - class->details->pvcs];
 
-        if (record && use->owner_uid && class->is_placeable && is_on_a_node(builder->snapshot->census, class))
-            record = made_anew(builder, record);
-        STW_PUSH(builder->arena, constraints->pvcs, record);
+        if (!*record)
+            continue;
+        *record = claim_record(builder, (stw_pvc_record *)*record);
+        if (use->owner_uid && class->is_placeable && is_on_a_node(builder->snapshot->census, class))
+            *record = made_anew(builder, *record);
     }
 }
 

@@ -5,7 +5,8 @@
 #include "kernel/base/rank.h"
 
 enum {
-    MANY_ROWS = 16 << 10
+    MANY_ROWS = 16 << 10,
+    AHEAD = 16 /* a key's slot is fetched so many rows before its turn */
 };
 
 #define DESCRIPTION(constant, name, row) {name, sizeof(name) - 1, sizeof(row)},
@@ -72,11 +73,11 @@ void stw_state_release(stw_state *state)
     *state = (stw_state){.interner = state->interner};
 }
 
-/* Pods are many and seldom looked up, and a packed stream gives them in order: for as long as they stay so, they are
- * searched by halves and have no map. */
+/* Pods and nodes are many and seldom looked up, and a packed stream gives them in order: for as long as they stay so,
+ * they are searched by halves and have no map. */
 static bool is_mapped(const stw_state *state, stw_kind kind)
 {
-    return kind != STW_PODS || state->tables[kind].positions.count > 0;
+    return (kind != STW_PODS && kind != STW_NODES) || state->tables[kind].positions.count > 0;
 }
 
 static void map_rows(stw_state *state, stw_kind kind)
@@ -104,13 +105,49 @@ void stw_state_reserve(stw_state *state, stw_kind kind, size_t more)
         stw_map_reserve(&state->arena, &table->positions, table->count + more);
 }
 
+void stw_state_reserve_using(stw_state *state, stw_kind kind, size_t more, int threads)
+{
+    state->arena.threads = threads;
+    stw_state_reserve(state, kind, more);
+    state->arena.threads = 1;
+}
+
+void *stw_state_room(stw_state *state, stw_kind kind, size_t count)
+{
+    stw_state_reserve(state, kind, STW_MAX(count, 1));
+    return row_at(state, kind, state->tables[kind].count);
+}
+
+static bool keeps_order(const stw_state *state, stw_kind kind, const void *row)
+{
+    size_t count = state->tables[kind].count;
+
+    return !is_mapped(state, kind) && (!count || stw_by_name(row_at(state, kind, count - 1), row) < 0);
+}
+
+void stw_state_put_rows(stw_state *state, stw_kind kind, const void *rows, size_t count, bool keys_rise)
+{
+    stw_table *table = &state->tables[kind];
+    size_t size = kinds[kind].row_size;
+
+    if (count && keys_rise && rows == row_at(state, kind, table->count) && keeps_order(state, kind, rows)) {
+        table->count += count;
+        return;
+    }
+    for (size_t index = 0; index < count; index++) {
+        if (index + AHEAD < count)
+            stw_map_prefetch(&table->positions, (uintptr_t)key_of((const char *)rows + (index + AHEAD) * size), 0);
+        stw_state_put(state, kind, (const char *)rows + index * size);
+    }
+}
+
 void stw_state_put(stw_state *state, stw_kind kind, const void *row)
 {
     stw_table *table = &state->tables[kind];
 
     stw_state_reserve(state, kind, 1);
-    if (!is_mapped(state, kind) && (!table->count || stw_by_name(row_at(state, kind, table->count - 1), row) < 0)) {
-        memcpy(row_at(state, kind, table->count++), row, kinds[kind].row_size);
+    if (keeps_order(state, kind, row)) {
+        memmove(row_at(state, kind, table->count++), row, kinds[kind].row_size);
         return;
     }
     map_rows(state, kind);
@@ -144,8 +181,7 @@ void stw_state_merge(stw_state *state, const stw_state *other)
 {
     for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++) {
         stw_state_reserve(state, kind, stw_state_count(other, kind));
-        for (size_t position = 0; position < stw_state_count(other, kind); position++)
-            stw_state_put(state, kind, row_at(other, kind, position));
+        stw_state_put_rows(state, kind, other->tables[kind].rows, stw_state_count(other, kind), false);
     }
 }
 
@@ -159,6 +195,23 @@ const void *stw_state_find(const stw_state *state, stw_kind kind, stw_str key)
     size_t position = STW_MAP_GET(&table->positions, key, 0).number;
 
     return position ? row_at(state, kind, position - 1) : NULL;
+}
+
+const stw_workload *stw_state_controller(const stw_state *state, stw_kind kind, const stw_shape *shape,
+                                         stw_arena *scratch)
+{
+    size_t prefix = stw_size(shape->namespace_name), length = prefix + 1 + stw_size(shape->owner->name);
+    char brief[320], *key = length <= sizeof brief ? brief : STW_NEW(scratch, char, length);
+
+    memcpy(key, shape->namespace_name, prefix);
+    key[prefix] = '/';
+    memcpy(key + prefix + 1, shape->owner->name, stw_size(shape->owner->name));
+    return stw_state_find(state, kind, stw_intern(state->interner, key, length));
+}
+
+bool stw_state_is_in_order(const stw_state *state, stw_kind kind)
+{
+    return !is_mapped(state, kind);
 }
 
 static int by_key(const void *one, const void *other)

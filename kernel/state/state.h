@@ -60,7 +60,7 @@ typedef enum {
 typedef struct {
     void *rows;
     size_t count, capacity;
-    stw_map positions; /* of each key, plus one; 0 once it is deleted. Pods that are in order have none */
+    stw_map positions; /* of each key, plus one; 0 once it is deleted. Pods and nodes that are in order have none */
 } stw_table;
 
 typedef struct {
@@ -90,12 +90,28 @@ stw_kind stw_kind_of_gang(stw_gang_source source);
 /* Makes room for this many more objects. */
 void stw_state_reserve(stw_state *state, stw_kind kind, size_t more);
 
+/* The same, and so many threads fetch its memory from the system. */
+void stw_state_reserve_using(stw_state *state, stw_kind kind, size_t more, int threads);
+
+/* Room for this many rows, after the last. Rows that are written there need not be copied by stw_state_put_rows. */
+void *stw_state_room(stw_state *state, stw_kind kind, size_t count);
+
+/* Puts each of these rows in turn. Say whether their keys are known to rise. */
+void stw_state_put_rows(stw_state *state, stw_kind kind, const void *rows, size_t count, bool keys_rise);
+
 /* Copies the row in, in place of any with its key. Pointers to rows of this kind are then stale, as after a delete. */
 void stw_state_put(stw_state *state, stw_kind kind, const void *row);
 void stw_state_delete(stw_state *state, stw_kind kind, stw_str key);
 
 /* The row with this key, or null. */
 const void *stw_state_find(const stw_state *state, stw_kind kind, stw_str key);
+
+/* The shape's controller, if it is an object of this kind; else null. */
+const stw_workload *stw_state_controller(const stw_state *state, stw_kind kind, const stw_shape *shape,
+                                         stw_arena *scratch);
+
+/* Whether the rows of a kind are known to stand in the order of their keys. */
+bool stw_state_is_in_order(const stw_state *state, stw_kind kind);
 
 static inline size_t stw_state_count(const stw_state *state, stw_kind kind)
 {

@@ -84,7 +84,7 @@ static stw_course *drain_exactly(stw_course *start, stw_node_ids named, const st
         stw_drain_outlook outlook = stw_judge_node(start->scene, start->sim, *node);
 
         if (outlook.blocker == STW_NONE && outlook.waiter == STW_NONE && stuck[*node] == STW_NONE)
-            stw_add_candidate(start, &work.unblocked, *node);
+            stw_add_candidate(start, &work.unblocked, stw_size_up(start->arena, start, *node));
     }
 
     stw_course *course = stw_race(start, NULL, 0, 1, run_strategy, drains_more, &work);

@@ -31,35 +31,46 @@ typedef struct {
     stw_extent free_room;
     STW_LIST(cargo) cargoes;
     stw_map territories;
+    uint64_t *comes_with_node; /* a bit for each pod */
+    stw_pod_ids strays;
 } bounding;
 
-static bool comes_with_node(const stw_class *class)
-{
-    return stw_class_has(class, STW_POD_DAEMON | STW_POD_MIRROR);
-}
+/* What is asked of each pod's class, in little enough memory to stay in the cache. */
+typedef struct {
+    const stw_node_set *reach;
+    uint32_t running;
+    bool comes_with_node;
+} headcount;
 
-/* One batch, with only its count, for each class of the pods that run. A pod that runs on a node outside its class's
- * reach is listed in `strays` instead. */
-static stw_batches running_pods(stw_arena *arena, const stw_course *course, stw_pod_ids *strays)
+/* Returns one batch, with only its count, for each class of the pods that run. A pod that runs on a node outside its
+ * class's reach is listed in `strays` instead, and one that comes with its node is only marked. */
+static stw_batches running_pods(bounding *it)
 {
-    const stw_snapshot *snapshot = course->scene->snapshot;
-    uint32_t *counts = STW_NEW(arena, uint32_t, snapshot->classes.count);
+    const stw_simulation *sim = it->course->sim;
+    const stw_snapshot *snapshot = sim->snapshot;
+    headcount *heads = STW_NEW(it->arena, headcount, snapshot->classes.count);
     stw_batches batches = {0};
 
-    for (stw_pod_id pod = 0; pod < snapshot->census->pod_count; pod++) {
-        const stw_class *class = stw_class_of(snapshot, pod);
-        stw_node_id node = course->sim->nodes[pod];
-
-        if (node == STW_NONE || comes_with_node(class))
-            continue;
-        if (stw_set_has(class->reach, course->sim->models[node]))
-            counts[snapshot->class_ids[pod]]++;
-        else
-            STW_PUSH(arena, *strays, pod);
+    it->comes_with_node = STW_NEW(it->arena, uint64_t, stw_words_for(snapshot->census->pod_count));
+    for (stw_class_id id = 0; id < snapshot->classes.count; id++) {
+        heads[id].reach = snapshot->classes.items[id].reach;
+        heads[id].comes_with_node = stw_class_has(&snapshot->classes.items[id], STW_POD_DAEMON | STW_POD_MIRROR);
     }
+    for (stw_pod_id pod = 0; pod < snapshot->census->pod_count; pod++) {
+        headcount *head = &heads[snapshot->class_ids[pod]];
+
+        if (head->comes_with_node)
+            stw_set_bit(it->comes_with_node, pod);
+        else if (sim->nodes[pod] != STW_NONE && stw_set_has(head->reach, sim->models[sim->nodes[pod]]))
+            head->running++;
+        else if (sim->nodes[pod] != STW_NONE)
+            STW_PUSH(it->arena, it->strays, pod);
+    }
+    STW_RESERVE(it->arena, batches, snapshot->classes.count);
     for (stw_class_id id = 0; id < snapshot->classes.count; id++)
-        if (counts[id])
-            STW_PUSH(arena, batches, (stw_batch){.class = &snapshot->classes.items[id], .count = counts[id]});
+        if (heads[id].running)
+            STW_PUSH(it->arena, batches,
+                     (stw_batch){.class = &snapshot->classes.items[id], .count = heads[id].running});
     return batches;
 }
 
@@ -75,25 +86,37 @@ static int64_t excess_on(const stw_simulation *sim, stw_node_id node, uint32_t c
     return STW_MAX(excess, 0);
 }
 
+/* By node of the census. */
+static const stw_extent *measure_daemons(const bounding *it)
+{
+    const stw_simulation *sim = it->course->sim;
+    const stw_census *census = it->scene->census;
+    stw_extent *daemons = STW_NEW(it->arena, stw_extent, census->node_count);
+
+    for (size_t word = 0; word < stw_words_for(census->pod_count); word++) {
+        STW_EACH_BIT (pod, it->comes_with_node[word], 64 * word) {
+            stw_node_id home = census->homes[pod];
+
+            if (home == STW_NONE || (sim->nodes[pod] != home && stw_is_present(sim, home)))
+                continue;
+
+            stw_extent size = stw_extent_of(&it->axes, stw_class_of(sim->snapshot, (stw_pod_id)pod)->holds);
+
+            for (int axis = 0; axis < STW_AXES; axis++)
+                daemons[home].on[axis] += size.on[axis] * (float)SAFETY;
+        }
+    }
+    return daemons;
+}
+
 /* Each node's room for the pods that count: its allocatable, or more if it is overcommitted, less its daemons. */
 static void measure_nodes(bounding *it)
 {
     const stw_simulation *sim = it->course->sim;
     const stw_snapshot *snapshot = sim->snapshot;
     const stw_census *census = snapshot->census;
-    stw_extent *daemons = STW_NEW(it->arena, stw_extent, census->node_count);
+    const stw_extent *daemons = measure_daemons(it);
 
-    for (stw_pod_id pod = 0; pod < census->pod_count; pod++) {
-        const stw_class *class = stw_class_of(snapshot, pod);
-        stw_node_id home = census->homes[pod];
-
-        if (comes_with_node(class) && home != STW_NONE && (sim->nodes[pod] == home || !stw_is_present(sim, home))) {
-            stw_extent size = stw_extent_of(&it->axes, class->holds);
-
-            for (int axis = 0; axis < STW_AXES; axis++)
-                daemons[home].on[axis] += size.on[axis] * (float)SAFETY;
-        }
-    }
     for (int axis = 0; axis < STW_AXES; axis++) {
         uint32_t column = stw_column_of_axis(&it->axes, axis);
 
@@ -118,7 +141,7 @@ static void measure_nodes(bounding *it)
     }
 }
 
-static void list_cargoes(bounding *it, const stw_batches *batches, const stw_pod_ids *strays)
+static void list_cargoes(bounding *it, const stw_batches *batches)
 {
     const stw_simulation *sim = it->course->sim;
     stw_map positions = {0};
@@ -134,7 +157,7 @@ static void list_cargoes(bounding *it, const stw_batches *batches, const stw_pod
         }
         it->cargoes.items[position->number - 1].count += batch->count;
     }
-    STW_EACH (pod, *strays) {
+    STW_EACH (pod, it->strays) {
         const stw_class *class = stw_class_of(sim->snapshot, *pod);
         stw_offering_id offering = stw_offering_of_model(it->scene, sim->models[sim->nodes[*pod]]);
 
@@ -254,12 +277,11 @@ double stw_cost_floor(stw_arena *arena, const stw_course *course)
     if (isnan(stw_cost_before(scene)))
         return NAN;
 
-    stw_pod_ids strays = {0};
-    stw_batches batches = running_pods(arena, course, &strays);
+    stw_batches batches = running_pods(&it);
 
     it.axes = stw_choose_axes(it.arena, scene->snapshot, &batches);
     measure_nodes(&it);
-    list_cargoes(&it, &batches, &strays);
+    list_cargoes(&it, &batches);
     find_prices(&it);
     STW_EACH (each, it.cargoes) {
         each->value = value_of(&it, each);

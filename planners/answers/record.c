@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "kernel/base/parallel.h"
-#include "kernel/simulation/prefetch.h"
 #include "planners/answers/floor.h"
 #include "planners/answers/new_names.h"
 #include "planners/down/cautions.h"
@@ -114,8 +113,10 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
                            .price = group ? stw_offering_of(scene, departure->node)->price : NAN};
 
     STW_EACH_RESIDENT (pod, census, departure->node)
-        __builtin_prefetch(census->pods[pod]);
-    stw_prefetch_residents(scene->snapshot, departure->node);
+        stw_prefetch(census->pods[pod]);
+    for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++)
+        if (course->moves.items[index].node < census->node_count)
+            stw_prefetch(census->nodes[course->moves.items[index].node]);
     STW_RESERVE(arena, removal.moves, departure->move_count);
     for (size_t index = departure->first_move; index < departure->first_move + departure->move_count; index++) {
         stw_landing move = course->moves.items[index];
@@ -125,7 +126,7 @@ stw_removal stw_record_departure(stw_arena *arena, const stw_course *course, con
     STW_EACH_RESIDENT (pod, census, departure->node) {
         const stw_class *class = stw_class_of(scene->snapshot, pod);
 
-        if (stw_class_has(class, STW_POD_DAEMON) && course->sim->nodes[pod] == STW_NONE && !class->is_expendable)
+        if (course->sim->nodes[pod] == STW_NONE && stw_class_has(class, STW_POD_DAEMON) && !class->is_expendable)
             STW_PUSH(arena, removal.daemon_pods, census->pods[pod]->key);
     }
     stw_add_cautions(arena, course, departure, &removal);

@@ -104,8 +104,9 @@ stw_schedule *stw_make_schedule(stw_arena *arena, const stw_state *state, const 
     stw_schedule *schedule = STW_NEW(arena, stw_schedule, 1);
 
     scheduler.seed = (uint64_t)STW_MAX(policy->seed, 0);
-    stw_scheduler_start(&scheduler);
     queue_by_age(arena, scene, &queue);
+    scheduler.backlog = stw_count_backlog(arena, scene->snapshot, &queue.waiting);
+    stw_scheduler_start(&scheduler);
     stw_work_off(&queue);
     list_landings(arena, scene->census, &queue, schedule);
     list_unschedulable(arena, scene, &queue, schedule);

@@ -175,7 +175,7 @@ static void show_in_lane(stw_stock *stock, uint32_t lane, uint32_t shown)
     const stw_item *item = &stock->items.items[shown];
     float per_value = 1 / item->value, bias = 1;
 
-    __builtin_prefetch(item->lot);
+    stw_prefetch(item->lot);
     for (int step = 0; step < stock->size_bias; step++)
         bias *= sqrtf(sqrtf(per_value));
     for (int axis = 0; axis < STW_AXES; axis++) {

@@ -4,19 +4,23 @@ stw_batches stw_gather(stw_arena *arena, const stw_snapshot *snapshot, const stw
 {
     uint32_t *positions = STW_NEW(arena, uint32_t, snapshot->classes.count);
     stw_pod_id *sorted = STW_NEW(arena, stw_pod_id, pods->count);
+    uint64_t *has_pods = STW_NEW(arena, uint64_t, stw_words_for(snapshot->classes.count));
     stw_batches batches = {0};
-    uint32_t start = 0;
+    uint32_t start = 0, classes = 0;
 
-    STW_EACH (pod, *pods)
-        positions[snapshot->class_ids[*pod]]++;
-    for (stw_class_id id = 0; id < snapshot->classes.count; id++) {
-        const stw_class *class = &snapshot->classes.items[id];
-        uint32_t count = positions[id];
+    STW_EACH (pod, *pods) {
+        classes += !positions[snapshot->class_ids[*pod]]++;
+        stw_set_bit(has_pods, snapshot->class_ids[*pod]);
+    }
+    STW_RESERVE(arena, batches, classes);
+    for (size_t word = 0; word < stw_words_for(snapshot->classes.count); word++) {
+        STW_EACH_BIT (id, has_pods[word], 64 * word) {
+            uint32_t count = positions[id];
 
-        if (count)
-            STW_PUSH(arena, batches, (stw_batch){class, .pods = &sorted[start], .count = count});
-        positions[id] = start;
-        start += count;
+            STW_PUSH(arena, batches, (stw_batch){&snapshot->classes.items[id], .pods = &sorted[start], .count = count});
+            positions[id] = start;
+            start += count;
+        }
     }
     STW_EACH (pod, *pods)
         sorted[positions[snapshot->class_ids[*pod]]++] = *pod;

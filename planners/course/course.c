@@ -15,19 +15,27 @@ stw_course *stw_course_start(stw_arena *arena, const stw_scene *scene)
     return course;
 }
 
+stw_course *stw_course_view(stw_arena *arena, const stw_course *course)
+{
+    stw_course *view = STW_COPY(arena, course, 1);
+
+    view->arena = arena;
+    view->room_indexes = (stw_room_indexes){.arena = arena};
+    view->cursors = view->prospects = (stw_map){0};
+    view->sets = NULL;
+    view->choices = (stw_volume_choices){0};
+    view->parties = (stw_parties){0};
+    view->arenas = NULL;
+    return view;
+}
+
 stw_course *stw_course_copy(stw_arena *arena, const stw_course *course)
 {
-    stw_course *copy = STW_COPY(arena, course, 1);
+    stw_course *copy = stw_course_view(arena, course);
 
-    copy->arena = arena;
     copy->sim = stw_simulation_copy(arena, course->sim);
     copy->usage = stw_usage_copy(arena, &course->usage);
     copy->landings = STW_COPY(arena, course->landings, course->scene->census->pod_count);
-    copy->room_indexes = (stw_room_indexes){.arena = arena};
-    copy->cursors = copy->prospects = (stw_map){0};
-    copy->sets = NULL;
-    copy->choices = (stw_volume_choices){0};
-    copy->parties = (stw_parties){0};
     STW_COPY_LIST(arena, copy->added);
     STW_COPY_LIST(arena, copy->placements);
     STW_COPY_LIST(arena, copy->bound_pvcs);
@@ -35,6 +43,15 @@ stw_course *stw_course_copy(stw_arena *arena, const stw_course *course)
     STW_COPY_LIST(arena, copy->moves);
     STW_COPY_LIST(arena, copy->victims);
     return copy;
+}
+
+stw_arena *const *stw_arenas_of(stw_course *course)
+{
+    if (!course->arenas) {
+        course->arenas = stw_arena_children(course->arena, (size_t)stw_threads_for(course->scene));
+        course->arenas[0] = course->arena;
+    }
+    return course->arenas;
 }
 
 stw_checkpoint stw_course_mark(const stw_course *course)

@@ -60,6 +60,7 @@ typedef struct {
     stw_set_maker *sets;        /* made on first use */
     stw_volume_choices choices; /* scratch, as is the next */
     stw_parties parties;
+    stw_arena **arenas;   /* see stw_arenas_of */
     stw_str *added_names; /* by added node, once the course is recorded */
 } stw_course;
 
@@ -68,6 +69,12 @@ stw_course *stw_course_start(stw_arena *arena, const stw_scene *scene);
 
 /* The copy cannot undo the steps so far. */
 stw_course *stw_course_copy(stw_arena *arena, const stw_course *course);
+
+/* Lets another thread read the course, with memory and caches of its own. Neither may then take a step. */
+stw_course *stw_course_view(stw_arena *arena, const stw_course *course);
+
+/* By worker, for a loop of stw_threads_for threads. They last as long as the course's own, which is the first. */
+stw_arena *const *stw_arenas_of(stw_course *course);
 
 typedef struct {
     stw_mark mark;

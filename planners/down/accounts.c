@@ -1,35 +1,31 @@
 #include "planners/down/accounts.h"
 
-#include "kernel/simulation/prefetch.h"
 #include "planners/down/evacuate.h"
-#include "planners/scene/drain_rules.h"
 #include "planners/tuning.h"
 
 /* The reaches that the most moving pods have. */
 static void find_regions(stw_accounts *book, const stw_candidates *candidates)
 {
-    const stw_course *course = book->mover->course;
+    stw_arena *arena = book->mover->course->arena;
+    STW_LIST(const stw_node_set *) reaches = {0};
     stw_ranking by_pods = {0};
     stw_map positions = {0};
 
     for (size_t index = 0; index < candidates->list.count; index += 1 + candidates->list.count / STW_REGION_SAMPLE) {
-        STW_EACH_POD_ON (pod, book->sim, candidates->list.items[index].node) {
-            if (stw_drainability_of(course->scene, pod) != STW_MOVES)
-                continue;
-
-            stw_map_value *position =
-                STW_MAP_AT(course->arena, &positions, stw_class_of(book->sim->snapshot, pod)->reach, 0);
+        for (const stw_freight *freight = candidates->list.items[index].freight; freight; freight = freight->next) {
+            stw_map_value *position = STW_MAP_AT(arena, &positions, freight->reach, 0);
 
             if (!by_pods.count || !position->number) {
-                STW_PUSH(course->arena, by_pods, (stw_ranked){UINT32_MAX, pod});
+                STW_PUSH(arena, by_pods, (stw_ranked){UINT32_MAX, (uint32_t)reaches.count});
+                STW_PUSH(arena, reaches, freight->reach);
                 position->number = by_pods.count;
             }
-            by_pods.items[position->number - 1].key--;
+            by_pods.items[position->number - 1].key -= freight->pods;
         }
     }
-    stw_rank(course->arena, &by_pods);
-    for (size_t index = 0; index < STW_MIN(by_pods.count, STW_MOST_REGIONS - 1); index++)
-        STW_PUSH(course->arena, book->regions, stw_class_of(book->sim->snapshot, by_pods.items[index].id)->reach);
+    stw_rank(arena, &by_pods);
+    for (size_t index = 0; index < STW_MIN(reaches.count, STW_MOST_REGIONS - 1); index++)
+        STW_PUSH(arena, book->regions, reaches.items[by_pods.items[index].id]);
 }
 
 static bool holds(const stw_node_set *region, const stw_node_set *reach)
@@ -52,22 +48,15 @@ static uint64_t regions_around(stw_accounts *book, const stw_node_set *reach)
     return known->number & ~stw_bit(STW_MOST_REGIONS - 1);
 }
 
-static const double gib_per_core[] = {STW_PAIRED_RATIOS};
-
-/* Completes `amounts` from its cpu and memory, adds it to the sums of these regions, and empties it. */
-static void add_amounts(stw_accounts *book, uint64_t regions)
+static void add_amounts(stw_accounts *book, const double *amounts, uint64_t regions)
 {
-    double *amounts = book->amounts, *paired = &amounts[book->measures - STW_COUNT_OF(gib_per_core)];
-
-    for (size_t index = 0; index < STW_COUNT_OF(gib_per_core); index++)
-        paired[index] = STW_MIN(amounts[STW_CPU] * (gib_per_core[index] * (1 << 30) / 1000), amounts[STW_MEMORY]);
+    book->summed |= regions;
     STW_EACH_BIT (region, regions, 0)
         for (size_t measure = 0; measure < book->measures; measure++)
             book->sums[region * book->measures + measure] += amounts[measure];
-    memset(amounts, 0, book->measures * sizeof *amounts);
 }
 
-/* The same for the room of a node of this model, less what it is expected to waste. */
+/* Adds the room in `amounts` of a node of this model, less what it is expected to waste, and empties those. */
 static void add_room(stw_accounts *book, stw_model_id model)
 {
     const stw_snapshot *snapshot = book->sim->snapshot;
@@ -80,7 +69,9 @@ static void add_room(stw_accounts *book, stw_model_id model)
     }
     for (size_t region = 0; region < book->regions.count; region++)
         regions |= stw_set_has(book->regions.items[region], model) ? stw_bit(region) : 0;
-    add_amounts(book, regions);
+    stw_add_pairings(snapshot, book->amounts, book->amounts[STW_CPU], book->amounts[STW_MEMORY]);
+    add_amounts(book, book->amounts, regions);
+    memset(book->amounts, 0, book->measures * sizeof *book->amounts);
 }
 
 static void add_free_room(stw_accounts *book, stw_node_id node)
@@ -93,26 +84,32 @@ static void add_free_room(stw_accounts *book, stw_node_id node)
 /* Empties the sums into postings for a node of this model. */
 static void post_sums(stw_accounts *book, stw_model_id model, stw_postings *postings)
 {
-    size_t count = book->regions.count * book->measures;
-
-    for (size_t index = 0; index < count; index++) {
-        if (!book->sums[index])
-            continue;
-
-        const stw_topology *zones = book->zones[index / book->measures];
+    STW_RESERVE(book->mover->course->arena, *postings, stw_count_bits(book->summed) * book->measures);
+    STW_EACH_BIT (region, book->summed, 0) {
+        const stw_topology *zones = book->zones[region];
         size_t zone = zones ? STW_MIN(zones->domains[model], zones->domain_count) : 0;
+        size_t first = (zone * book->regions.count + region) * book->measures;
+        double *sums = &book->sums[region * book->measures];
 
-        STW_PUSH(book->mover->course->arena, *postings,
-                 (stw_posting){(uint32_t)(zone * count + index), book->sums[index]});
-        book->sums[index] = 0;
+        for (size_t measure = 0; measure < book->measures; measure++) {
+            if (sums[measure])
+                postings->items[postings->count++] = (stw_posting){(uint32_t)(first + measure), sums[measure]};
+            sums[measure] = 0;
+        }
     }
+    book->summed = 0;
+}
+
+void stw_post_room(stw_accounts *book, stw_node_id host, stw_postings *postings)
+{
+    add_free_room(book, host);
+    post_sums(book, book->sim->models[host], postings);
 }
 
 stw_accounts stw_open_accounts(const stw_mover *mover, const stw_candidates *candidates, double margin)
 {
     const stw_course *course = mover->course;
-    stw_accounts book = {
-        .mover = mover, course->sim, course->scene->snapshot->resources.count + STW_COUNT_OF(gib_per_core), margin};
+    stw_accounts book = {.mover = mover, course->sim, stw_measure_count(course->scene->snapshot), margin};
     stw_node_ids hosts = stw_list_hosts(mover);
     stw_postings room = {0};
     size_t most_zones = 0;
@@ -124,33 +121,32 @@ stw_accounts stw_open_accounts(const stw_mover *mover, const stw_candidates *can
     }
     book.account_count = (most_zones + 1) * book.regions.count * book.measures;
     book.spare = STW_NEW(course->arena, double, book.account_count);
+    book.holders = STW_NEW(course->arena, uint32_t, book.account_count);
     book.sums = STW_NEW(course->arena, double, book.regions.count *book.measures);
     book.amounts = STW_NEW(course->arena, double, book.measures);
     STW_EACH (host, hosts) {
         room.count = 0;
-        add_free_room(&book, *host);
-        post_sums(&book, course->sim->models[*host], &room);
-        STW_EACH (posting, room)
+        stw_post_room(&book, *host, &room);
+        STW_EACH (posting, room) {
             book.spare[posting->account] += posting->amount;
+            book.holders[posting->account]++;
+        }
     }
     return book;
 }
 
-void stw_post_removal(stw_accounts *book, stw_node_id node, stw_postings *postings)
+void stw_post_freight(stw_accounts *book, const stw_candidate *candidate, stw_postings *postings)
 {
-    stw_prefetch_residents(book->sim->snapshot, node);
-    if (stw_has_bit(book->mover->hosts, node))
-        add_free_room(book, node);
-    STW_EACH_POD_ON (pod, book->sim, node) {
-        const stw_class *class = stw_class_of(book->sim->snapshot, pod);
+    for (const stw_freight *freight = candidate->freight; freight; freight = freight->next)
+        add_amounts(book, freight->amounts, regions_around(book, freight->reach));
+    post_sums(book, candidate->node, postings);
+}
 
-        if (stw_drainability_of(book->mover->course->scene, pod) != STW_MOVES)
-            continue;
-        STW_EACH (need, class->holds->needs)
-            book->amounts[need->resource] = (double)need->amount;
-        add_amounts(book, regions_around(book, class->reach));
-    }
-    post_sums(book, book->sim->models[node], postings);
+void stw_post_removal(stw_accounts *book, const stw_candidate *candidate, stw_postings *postings)
+{
+    if (stw_has_bit(book->mover->hosts, candidate->node))
+        add_free_room(book, candidate->node);
+    stw_post_freight(book, candidate, postings);
 }
 
 void stw_post_purchase(stw_accounts *book, stw_offering_id offering, stw_postings *postings)

@@ -4,10 +4,13 @@
 
 #include "kernel/base/parallel.h"
 
-#define TRIALS_A_TURN 16
+#define TRIALS_A_TURN 4
 
 /* Each mover but the first needs a copy of the course, so more threads than this cost more than they save. */
 #define MOST_MOVERS 16
+
+/* And so does a copy that takes longer than its share of the trials. */
+#define PODS_COPIED_PER_TRIAL 1000
 
 typedef struct {
     stw_course *course;
@@ -50,7 +53,8 @@ void stw_try_each_alone(stw_course *course, size_t count, stw_trial *trial, void
     size_t turns = (count + TRIALS_A_TURN - 1) / TRIALS_A_TURN, movers = STW_MIN((size_t)threads, MOST_MOVERS);
     trials all = {course, count, trial, .context = context};
 
-    movers = STW_MIN(movers, turns);
+    movers =
+        STW_MIN(STW_MIN(movers, turns), 1 + count * PODS_COPIED_PER_TRIAL / (course->scene->census->pod_count + 1));
     stw_parallel_for(threads, movers, equip, &all);
     stw_parallel_for(threads, movers, take_turns, &all);
 }

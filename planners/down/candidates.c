@@ -3,10 +3,11 @@
 #include "kernel/simulation/prefetch.h"
 #include "planners/course/batches.h"
 #include "planners/down/move_cost.h"
+#include "planners/down/waves.h"
 #include "planners/scene/drain_rules.h"
 #include "planners/tuning.h"
 
-void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_node_id node)
+stw_candidate stw_size_up(stw_arena *arena, const stw_course *course, stw_node_id node)
 {
     const stw_offering *offering = stw_offering_of(course->scene, node);
     stw_candidate candidate = {node, .weight = (offering ? offering->weight : 0) + STW_LEAST_WEIGHT};
@@ -14,10 +15,19 @@ void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw
     stw_prefetch_residents(course->scene->snapshot, node);
     STW_EACH_POD_ON (pod, course->sim, node) {
         if (stw_drainability_of(course->scene, pod) == STW_MOVES) {
+            const stw_class *class = stw_class_of(course->scene->snapshot, pod);
+
             candidate.moves++;
-            candidate.bulk += stw_bulk_of(stw_class_of(course->scene->snapshot, pod)->holds);
+            candidate.bulk += stw_bulk_of(class->holds);
+            stw_load_freight(arena, course->scene->snapshot, &candidate.freight, class);
         }
     }
+    stw_list_budgets(arena, course->scene, course->sim, node, &candidate.budgets);
+    return candidate;
+}
+
+void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_candidate candidate)
+{
     candidates->moves += candidate.moves;
     STW_PUSH(course->arena, candidates->list, candidate);
 }

@@ -1,6 +1,8 @@
 /* The nodes that scale-down may remove, and the choice of those to try. */
 #pragma once
 
+#include "kernel/simulation/prefetch.h"
+#include "planners/down/freight.h"
 #include "planners/down/mover.h"
 
 typedef struct {
@@ -8,6 +10,8 @@ typedef struct {
     uint32_t moves;
     double weight;
     double bulk; /* of its moving pods */
+    stw_freight *freight;
+    stw_numbers budgets; /* see stw_list_budgets */
 } stw_candidate;
 
 typedef struct {
@@ -16,15 +20,21 @@ typedef struct {
     size_t moves; /* of them all */
 } stw_candidates;
 
-void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_node_id node);
+/* For a walk in another order than that of the nodes. */
+static inline void stw_prefetch_candidate(const stw_candidate *candidate)
+{
+    stw_prefetch(candidate->freight);
+    stw_prefetch(candidate->budgets.items);
+}
+
+/* It only reads the course. */
+stw_candidate stw_size_up(stw_arena *arena, const stw_course *course, stw_node_id node);
+
+void stw_add_candidate(const stw_course *course, stw_candidates *candidates, stw_candidate candidate);
 
 /* A copy in which the nodes most worth removing come first: those whose pods and free room are least for their price.
  * Where --max-moves binds, those with the fewest pods for their price. */
 stw_candidates stw_rank_candidates(const stw_course *course, const stw_candidates *candidates, uint64_t seed);
-
-/* As many of the candidates, in order, as the other hosts have room for in sum. The share `margin` of each host counts
- * as wasted. */
-stw_node_ids stw_choose_removals(const stw_mover *mover, const stw_candidates *ranked, double margin);
 
 /* Whether the node holds a pod that has landed in this course and would have to move again. */
 bool stw_has_taken_pods(const stw_course *course, stw_node_id node);

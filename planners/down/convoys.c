@@ -39,14 +39,14 @@ void stw_form_convoys(stw_convoys *convoys, const stw_ranking *pods)
 
         /* All of a class's affinity counters count the same pods, so the first stands for them. */
         if (stw_is_follower(snapshot, class))
-            STW_PUSH(course->arena, *waiting, (stw_ranked){class->constraints->affinity_counters.items[0], each->id});
+            STW_PUSH(convoys->arena, *waiting, (stw_ranked){class->constraints->affinity_counters.items[0], each->id});
     }
     if (!convoys->next && !waiting->count)
         return;
     if (!convoys->next) {
-        convoys->next = stw_new_ids(course->arena, course->scene->census->pod_count);
-        convoys->whole = STW_NEW(course->arena, const stw_class *, course->scene->census->pod_count);
-        convoys->follows = STW_NEW(course->arena, bool, course->scene->census->pod_count);
+        convoys->next = stw_new_ids(convoys->arena, course->scene->census->pod_count);
+        convoys->whole = STW_NEW(convoys->arena, const stw_class *, course->scene->census->pod_count);
+        convoys->follows = STW_NEW(convoys->arena, bool, course->scene->census->pod_count);
     }
     STW_EACH (each, *pods) {
         convoys->next[each->id] = STW_NONE;
@@ -61,31 +61,32 @@ void stw_form_convoys(stw_convoys *convoys, const stw_ranking *pods)
         gather_followers(convoys, waiting->items[--waiting->count].id, waiting);
 }
 
-static const stw_node_set *zone_of_convoy(const stw_convoys *convoys, const stw_node_set *const *zones, stw_pod_id pod)
+static const stw_node_set *zone_of_convoy(const stw_convoys *convoys, stw_pod_id pod)
 {
-    while (!zones[pod] && convoys->next[pod] != STW_NONE)
+    while (!convoys->zones[pod] && convoys->next[pod] != STW_NONE)
         pod = convoys->next[pod];
-    return zones[pod];
+    return convoys->zones[pod];
 }
 
-stw_batches stw_lots_of_convoys(const stw_convoys *convoys, const stw_batches *lots)
+stw_batches stw_lots_of_convoys(stw_convoys *convoys, const stw_batches *lots)
 {
     const stw_course *course = convoys->classes.course;
-    const stw_node_set **zones = STW_NEW(course->arena, const stw_node_set *, course->scene->census->pod_count);
     stw_batches united = {0};
     STW_LIST(stw_pod_ids) leaders = {0}; /* by lot of those */
     stw_map places = {0};
 
+    if (!convoys->zones)
+        convoys->zones = STW_NEW(convoys->arena, const stw_node_set *, course->scene->census->pod_count);
     STW_EACH (lot, *lots)
         for (uint32_t index = 0; index < lot->count; index++)
-            zones[lot->pods[index]] = lot->zone;
+            convoys->zones[lot->pods[index]] = lot->zone;
     STW_EACH (lot, *lots) {
         for (const stw_pod_id *pod = lot->pods; pod < lot->pods + lot->count; pod++) {
             if (convoys->follows[*pod])
                 continue;
 
-            stw_batch batch = {convoys->whole[*pod] ? convoys->whole[*pod] : lot->class,
-                               zone_of_convoy(convoys, zones, *pod), .next_in_unit = convoys->next};
+            stw_batch batch = {convoys->whole[*pod] ? convoys->whole[*pod] : lot->class, zone_of_convoy(convoys, *pod),
+                               .next_in_unit = convoys->next};
             size_t *place = &STW_MAP_AT(course->arena, &places, batch.class, batch.zone)->number;
 
             if (!*place) {

@@ -6,13 +6,16 @@
 #include "planners/course/batches.h"
 #include "planners/up/unit_classes.h"
 
-/* Set the course of `classes`; the rest starts as zeros. The arrays are by pod, and null until some pod follows. */
+/* Set `arena` and the course of `classes`; the rest starts as zeros. The arrays are by pod, and null until some pod
+ * follows. */
 typedef struct {
+    stw_arena *arena; /* of the arrays and of `waiting` */
     stw_unit_classes classes;
     stw_ranking waiting;     /* scratch: followers, each keyed by the counter that it needs */
     stw_pod_id *next;        /* the follower that lands after it, or STW_NONE */
     const stw_class **whole; /* stands for it and its followers; null if it has none, or is one */
     bool *follows;
+    const stw_node_set **zones; /* scratch of stw_lots_of_convoys */
 } stw_convoys;
 
 /* Forms the convoys of one node's moving pods. Each follower comes after the pod that it needs. */
@@ -30,4 +33,4 @@ static inline const stw_class *stw_convoy_led_by(const stw_convoys *convoys, stw
 }
 
 /* The same pods in other lots, in which each convoy is one. It keeps to a zone if any of its pods does. */
-stw_batches stw_lots_of_convoys(const stw_convoys *convoys, const stw_batches *lots);
+stw_batches stw_lots_of_convoys(stw_convoys *convoys, const stw_batches *lots);

@@ -1,5 +1,6 @@
 #include "planners/down/evacuate.h"
 
+#include "kernel/base/relay.h"
 #include "kernel/simulation/prefetch.h"
 #include "planners/binpack/lots.h"
 #include "planners/binpack/packer.h"
@@ -15,10 +16,12 @@ stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes)
 
     STW_EACH (node, *nodes)
         stw_set_bit(is_listed, *node);
-    for (stw_pod_id pod = 0; pod < course->scene->census->pod_count; pod++)
-        if (sim->nodes[pod] != STW_NONE && stw_has_bit(is_listed, sim->nodes[pod]) &&
-            stw_drainability_of(course->scene, pod) == STW_MOVES)
-            STW_PUSH(course->arena, pods, pod);
+    for (size_t word = 0; word < stw_words_for(sim->node_count); word++)
+        STW_EACH_BIT (node, is_listed[word], 64 * word)
+            STW_EACH_POD_ON (pod, sim, node)
+                if (stw_drainability_of(course->scene, pod) == STW_MOVES)
+                    STW_PUSH(course->arena, pods, pod);
+    STW_SORT(pods, stw_by_id);
     return pods;
 }
 
@@ -80,20 +83,20 @@ static const stw_class *without_host_spreads(const stw_course *course, const stw
     return copy;
 }
 
-static stw_proposal propose_moves(const evacuating *it)
+static stw_proposal propose_moves(stw_mover *mover, const stw_evacuation *order, const stw_tranche *tranche)
 {
     stw_pod_ids left_out = {0};
-    stw_pack_order packing = {it->course,
-                              stw_lots_on(it->mover, &it->order->nodes),
-                              stw_list_hosts(it->mover),
-                              it->order->may_open,
+    stw_pack_order packing = {mover->course,
+                              stw_lots_on(mover, &tranche->packed),
+                              tranche->hosts,
+                              order->may_open,
                               .for_moves = true,
-                              .size_bias = it->order->may_open ? 0 : STW_EVACUATION_SIZE_BIAS,
-                              .rounds = it->order->may_open ? STW_PACKING_ROUNDS : 1,
-                              .seed = it->order->seed};
+                              .size_bias = order->may_open ? 0 : STW_EVACUATION_SIZE_BIAS,
+                              .rounds = order->may_open ? STW_PACKING_ROUNDS : 1,
+                              .seed = order->seed};
 
     STW_EACH (lot, packing.lots)
-        lot->class = it->order->hopes_for_levels ? without_host_spreads(it->course, lot->class) : lot->class;
+        lot->class = order->hopes_for_levels ? without_host_spreads(mover->course, lot->class) : lot->class;
     return stw_pack_lots(&packing, &left_out);
 }
 
@@ -123,24 +126,22 @@ static bool has_room_held(const evacuating *it, stw_pod_id pod)
     return it->meant[pod] < it->proposal.first_new;
 }
 
+static void note_landings(const evacuating *it, const stw_proposal *proposal)
+{
+    STW_EACH (landing, proposal->landings)
+        it->meant[landing->pod] = landing->node;
+}
+
 /* Sets each pod's proposed room aside until its own node is drained, so that no earlier pod takes it. */
-static void hold_room(evacuating *it)
+static void hold_room(const evacuating *it, stw_node_id home)
 {
     stw_simulation *sim = it->course->sim;
-    stw_node_id home = STW_NONE;
 
-    it->meant = stw_new_ids(it->course->arena, sim->snapshot->census->pod_count);
-    it->ceilings = STW_NEW(it->course->arena, stw_ceiling, stw_words_for(sim->snapshot->node_count + 1));
-    STW_EACH (landing, it->proposal.landings) {
-        if (sim->nodes[landing->pod] != home)
-            stw_prefetch_residents(sim->snapshot, home = sim->nodes[landing->pod]);
-        it->meant[landing->pod] = landing->node;
-        if (has_room_held(it, landing->pod))
-            stw_hold_room(sim, landing->pod, landing->node);
-        stw_trail_commit(sim);
-    }
-    for (stw_node_id node = 0; node < sim->snapshot->node_count; node++)
-        raise_ceiling(it, node);
+    stw_prefetch_residents(sim->snapshot, home);
+    STW_EACH_POD_ON (pod, sim, home)
+        if (has_room_held(it, pod))
+            stw_hold_room(sim, pod, it->meant[pod]);
+    stw_trail_commit(sim);
 }
 
 /* Gives back the room held for those of the mover's pods that did not land where they were meant to. */
@@ -181,7 +182,7 @@ static bool drain_as_proposed(evacuating *it, stw_node_id node)
 
     STW_EACH (each, it->mover->pods)
         if (has_room_held(it, each->id))
-            stw_prefetch_host(course->sim, it->meant[each->id]);
+            stw_prefetch_landing(course->sim, each->id, it->meant[each->id]);
     stw_depart(course, node);
     STW_EACH (each, it->mover->pods)
         for (stw_pod_id pod = each->id; pod != STW_NONE; pod = stw_next_in_convoy(&it->mover->convoys, pod))
@@ -216,17 +217,114 @@ static void take_turn(evacuating *it, stw_node_id node)
     raise_ceiling(it, node);
 }
 
+static evacuating start_evacuating(stw_mover *mover, const stw_evacuation *order)
+{
+    stw_course *course = mover->course;
+    const stw_census *census = course->scene->census;
+
+    STW_RESERVE(course->arena, course->departures, order->nodes.count);
+    STW_EACH (node, order->nodes)
+        stw_clear_bit(mover->hosts, *node);
+    return (evacuating){mover, course, order, .meant = stw_new_ids(course->arena, census->pod_count),
+                        STW_NEW(course->arena, stw_ceiling, stw_words_for(census->node_count + 1))};
+}
+
+static void prefetch_next(const evacuating *it, const stw_node_ids *nodes, const stw_node_id *node)
+{
+    if (++node < nodes->items + nodes->count) {
+        stw_prefetch_pod_ids(it->course->sim, *node);
+        stw_prefetch(&it->meant[it->course->scene->census->starts[*node]]);
+    }
+}
+
+static void carry_out(evacuating *it, const stw_tranche *tranche)
+{
+    STW_EACH (node, tranche->packed) {
+        prefetch_next(it, &tranche->packed, node);
+        hold_room(it, *node);
+    }
+    STW_EACH (host, tranche->hosts)
+        raise_ceiling(it, *host);
+    STW_EACH (node, tranche->drained) {
+        prefetch_next(it, &tranche->drained, node);
+        take_turn(it, *node);
+    }
+}
+
 void stw_evacuate(stw_mover *mover, stw_evacuation *order)
 {
     stw_course *course = mover->course;
-    evacuating it = {mover, course, .order = order};
+    evacuating it = start_evacuating(mover, order);
+    stw_tranche all = {order->nodes, stw_list_hosts(mover), .drained = order->nodes};
 
-    STW_EACH (node, order->nodes)
-        stw_clear_bit(mover->hosts, *node);
-    it.proposal = order->proposal ? *order->proposal : propose_moves(&it);
-    hold_room(&it);
+    it.proposal = order->proposal ? *order->proposal : propose_moves(mover, order, &all);
+    note_landings(&it, &it.proposal);
     STW_RESERVE(course->arena, course->moves, it.proposal.landings.count + it.proposal.landings.count / 8);
-    stw_order_for_waves(course->arena, course->scene, course->sim, &order->nodes);
-    STW_EACH (node, order->nodes)
-        take_turn(&it, *node);
+    stw_order_for_waves(course->arena, course->scene, course->sim, &all.drained);
+    carry_out(&it, &all);
+}
+
+typedef struct {
+    evacuating drains;
+    const stw_tranches *tranches;
+    const stw_course *frozen;
+    stw_arena **scratch; /* by worker, as are the convoys, whose arrays would be dear to make for each tranche */
+    stw_convoys *convoys;
+} relay;
+
+/* It writes only its own pods' part of `meant`, which no drain reads before its own. */
+static void pack_tranche(void *context, size_t number, int worker)
+{
+    const relay *work = context;
+    stw_arena *scratch = work->scratch[worker];
+    stw_course *view = stw_course_view(scratch, work->frozen);
+    stw_mover mover = {view, scratch, .convoys = work->convoys[worker]};
+
+    mover.convoys.classes = (stw_unit_classes){.course = view};
+
+    stw_proposal proposal = propose_moves(&mover, work->drains.order, &work->tranches->items[number]);
+
+    note_landings(&work->drains, &proposal);
+    work->convoys[worker] = mover.convoys;
+    stw_arena_rewind(scratch);
+}
+
+/* Until its turn, a tranche's hosts are only reserves: no room is yet held there, so they look emptier than they will
+ * be. */
+static void drain_tranche(void *context, size_t number, int worker)
+{
+    relay *work = context;
+    const stw_tranche *tranche = &work->tranches->items[number];
+
+    (void)worker;
+    STW_EACH (host, tranche->hosts) {
+        if (*host < work->frozen->scene->census->node_count) {
+            stw_set_bit(work->drains.mover->hosts, *host);
+            stw_clear_bit(work->drains.mover->reserves, *host);
+        }
+    }
+    carry_out(&work->drains, tranche);
+}
+
+void stw_evacuate_in_tranches(stw_mover *mover, const stw_evacuation *order, const stw_tranches *tranches,
+                              const stw_course *frozen)
+{
+    stw_arena *arena = mover->course->arena;
+    int threads = stw_threads_for(frozen->scene);
+    relay work = {start_evacuating(mover, order), tranches, frozen, stw_arena_children(arena, (size_t)threads),
+                  STW_NEW(arena, stw_convoys, (size_t)threads)};
+    size_t moves = 0;
+
+    for (int worker = 0; worker < threads; worker++)
+        work.convoys[worker].arena = stw_arena_child(arena);
+    STW_EACH (tranche, *tranches)
+        moves += tranche->moves;
+    STW_RESERVE(arena, mover->course->moves, moves + moves / 8);
+    work.drains.proposal.first_new = (stw_node_id)frozen->sim->node_count;
+    mover->reserves = mover->hosts;
+    mover->hosts = STW_NEW(arena, uint64_t, stw_words_for(frozen->scene->census->node_count + 1));
+    stw_relay(arena, threads, tranches->count, pack_tranche, drain_tranche, &work);
+    mover->reserves = NULL;
+    for (int worker = 0; worker < threads; worker++)
+        stw_arena_release(work.scratch[worker]);
 }

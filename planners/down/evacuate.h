@@ -2,7 +2,7 @@
 #pragma once
 
 #include "planners/course/proposal.h"
-#include "planners/down/mover.h"
+#include "planners/down/tranches.h"
 
 typedef struct {
     stw_node_ids nodes;
@@ -16,6 +16,11 @@ typedef struct {
 
 /* Removes those of the nodes whose pods find a place on the mover's other hosts. The nodes' order may change. */
 void stw_evacuate(stw_mover *mover, stw_evacuation *order);
+
+/* The same, with each tranche packed by itself. It adds no node. `frozen` is a course that is as the mover's is now,
+ * and that nothing changes meanwhile. */
+void stw_evacuate_in_tranches(stw_mover *mover, const stw_evacuation *order, const stw_tranches *tranches,
+                              const stw_course *frozen);
 
 /* The pods that draining these nodes would move, by id. */
 stw_pod_ids stw_moving_pods(const stw_course *course, const stw_node_ids *nodes);

@@ -14,7 +14,7 @@ stw_mover stw_mover_start(stw_course *course)
                        course->arena,
                        STW_NEW(course->arena, uint64_t, stw_words_for(snapshot->node_count + 1)),
                        .stuck = STW_NONE,
-                       .convoys.classes.course = course,
+                       .convoys = {course->arena, .classes.course = course},
                        .vacancies.arena = course->arena};
 
     for (stw_node_id node = 0; node < snapshot->node_count; node++)
@@ -162,6 +162,8 @@ static stw_node_id find_place(stw_mover *mover, const stw_class *class, const st
         node = choose(mover, class, added, style->choice);
     if (node == STW_NONE && mover->anchors)
         node = find_host(mover, class, mover->hosts, style);
+    if (node == STW_NONE && mover->reserves)
+        node = choose(mover, class, (stw_area){.end = existing_nodes(mover), mover->reserves}, style->choice);
     return node == STW_NONE && mover->may_open ? open_cheapest(mover, class) : node;
 }
 

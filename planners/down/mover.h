@@ -15,9 +15,10 @@ typedef enum {
 
 typedef struct {
     stw_course *course;
-    stw_arena *arena;  /* of its own lists; at first the course's */
-    uint64_t *hosts;   /* the nodes of the census that may take pods; they only ever get fewer */
-    uint64_t *anchors; /* if not null, the hosts to try first, since they stay in any case */
+    stw_arena *arena;   /* of its own lists; at first the course's */
+    uint64_t *hosts;    /* the nodes of the census that may take pods; they only ever get fewer */
+    uint64_t *anchors;  /* if not null, the hosts to try first, since they stay in any case */
+    uint64_t *reserves; /* if not null, further nodes of the census, for a pod that no host takes */
     stw_fit_choice choice;
     bool may_open;
     stw_pod_id stuck; /* after a failure, a pod that found no place; STW_NONE if the NodePools' weights forbid it */

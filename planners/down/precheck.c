@@ -39,11 +39,10 @@ static stw_node_id first_host(const stw_simulation *sim, const stw_class *class,
     return is_first ? hosts.first : stw_first_fit(sim, class, hosts);
 }
 
-/* Whether any node but its own has room for the pod, with nothing else moved. */
-static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
+/* The first host with room for a pod of the class, with nothing else moved, other than the one that it is on. */
+static stw_node_id first_other_host(stw_mover *mover, const stw_class *class, stw_node_id own)
 {
     const stw_simulation *sim = mover->course->sim;
-    const stw_class *class = stw_class_of(sim->snapshot, pod);
     stw_class bare = stw_without_constraints(class);
     bool is_its_own;
     stw_map_value *cursor = cursor_of(mover, class, &is_its_own);
@@ -56,11 +55,11 @@ static bool has_room_elsewhere(stw_mover *mover, stw_pod_id pod)
         class = &bare;
     else if (!is_its_own)
         node = first_host(sim, class, hosts);
-    if (node == sim->nodes[pod]) {
+    if (node == own && node != STW_NONE) {
         hosts.first = node + 1;
         node = stw_first_fit(sim, class, hosts);
     }
-    return node != STW_NONE || stw_first_fit(sim, class, stw_added_nodes(sim)) != STW_NONE;
+    return node != STW_NONE ? node : stw_first_fit(sim, class, stw_added_nodes(sim));
 }
 
 bool stw_passes_precheck(stw_mover *mover, stw_node_id node)
@@ -76,11 +75,16 @@ bool stw_passes_precheck(stw_mover *mover, stw_node_id node)
 
         if (pod > mover->stuck || stw_drainability_of(course->scene, pod) != STW_MOVES)
             continue;
-        has_room = class == last ? has_room : has_room_elsewhere(mover, pod);
+        has_room = class == last ? has_room : first_other_host(mover, class, node) != STW_NONE;
         last = class;
         mover->stuck = has_room ? mover->stuck : pod;
     }
     return mover->stuck == STW_NONE;
+}
+
+stw_node_id stw_first_roomy_host(stw_mover *mover, const stw_class *class)
+{
+    return first_other_host(mover, class, STW_NONE);
 }
 
 void stw_note_room_for_convoys(stw_mover *mover)

@@ -1,10 +1,13 @@
 #include "planners/down/scale_down.h"
 
+#include "kernel/base/parallel.h"
 #include "planners/down/alone.h"
 #include "planners/down/move_cost.h"
 #include "planners/down/shrink.h"
 #include "planners/scene/drain_rules.h"
 #include "planners/scene/eligibility.h"
+
+#define NODES_A_TASK 128
 
 typedef struct {
     stw_node_reason reason;
@@ -32,31 +35,57 @@ static bool is_at_min_size(const stw_course *course, stw_node_id node)
     return group && group->size + stw_added_to(&course->usage, course->scene->groups.of_node[node]) <= group->min_size;
 }
 
-static void sift_node(const stw_course *course, sifting *nodes, stw_node_id node)
+/* What is found of one node, by itself. */
+typedef struct {
+    bool is_underused, may_go;
+    stw_candidate candidate; /* if it may go */
+} finding;
+
+typedef struct {
+    const stw_course *course;
+    stw_arena *const *arenas;
+    verdict *verdicts;
+    finding *findings; /* by node; only for one that no rule keeps */
+} inspection;
+
+static void inspect_node(const inspection *work, stw_node_id node, stw_arena *arena)
 {
+    const stw_course *course = work->course;
     const stw_scene *scene = course->scene;
     stw_node_reason reason = stw_ineligibility(scene, course->sim, node);
     stw_drain_outlook outlook =
         reason ? (stw_drain_outlook){STW_NONE, STW_NONE, 0} : stw_judge_node(scene, course->sim, node);
+    finding *found = &work->findings[node];
 
-    nodes->verdicts[node] = (verdict){outlook.blocker == STW_NONE ? reason : STW_BLOCKED_BY_POD, outlook.blocker};
-    if (nodes->verdicts[node].reason)
+    work->verdicts[node] = (verdict){outlook.blocker == STW_NONE ? reason : STW_BLOCKED_BY_POD, outlook.blocker};
+    if (work->verdicts[node].reason)
         return;
+    found->may_go = outlook.waiter == STW_NONE && !stw_has_taken_pods(course, node);
+    found->is_underused =
+        !scene->policy->consolidate || !stw_is_above_threshold(stw_utilization_of(scene, course->sim, node));
+    if (found->may_go && !stw_pays_for_moves(scene, node, outlook.moving))
+        work->verdicts[node].reason = STW_NOT_WORTH_THE_MOVES;
+    else if (found->may_go)
+        found->candidate = stw_size_up(arena, course, node);
+}
 
-    bool may_go = outlook.waiter == STW_NONE && !stw_has_taken_pods(course, node);
+static void inspect_some(void *context, size_t first, size_t end, int worker)
+{
+    const inspection *work = context;
 
-    if (may_go && !stw_pays_for_moves(scene, node, outlook.moving)) {
-        nodes->verdicts[node].reason = STW_NOT_WORTH_THE_MOVES;
-        return;
-    }
+    for (size_t node = first; node < end; node++)
+        inspect_node(work, (stw_node_id)node, work->arenas[worker]);
+}
+
+static void list_open_node(const stw_course *course, sifting *nodes, stw_node_id node, const finding *found)
+{
     STW_PUSH(course->arena, nodes->open, node);
-    if (may_go && scene->policy->consolidate)
-        stw_add_candidate(course, &nodes->all, node);
-    if (scene->policy->consolidate && stw_is_above_threshold(stw_utilization_of(scene, course->sim, node)))
-        return;
-    STW_PUSH(course->arena, nodes->open_underused, node);
-    if (may_go)
-        stw_add_candidate(course, &nodes->underused, node);
+    if (found->may_go && course->scene->policy->consolidate)
+        stw_add_candidate(course, &nodes->all, found->candidate);
+    if (found->is_underused)
+        STW_PUSH(course->arena, nodes->open_underused, node);
+    if (found->may_go && found->is_underused)
+        stw_add_candidate(course, &nodes->underused, found->candidate);
 }
 
 /* Why a node must stay even if its pods have a place, or STW_REMOVABLE. */
@@ -149,14 +178,21 @@ bool stw_saves_enough(const stw_course *before, const stw_course *after)
     return saving >= stw_weight_after(before) * before->scene->policy->min_savings / 100 - STW_LEAST_WEIGHT;
 }
 
-static sifting sift(const stw_course *course)
+static sifting sift(const stw_course *course, stw_arena *const *arenas)
 {
     const stw_scene *scene = course->scene;
     sifting nodes = {.verdicts = STW_NEW(course->arena, verdict, scene->census->node_count),
                      .max_moves = scene->policy->max_moves < 0 ? SIZE_MAX : (size_t)scene->policy->max_moves};
+    inspection work = {course, arenas, nodes.verdicts, STW_NEW(course->arena, finding, scene->census->node_count)};
+    size_t open = 0;
 
+    stw_parallel_ranges(stw_threads_for(scene), scene->census->node_count, NODES_A_TASK, inspect_some, &work);
     for (stw_node_id node = 0; node < scene->census->node_count; node++)
-        sift_node(course, &nodes, node);
+        open += !nodes.verdicts[node].reason;
+    STW_RESERVE(course->arena, nodes.underused.list, open);
+    for (stw_node_id node = 0; node < scene->census->node_count; node++)
+        if (!nodes.verdicts[node].reason)
+            list_open_node(course, &nodes, node, &work.findings[node]);
     return nodes;
 }
 
@@ -184,7 +220,7 @@ static void list_kept(stw_course *course, sifting *nodes, stw_plan *plan)
 
 stw_course *stw_scale_down(stw_course *course, stw_plan *plan)
 {
-    sifting nodes = sift(course);
+    sifting nodes = sift(course, stw_arenas_of(course));
     stw_course *best = remove_for(course, &nodes, STW_AS_ASKED);
 
     list_kept(best, &nodes, plan);
@@ -193,7 +229,7 @@ stw_course *stw_scale_down(stw_course *course, stw_plan *plan)
 
 stw_course *stw_remove_nodes(stw_course *course, stw_ambition ambition, stw_pod_id *stuck)
 {
-    sifting nodes = sift(course);
+    sifting nodes = sift(course, stw_arenas_of(course));
     stw_course *best = remove_for(course, &nodes, ambition);
 
     STW_EACH (node, nodes.open)
@@ -203,7 +239,7 @@ stw_course *stw_remove_nodes(stw_course *course, stw_ambition ambition, stw_pod_
 
 void stw_list_kept_nodes(const stw_course *placed, stw_course *course, const stw_pod_id *stuck, stw_plan *plan)
 {
-    sifting nodes = sift(placed);
+    sifting nodes = sift(placed, stw_arenas_of(course));
 
     STW_EACH (node, nodes.open) {
         bool is_stuck = stuck[*node] != STW_NONE && placed->sim->nodes[stuck[*node]] == *node;

@@ -40,7 +40,7 @@ static void list_removals(market *it, const stw_candidates *candidates)
         size_t first = it->postings.count;
         double gain = candidate->weight - stw_weight_of_moves(it->course->scene, candidate->node, candidate->moves);
 
-        stw_post_removal(&it->book, candidate->node, &it->postings);
+        stw_post_removal(&it->book, candidate, &it->postings);
         for (const stw_posting *posting = &it->postings.items[first]; posting < &it->postings.items[it->postings.count];
              posting++) {
             it->accounts[posting->account].unit += candidate->weight;

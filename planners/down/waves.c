@@ -74,30 +74,45 @@ int64_t stw_join_wave(stw_wave *wave, const stw_simulation *sim, stw_node_id nod
     return wave->number;
 }
 
+/* So many make an account one cache line. */
+#define EARLY_WAVES 14
+
 typedef struct {
     uint32_t allowed;    /* in each wave; at least 1 */
     uint32_t first_open; /* every earlier wave has used it up */
+    uint32_t spent[EARLY_WAVES];
 } account;
 
-typedef struct {
-    account *accounts; /* by budget */
-    stw_map spent;     /* by budget and wave */
-} ledger;
+struct stw_wave_ledger {
+    stw_arena *arena;
+    account *accounts;   /* by budget */
+    stw_map spent_later; /* by budget and wave */
+};
 
-static bool is_used_up(const ledger *book, uint32_t budget, uint32_t wave)
+stw_wave_ledger *stw_open_wave_ledger(stw_arena *arena, const stw_scene *scene)
 {
-    return STW_MAP_GET(&book->spent, budget, wave).number >= book->accounts[budget].allowed;
+    size_t count = stw_state_count(scene->state, STW_PDBS);
+    stw_wave_ledger book = {arena, .accounts = STW_NEW(arena, account, count)};
+
+    for (size_t budget = 0; budget < count; budget++)
+        book.accounts[budget].allowed = (uint32_t)STW_MAX(scene->pdbs[budget]->disruptions_allowed, 1);
+    return STW_COPY(arena, &book, 1);
 }
 
-/* Books a node, whose pods are under these budgets, in the first wave that it can join. */
-static uint32_t book_first_wave(stw_arena *arena, ledger *book, const stw_numbers *pdbs)
+static bool is_used_up(const stw_wave_ledger *book, uint32_t budget, uint32_t wave)
+{
+    const account *its = &book->accounts[budget];
+
+    return (wave < EARLY_WAVES ? its->spent[wave] : STW_MAP_GET(&book->spent_later, budget, wave).number) >=
+           its->allowed;
+}
+
+uint32_t stw_book_first_wave(stw_wave_ledger *book, const stw_numbers *pdbs)
 {
     uint32_t wave = 0;
 
     STW_EACH (budget, *pdbs)
         wave = STW_MAX(wave, book->accounts[*budget].first_open);
-    STW_EACH (budget, *pdbs)
-        stw_map_prefetch(&book->spent, *budget, wave);
     for (size_t index = 0; index < pdbs->count;) {
         bool used_up = is_used_up(book, pdbs->items[index], wave);
 
@@ -105,19 +120,24 @@ static uint32_t book_first_wave(stw_arena *arena, ledger *book, const stw_number
         index = used_up ? 0 : index + 1;
     }
     STW_EACH (budget, *pdbs) {
-        uint32_t *first_open = &book->accounts[*budget].first_open;
+        account *its = &book->accounts[*budget];
 
-        STW_MAP_AT(arena, &book->spent, *budget, wave)->number++;
-        while (*first_open >= wave && is_used_up(book, *budget, *first_open))
-            ++*first_open;
+        if (wave < EARLY_WAVES)
+            its->spent[wave]++;
+        else
+            STW_MAP_AT(book->arena, &book->spent_later, *budget, wave)->number++;
+        while (its->first_open >= wave && is_used_up(book, *budget, its->first_open))
+            its->first_open++;
     }
     return wave;
 }
 
-static void list_budgets(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_id node,
-                         stw_numbers *pdbs)
+void stw_list_budgets(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_id node,
+                      stw_numbers *pdbs)
 {
     pdbs->count = 0;
+    if (!stw_state_count(scene->state, STW_PDBS))
+        return;
     stw_prefetch_pdbs(scene, node);
     STW_EACH_POD_ON (pod, sim, node)
         if (stw_drainability_of(scene, pod) == STW_MOVES)
@@ -127,18 +147,13 @@ static void list_budgets(stw_arena *arena, const stw_scene *scene, const stw_sim
 
 void stw_order_for_waves(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_ids *nodes)
 {
-    size_t count = stw_state_count(scene->state, STW_PDBS);
-    ledger book = {.accounts = STW_NEW(arena, account, count)};
+    stw_wave_ledger *book = stw_open_wave_ledger(arena, scene);
     stw_ranking ranking = {0};
     stw_numbers pdbs = {0};
 
-    if (!count)
-        return;
-    for (size_t budget = 0; budget < count; budget++)
-        book.accounts[budget].allowed = (uint32_t)STW_MAX(scene->pdbs[budget]->disruptions_allowed, 1);
     STW_EACH (node, *nodes) {
-        list_budgets(arena, scene, sim, *node, &pdbs);
-        STW_PUSH(arena, ranking, (stw_ranked){book_first_wave(arena, &book, &pdbs), *node});
+        stw_list_budgets(arena, scene, sim, *node, &pdbs);
+        STW_PUSH(arena, ranking, (stw_ranked){stw_book_first_wave(book, &pdbs), *node});
     }
     stw_rank(arena, &ranking);
     for (size_t index = 0; index < nodes->count; index++)

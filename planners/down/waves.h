@@ -35,5 +35,17 @@ void stw_wave_spend_node(stw_wave *wave, stw_node_id node);
  * wave. */
 int64_t stw_join_wave(stw_wave *wave, const stw_simulation *sim, stw_node_id node);
 
+/* Lists the budgets over each of the node's moving pods, in place of what the list had. */
+void stw_list_budgets(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_id node,
+                      stw_numbers *pdbs);
+
+/* What every wave has spent of each budget, while nodes are given their waves in any order. */
+typedef struct stw_wave_ledger stw_wave_ledger;
+
+stw_wave_ledger *stw_open_wave_ledger(stw_arena *arena, const stw_scene *scene);
+
+/* Books a node, whose pods are under these budgets, in the first wave that it can join. Returns that, from 0. */
+uint32_t stw_book_first_wave(stw_wave_ledger *book, const stw_numbers *pdbs);
+
 /* Reorders nodes that are to go so that they need few waves. */
 void stw_order_for_waves(stw_arena *arena, const stw_scene *scene, const stw_simulation *sim, stw_node_ids *nodes);

@@ -28,19 +28,35 @@ static stw_str earlier(stw_str found, stw_str name)
     return found && stw_compare_text(found, name) < 0 ? found : name;
 }
 
+/* Among pods that are in order, those of a namespace stand together. */
+static const stw_pod *past_namespace(const stw_pod *pod, const stw_pod *end)
+{
+    stw_str name = pod->shape->namespace_name;
+    size_t step = 1;
+
+    for (; step < (size_t)(end - pod) && pod[step].shape->namespace_name == name; step *= 2)
+        pod += step;
+    while (step /= 2)
+        if (step < (size_t)(end - pod) && pod[step].shape->namespace_name == name)
+            pod += step;
+    return pod + 1;
+}
+
 static survey survey_pods(stw_arena *arena, const stw_state *state)
 {
     survey found = {.state = state};
-    const stw_shape *latest = NULL;
+    const stw_pod *pods = state->tables[STW_PODS].rows;
+    size_t count = stw_state_count(state, STW_PODS);
+    bool is_in_order = stw_state_is_in_order(state, STW_PODS);
 
-    STW_EACH_ROW (stw_pod, pod, state, STW_PODS) {
-        if (pod->shape == latest)
+    for (size_t index = 0; index < count;) {
+        stw_str name = pods[index].shape->namespace_name;
+
+        index = is_in_order ? (size_t)(past_namespace(&pods[index], &pods[count]) - pods) : index + 1;
+        if (STW_MAP_AT(arena, &found.has_pods, name, 0)->number++)
             continue;
-        latest = pod->shape;
-        if (STW_MAP_AT(arena, &found.has_pods, latest->namespace_name, 0)->number++)
-            continue;
-        ++*(is_of_system(latest->namespace_name) ? &found.of_system : &found.of_users);
-        found.first = earlier(found.first, latest->namespace_name);
+        ++*(is_of_system(name) ? &found.of_system : &found.of_users);
+        found.first = earlier(found.first, name);
     }
     return found;
 }

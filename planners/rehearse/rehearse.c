@@ -16,24 +16,25 @@ int stw_threads_for_runs(const stw_itinerary *itinerary)
 typedef struct {
     const stw_itinerary *itinerary;
     const uint64_t *seeds;
-    stw_arena **arenas;
+    stw_studio *studios;
     stw_run **runs;
 } batch;
 
 static void run_one(void *context, size_t index, int worker)
 {
     const batch *all = context;
+    uint64_t seed = all->seeds[index];
 
     (void)worker;
-    stw_arena_rewind(all->arenas[index]);
-    all->runs[index] = stw_run_start(all->arenas[index], all->itinerary, all->seeds[index]);
-    stw_run_through(all->runs[index]);
+    all->runs[index] = stw_take_up(&all->studios[seed % STW_ORDER_SORTS], all->itinerary, seed);
+    stw_run_stages(all->runs[index]);
+    stw_run_waves(all->runs[index]);
 }
 
-void stw_run_each(stw_arena **arenas, const stw_itinerary *itinerary, const uint64_t *seeds, size_t count,
+void stw_run_each(stw_studio *studios, const stw_itinerary *itinerary, const uint64_t *seeds, size_t count,
                   stw_run **runs)
 {
-    stw_parallel_for(stw_threads_for_runs(itinerary), count, run_one, &(batch){itinerary, seeds, arenas, runs});
+    stw_parallel_for(stw_threads_for_runs(itinerary), count, run_one, &(batch){itinerary, seeds, studios, runs});
 }
 
 static void count_stranded(stw_rehearsal *rehearsal, size_t stranded, stw_str example)

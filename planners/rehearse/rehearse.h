@@ -1,13 +1,14 @@
 /* Many runs of an itinerary, side by side. */
 #pragma once
 
-#include "planners/rehearse/run.h"
+#include "planners/rehearse/studio.h"
 
 /* The planner keeps to the seeds below this, so that any other is a fresh test of its plans. */
 #define STW_FIRST_FRESH_SEED 1000
 
-/* Carries the itinerary out once for each seed. Each run takes the place of whatever its arena held. */
-void stw_run_each(stw_arena **arenas, const stw_itinerary *itinerary, const uint64_t *seeds, size_t count,
+/* Carries the itinerary out once for each seed. There is a studio for each sort of seed, and at most one seed of each.
+ */
+void stw_run_each(stw_studio *studios, const stw_itinerary *itinerary, const uint64_t *seeds, size_t count,
                   stw_run **runs);
 
 /* The threads that are worth starting for runs of this itinerary. */

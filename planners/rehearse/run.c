@@ -1,5 +1,6 @@
 #include "planners/rehearse/run.h"
 
+#include "planners/rehearse/pauses.h"
 #include "planners/rehearse/scoresheets.h"
 #include "planners/scene/drain_rules.h"
 
@@ -11,14 +12,15 @@
 stw_run *stw_run_start(stw_arena *arena, const stw_itinerary *itinerary, uint64_t seed)
 {
     stw_run *run = STW_NEW(arena, stw_run, 1);
+    size_t words = stw_words_for(itinerary->scene->census->node_count);
 
     *run = (stw_run){itinerary, arena, .sim = stw_simulation_copy(arena, itinerary->start)};
-    for (size_t word = 0; itinerary->closed && word < stw_words_for(run->sim->snapshot->node_count); word++)
+    for (size_t word = 0; itinerary->closed && word < words; word++)
         STW_EACH_BIT (node, itinerary->closed[word], 64 * word)
             stw_cordon(run->sim, (stw_node_id)node);
     stw_trail_commit(run->sim);
     run->scheduler = stw_scheduler_for(arena, itinerary->scene, run->sim);
-    run->scheduler.closed = itinerary->closed;
+    run->scheduler.closed = itinerary->closed ? STW_COPY(arena, itinerary->closed, words) : NULL;
     run->scheduler.seed = seed;
     run->scheduler.shuffles_nodes = seed / STW_ORDER_SORTS % 2 == 0;
     run->scheduler.is_older = stw_has_older_scheduler(seed);
@@ -36,6 +38,8 @@ void stw_run_old_nodes(stw_run *run)
     STW_EACH (each, run->order)
         STW_PUSH(run->arena, run->queue.waiting, each->id);
     stw_work_off(&run->queue);
+    stw_trail_commit(run->sim);
+    stw_note_pause(run);
 }
 
 /* No nodes become ready in the same instant, and the scheduler does not wait for the last. Here they come in a seeded
@@ -65,18 +69,32 @@ static void trickle_in(stw_run *run, size_t count)
     }
 }
 
-void stw_run_stage(stw_run *run, const stw_arrival *arrivals, size_t count)
+static void run_stage(stw_run *run, const stw_arrival *arrivals, size_t count)
 {
     stw_node_id first = stw_waits_only_for_new_nodes(&run->queue) ? (stw_node_id)run->sim->node_count : 0;
 
     STW_PUSH(run->arena, run->stage_starts, run->queue.log.count);
-    for (const stw_arrival *arrival = arrivals; arrival < arrivals + count; arrival++)
+    for (const stw_arrival *arrival = arrivals; arrival < arrivals + count; arrival++) {
         stw_add_node(run->sim, arrival->template);
+        STW_PUSH(run->arena, run->arrived, *arrival);
+    }
     stw_scheduler_see_nodes(&run->scheduler, first);
     stw_note_relief(&run->queue);
     if (stw_scramble(run->scheduler.seed, 0) % 2)
         trickle_in(run, count);
     stw_work_off(&run->queue);
+    stw_note_pause(run);
+}
+
+void stw_run_stages(stw_run *run)
+{
+    const stw_arrivals *arrivals = &run->itinerary->arrivals;
+
+    for (size_t first = run->arrived.count, end = first; first < arrivals->count; first = end) {
+        while (end < arrivals->count && arrivals->items[end].stage == arrivals->items[first].stage)
+            end++;
+        run_stage(run, &arrivals->items[first], end - first);
+    }
 }
 
 static bool is_for_a_leaving_node(const stw_itinerary *itinerary, const stw_class *class)
@@ -100,7 +118,7 @@ void stw_list_owed(stw_arena *arena, const stw_itinerary *itinerary, const stw_p
     }
 }
 
-void stw_run_end_stages(stw_run *run)
+static void end_stages(stw_run *run)
 {
     run->unplaced = run->queue.waiting;
     run->queue.waiting = (stw_pod_ids){0};
@@ -199,7 +217,11 @@ void stw_run_waves(stw_run *run)
 {
     const stw_leavers *leavers = &run->itinerary->leavers;
 
-    if (leavers->count && run->stage_starts.count)
+    end_stages(run);
+    if (!leavers->count)
+        return;
+    run->pauses.count = 0;
+    if (run->stage_starts.count)
         stw_scheduler_see_nodes(&run->scheduler, 0);
     close_cordoned(run);
     for (size_t first = 0, end = 0; first < leavers->count; first = end) {
@@ -212,15 +234,8 @@ void stw_run_waves(stw_run *run)
 
 void stw_run_through(stw_run *run)
 {
-    const stw_arrivals *arrivals = &run->itinerary->arrivals;
-
     stw_run_old_nodes(run);
-    for (size_t first = 0, end = 0; first < arrivals->count; first = end) {
-        while (end < arrivals->count && arrivals->items[end].stage == arrivals->items[first].stage)
-            end++;
-        stw_run_stage(run, &arrivals->items[first], end - first);
-    }
-    stw_run_end_stages(run);
+    stw_run_stages(run);
     stw_run_waves(run);
 }
 

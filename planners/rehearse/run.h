@@ -25,6 +25,9 @@ typedef struct {
     size_t placements;
     stw_log_marks drain_ends; /* by leaver; only under STW_NODE_BY_NODE */
 
+    stw_arrivals arrived;
+    STW_LIST(struct stw_pause) pauses; /* none once a wave has begun */
+
     stw_pod_ids evicted;
     stw_ranking order;
 } stw_run;
@@ -38,12 +41,11 @@ static inline bool stw_is_missed(const stw_class *class)
 /* The nodes that are to go are cordoned, and nothing has been scheduled. */
 stw_run *stw_run_start(stw_arena *arena, const stw_itinerary *itinerary, uint64_t seed);
 
-/* Carries out the whole itinerary. It is these four steps, the second for each stage. */
+/* Carries out the whole itinerary. It is these three steps. */
 void stw_run_through(stw_run *run);
 
 void stw_run_old_nodes(stw_run *run);
-void stw_run_stage(stw_run *run, const stw_arrival *arrivals, size_t count);
-void stw_run_end_stages(stw_run *run);
+void stw_run_stages(stw_run *run); /* those that it has not had */
 void stw_run_waves(stw_run *run);
 
 /* For a run that has only been started: drains one node as this seed would. Undo it before the next. */

@@ -9,10 +9,9 @@
 /* Runs that go through the stages together, as those are chosen. */
 typedef struct {
     stw_draft *draft;
-    stw_arena **arenas;
+    stw_studio *studios;
     stw_arena **scratches; /* for one packing */
     stw_run *runs[RUNS];
-    size_t arrived;                 /* how many of the draft's arrivals the runs have had */
     const stw_course *packed[RUNS]; /* for the pods that still wait */
     size_t packed_pods[RUNS];
 } ensemble;
@@ -31,21 +30,14 @@ static stw_pod_ids waiting_pods(const stw_draft *draft, const stw_run *run, bool
 static void advance(void *context, size_t index, int worker)
 {
     ensemble *all = context;
-    const stw_itinerary *itinerary = &all->draft->itinerary;
-    stw_arena *arena = all->arenas[index];
 
     (void)worker;
-    if (!all->runs[index]) {
-        all->runs[index] = stw_run_start(arena, itinerary, all->draft->seeds[index]);
-        stw_run_old_nodes(all->runs[index]);
-    }
-    if (all->arrived < itinerary->arrivals.count)
-        stw_run_stage(all->runs[index], &itinerary->arrivals.items[all->arrived],
-                      itinerary->arrivals.count - all->arrived);
+    if (!all->runs[index])
+        all->runs[index] = stw_take_up(&all->studios[index], &all->draft->itinerary, all->draft->seeds[index]);
+    stw_run_stages(all->runs[index]);
 
     stw_pod_ids wanted = waiting_pods(all->draft, all->runs[index], false);
 
-    stw_arena_rewind(all->scratches[index]);
     all->packed[index] = stw_pack_after(all->scratches[index], all->draft, all->runs[index], &wanted);
     all->packed_pods[index] += wanted.count;
 }
@@ -58,7 +50,6 @@ static void add_stage(ensemble *all, int stage, double share)
     double due = 0.5;
 
     stw_parallel_for(stw_threads_for_runs(&draft->itinerary), RUNS, advance, all);
-    all->arrived = draft->itinerary.arrivals.count;
     for (size_t index = 0; index < RUNS; index++)
         STW_EACH_OFFERING (id, draft->scene)
             wanted[id.index] +=
@@ -76,37 +67,36 @@ static void add_stage(ensemble *all, int stage, double share)
 static void add_bulky_stage(stw_draft *draft, const stw_run *run)
 {
     stw_pod_ids bulky = waiting_pods(draft, run, true);
-    const stw_course *packed = stw_pack_after(run->arena, draft, run, &bulky);
+    const stw_course *packed = stw_pack_after(draft->scratch, draft, run, &bulky);
 
     for (size_t node = run->sim->node_count; node < packed->sim->node_count; node++)
         stw_add_arrival(draft, stw_offering_in(packed, (stw_node_id)node), STW_MOST_STAGES);
 }
 
-static uint64_t arrange(stw_draft *draft, int stages)
+static uint64_t arrange(stw_draft *draft, stw_studio *studios, int stages)
 {
-    ensemble all = {draft, .arenas = stw_arena_children(draft->arena, RUNS), stw_arena_children(draft->arena, RUNS)};
+    ensemble all = {draft, studios, .scratches = stw_arena_children(draft->arena, RUNS)};
     uint64_t steps = 0;
 
     for (int stage = 1; stage <= stages; stage++)
         add_stage(&all, stage, stage == stages ? 1 : STW_STAGE_SHARE);
     add_bulky_stage(draft, all.runs[0]);
     for (size_t index = 0; index < RUNS; index++) {
-        steps += all.runs[index]->scheduler.steps + all.packed_pods[index] * STEPS_TO_PACK_A_POD;
-        stw_arena_release(all.arenas[index]);
+        steps += stw_steps_taken(&studios[index]) + all.packed_pods[index] * STEPS_TO_PACK_A_POD;
         stw_arena_release(all.scratches[index]);
     }
     return steps;
 }
 
-uint64_t stw_arrange_one_stage(stw_draft *draft)
+uint64_t stw_arrange_one_stage(stw_draft *draft, stw_studio *studios)
 {
     draft->mending_stage = 2;
-    return arrange(draft, 1);
+    return arrange(draft, studios, 1);
 }
 
 /* The last stage is left to the bulky pods. */
-uint64_t stw_arrange_many_stages(stw_draft *draft)
+uint64_t stw_arrange_many_stages(stw_draft *draft, stw_studio *studios)
 {
     draft->mending_stage = STW_MOST_STAGES - 1;
-    return arrange(draft, draft->mending_stage);
+    return arrange(draft, studios, draft->mending_stage);
 }

@@ -112,10 +112,12 @@ stw_draft stw_draft_of(stw_arena *arena, const stw_repair_order *order, const st
     stw_draft draft = {order,
                        scene,
                        arena,
+                       stw_arena_child(arena),
                        stw_itinerary_start(arena, scene, !order->is_drain),
                        stw_usage_copy(arena, &order->start->usage),
                        .mending_stage = 1,
-                       .stride = 1};
+                       .stride = 1,
+                       .is_doubtful = true};
     stw_node_ids leaving = {0};
 
     for (uint64_t sort = 0; sort < STW_ORDER_SORTS; sort++)
@@ -207,6 +209,8 @@ bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod)
 
 stw_course *stw_pack_after(stw_arena *scratch, const stw_draft *draft, const stw_run *run, const stw_pod_ids *pods)
 {
+    stw_arena_rewind(scratch);
+
     size_t added = run->sim->node_count - draft->scene->census->node_count;
     stw_course *course = STW_NEW(scratch, stw_course, 1);
     stw_pod_ids left = {0};

@@ -29,6 +29,7 @@ typedef struct stw_draft {
     const stw_repair_order *order;
     const stw_scene *scene;
     stw_arena *arena;
+    stw_arena *scratch; /* for one packing at a time; its copies share it */
     stw_itinerary itinerary;
     stw_limit_usage usage; /* with the arrivals, and no removal */
     size_t excused;        /* the pods that it leaves out beyond those of the exact course */
@@ -36,17 +37,21 @@ typedef struct stw_draft {
     /* By class: how many of its pods some new node holds, up to those of a small pod. Null if no pod is pending. */
     const uint8_t *copies;
 
-    int mending_stage;        /* in which nodes are added for pods that are not bulky */
-    int stride;               /* it doubles while mending helps little, and a mending then goes so many times as far */
-    bool is_hurried;          /* the steps are spent, so that goes for the nodes that the packer asks for too */
+    int mending_stage; /* in which nodes are added for pods that are not bulky */
+    int stride;        /* it doubles while mending helps little, and a mending then goes so many times as far */
+    bool is_hurried;   /* the stride goes for the nodes that the packer asks for too */
+    int bold_mendings;
+
     size_t spares;            /* the arrivals that are only elbow room */
     stw_arrival last_crowded; /* the node beside which elbow room was last added; of stage 0 if there is none */
     bool is_mended, is_padded;
     bool has_tiers; /* its waves have been arranged */
 
     uint64_t seeds[STW_ORDER_SORTS]; /* of the next round of runs */
+    bool is_doubtful;                /* that round may well fail, so half of it comes first */
     stw_struggle struggles[STW_ORDER_SORTS];
     uint64_t witness;        /* the seed of the last run that drained node by node */
+    size_t witness_round;    /* and its round */
     stw_rehearsal rehearsal; /* the runs since it last changed */
 } stw_draft;
 
@@ -84,5 +89,6 @@ double stw_weight_of_draft(const stw_draft *draft);
  * an atomic ProvisioningRequest are all bulky, since their nodes must come together. */
 bool stw_is_bulky(const stw_draft *draft, stw_pod_id pod);
 
-/* Gives these pods nodes as the exact planner would, on a copy of a run's cluster in `scratch`. */
+/* Gives these pods nodes as the exact planner would, on a copy of a run's cluster. That takes the place of
+ * whatever `scratch` held. */
 stw_course *stw_pack_after(stw_arena *scratch, const stw_draft *draft, const stw_run *run, const stw_pod_ids *pods);

@@ -4,7 +4,7 @@
 #include "planners/down/move_cost.h"
 #include "planners/repair/arrange.h"
 #include "planners/repair/elbow_room.h"
-#include "planners/repair/rounds.h"
+#include "planners/repair/turns.h"
 #include "planners/tuning.h"
 
 static bool is_better(const stw_draft *draft, const stw_draft *other)
@@ -26,12 +26,12 @@ static stw_draft race(stw_draft *drafts, size_t count, stw_effort *spent)
     }
 }
 
-static stw_draft rearranged(const stw_draft *draft, const stw_course *exact, uint64_t (*arrange)(stw_draft *),
-                            stw_effort *spent)
+static stw_draft rearranged(const stw_draft *draft, const stw_course *exact,
+                            uint64_t (*arrange)(stw_draft *, stw_studio *), stw_effort *spent)
 {
     stw_draft other = stw_draft_without_arrivals(draft);
 
-    spent->steps += arrange(&other);
+    spent->steps += arrange(&other, spent->studios);
     for (size_t index = draft->order->nodes_for_placements; index < exact->added.count; index++)
         if (!exact->added.items[index].is_prepaid)
             stw_add_arrival(&other, stw_offering_in(exact, (stw_node_id)(draft->scene->census->node_count + index)),
@@ -73,20 +73,15 @@ static void harden_stages(stw_draft *draft, const stw_course *exact, stw_effort 
 
     bool races = spent->steps_a_run * STW_RUNS_FOR_A_RACE <= spent->allowance;
     bool keeps_room = !races && needs_many_hosts(draft, exact);
-    stw_draft drafts[3];
-    size_t count = 1; /* the first place is the draft's own */
+    stw_draft drafts[3] = {stw_draft_copy(draft)};
+    size_t count = 1;
 
+    stw_mend(&drafts[0], worst); /* now, since the arrangements' runs take the place of that one */
     if (races || keeps_room)
         enter(drafts, &count, rearranged(draft, exact, stw_arrange_one_stage, spent));
     if (!keeps_room)
         enter(drafts, &count, rearranged(draft, exact, stw_arrange_many_stages, spent));
-    if (races || count == 1) {
-        stw_mend(draft, worst);
-        drafts[0] = *draft;
-        *draft = race(drafts, count, spent);
-    } else {
-        *draft = race(&drafts[1], 1, spent);
-    }
+    *draft = races || count == 1 ? race(drafts, count, spent) : race(&drafts[1], 1, spent);
 }
 
 /* Mending only makes a draft dearer. */
@@ -104,10 +99,23 @@ static bool is_outdone(const stw_draft *draft)
     return outlay > stw_outlay_of(rival) + STW_LEAST_WEIGHT;
 }
 
-bool stw_harden(stw_draft *draft, const stw_course *exact)
+/* Frees all runs but the witness, which it returns if that is of the draft as it stands. */
+static stw_run *keep_only_witness(const stw_draft *draft, const stw_effort *spent)
 {
-    stw_arena *scratch = stw_arena_child(draft->arena);
-    stw_effort spent = {stw_arena_children(scratch, STW_ORDER_SORTS), .skips_waves = true};
+    bool is_current = draft->rehearsal.runs && draft->witness_round == spent->rounds;
+    stw_run *witness = is_current ? spent->studios[draft->witness % STW_ORDER_SORTS].run : NULL;
+
+    for (const stw_studio *studio = spent->studios; studio < spent->studios + STW_ORDER_SORTS; studio++)
+        if (studio->run != witness)
+            stw_arena_release(studio->arena);
+    if (witness)
+        witness->itinerary = &draft->itinerary;
+    return witness;
+}
+
+bool stw_harden(stw_draft *draft, const stw_course *exact, stw_run **witness)
+{
+    stw_effort spent = {stw_open_studios(draft->arena, STW_ORDER_SORTS), .skips_waves = true};
     bool has_waves = draft->itinerary.leavers.count > 0;
     uint64_t allowance = STW_REPAIR_STEPS;
 
@@ -122,6 +130,7 @@ bool stw_harden(stw_draft *draft, const stw_course *exact)
     }
     while (!stw_is_finished(draft, &spent) && !is_outdone(draft))
         stw_take_turn(draft, &spent);
-    stw_arena_release(scratch);
+    stw_arena_release(draft->scratch);
+    *witness = keep_only_witness(draft, &spent);
     return !is_outdone(draft);
 }

@@ -20,5 +20,9 @@ void stw_keep_homes(stw_draft *draft, const stw_run *run);
 /* Adds a few more nodes like those that the draft adds, or keeps a few more. Returns false if that comes to none. */
 bool stw_pad(stw_draft *draft);
 
+/* Goes on as the draft has been mended since it was `before`: it adds or keeps more nodes of the same offerings, so
+ * many times their weight, or times a padding's if that is more. */
+void stw_pad_alike(stw_draft *draft, const stw_itinerary *before, double times);
+
 /* By template: how many nodes of the last stage every one of these runs has left empty. */
 size_t *stw_count_idle(const stw_draft *draft, stw_run *const *runs, size_t count);

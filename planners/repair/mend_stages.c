@@ -39,7 +39,7 @@ static bool add_packed(stw_draft *draft, const stw_run *run, const stw_course *p
 /* Returns whether the draft has changed. */
 static bool make_room(stw_draft *draft, const stw_run *run, const stw_pod_ids *pods, int stage)
 {
-    const stw_course *packed = stw_pack_after(run->arena, draft, run, pods);
+    const stw_course *packed = stw_pack_after(draft->scratch, draft, run, pods);
     bool has_changed = false;
 
     STW_EACH (landing, packed->placements)

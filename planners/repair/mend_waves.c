@@ -5,7 +5,7 @@
 /* Returns whether it has added any. Room that is added also eases what came before, so a part is often enough. */
 static bool add_nodes(stw_draft *draft, const stw_run *run)
 {
-    const stw_course *packed = stw_pack_after(run->arena, draft, run, &run->unmoved);
+    const stw_course *packed = stw_pack_after(draft->scratch, draft, run, &run->unmoved);
     int stage = STW_MAX(stw_last_stage(&draft->itinerary), 1);
     bool has_added = false;
     double due = 1;
@@ -23,19 +23,34 @@ static bool add_nodes(stw_draft *draft, const stw_run *run)
 /* A node that is kept, and the room that it can still offer to other stranded pods. */
 typedef struct {
     stw_node_id node;
-    int64_t cpu, memory, slots;
+    int64_t *room; /* by resource */
 } refuge;
 
 typedef STW_LIST(refuge) refuges;
 
+static refuge refuge_on(stw_arena *arena, const stw_snapshot *snapshot, stw_node_id node)
+{
+    int64_t *room = STW_NEW(arena, int64_t, snapshot->resources.count);
+
+    for (size_t resource = 0; resource < snapshot->resources.count; resource++)
+        room[resource] = snapshot->allocatable[resource][node];
+    return (refuge){node, room};
+}
+
+static bool would_shelter(const refuge *each, const stw_class *class)
+{
+    STW_EACH (need, class->asks->needs)
+        if (need->amount > each->room[need->resource])
+            return false;
+    return stw_set_has(class->reach, each->node);
+}
+
 static bool take_refuge(refuges *kept, const stw_class *class)
 {
     STW_EACH (each, *kept) {
-        if (stw_set_has(class->reach, each->node) && each->cpu >= class->asks->cpu &&
-            each->memory >= class->asks->memory && each->slots > 0) {
-            each->cpu -= class->asks->cpu;
-            each->memory -= class->asks->memory;
-            each->slots--;
+        if (would_shelter(each, class)) {
+            STW_EACH (need, class->asks->needs)
+                each->room[need->resource] -= need->amount;
             return true;
         }
     }
@@ -47,7 +62,6 @@ static bool take_refuge(refuges *kept, const stw_class *class)
 void stw_keep_homes(stw_draft *draft, const stw_run *run)
 {
     const stw_snapshot *snapshot = draft->scene->snapshot;
-    int64_t *const *room = snapshot->allocatable;
     refuges kept = {0};
 
     for (size_t index = run->owed; index < run->stranded.count; index++) {
@@ -56,8 +70,7 @@ void stw_keep_homes(stw_draft *draft, const stw_run *run)
 
         if (!take_refuge(&kept, stw_class_of(snapshot, pod)) && stw_keep_node(draft, home, pod) &&
             !draft->order->cordoned)
-            STW_PUSH(run->arena, kept,
-                     (refuge){home, room[STW_CPU][home], room[STW_MEMORY][home], room[STW_POD_SLOTS][home]});
+            STW_PUSH(run->arena, kept, refuge_on(run->arena, snapshot, home));
     }
 }
 

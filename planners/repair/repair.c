@@ -98,13 +98,13 @@ stw_repaired stw_repair_course(const stw_repair_order *order, const stw_course *
     stw_arena *arena = order->start->arena;
     stw_draft draft = stw_draft_of(arena, order, exact);
     stw_repaired repaired = {.stuck = order->stuck};
-
-    if (!stw_harden(&draft, exact))
-        return repaired;
-
-    stw_run *run = run_witness(&draft, &repaired.watcher);
+    stw_run *run;
     bool is_thinned = false;
 
+    if (!stw_harden(&draft, exact, &run))
+        return repaired;
+    if (!run || order->watched)
+        run = run_witness(&draft, &repaired.watcher);
     for (; !order->is_drain && stw_gives_up_a_gang(exact, run->sim) && stw_drop_empty_arrivals(&draft, run);
          is_thinned = true)
         run = run_witness(&draft, &repaired.watcher);

@@ -1,9 +1,10 @@
 #include "planners/scene/drain_rules.h"
 
+#include "kernel/base/parallel.h"
 #include "kernel/state/matching.h"
 #include "planners/scene/karpenter/disruption.h"
 
-#define CLASSES_A_TASK 512
+#define CLASSES_A_TASK 256
 
 /* One class on trial. */
 typedef struct {
@@ -11,7 +12,6 @@ typedef struct {
     const stw_class *class;
     const stw_numbers *pdbs;
     stw_arena *arena;
-    STW_LIST(char) key;
 } trial;
 
 static stw_kind kind_of(const stw_owner *owner)
@@ -19,17 +19,9 @@ static stw_kind kind_of(const stw_owner *owner)
     return owner ? stw_kind_named(owner->kind, stw_size(owner->kind)) : STW_KIND_COUNT;
 }
 
-static const stw_workload *find_controller(trial *it, stw_kind kind)
+static const stw_workload *find_controller(const trial *it, stw_kind kind)
 {
-    stw_str namespace_name = it->class->shape->namespace_name, name = it->class->shape->owner->name;
-    size_t length = stw_size(namespace_name) + 1 + stw_size(name);
-
-    if (!it->key.items || length > it->key.capacity)
-        it->key.items = stw_list_grow(it->arena, it->key.items, &it->key.capacity, length, 1);
-    memcpy(it->key.items, namespace_name, stw_size(namespace_name));
-    it->key.items[stw_size(namespace_name)] = '/';
-    memcpy(it->key.items + length - stw_size(name), name, stw_size(name));
-    return stw_state_find(it->scene->state, kind, stw_intern(it->scene->state->interner, it->key.items, length));
+    return stw_state_controller(it->scene->state, kind, it->class->shape, it->arena);
 }
 
 /* Where the input has none of a kind, a controller's absence proves nothing. */
@@ -58,7 +50,7 @@ static bool is_controller_checked(const trial *it, stw_kind kind)
 }
 
 /* STW_MOVES where the controller gives no cause to block. */
-static stw_drainability judge_controller(trial *it, stw_kind kind)
+static stw_drainability judge_controller(const trial *it, stw_kind kind)
 {
     if (!is_controller_checked(it, kind) || !is_listed(it, kind))
         return STW_MOVES;
@@ -80,7 +72,7 @@ static stw_drainability judge_budgets(const trial *it)
     return STW_MOVES;
 }
 
-static stw_drainability as_autoscaler(trial *it)
+static stw_drainability as_autoscaler(const trial *it)
 {
     const stw_policy *policy = it->scene->policy;
     const stw_class *class = it->class;
@@ -142,7 +134,7 @@ static bool is_passed_over_by_kubectl(const stw_class *class)
 }
 
 /* `kubectl drain --ignore-daemonsets --delete-emptydir-data`. */
-static stw_drainability as_kubectl(trial *it)
+static stw_drainability as_kubectl(const trial *it)
 {
     if (stw_class_has(it->class, STW_POD_MIRROR))
         return STW_VANISHES;
@@ -161,7 +153,7 @@ static stw_drainability as_kubectl(trial *it)
                                                                                             : drainability;
 }
 
-static stw_drainability judge_class(trial *it, stw_class_id id)
+static stw_drainability judge_class(const trial *it, stw_class_id id)
 {
     stw_drainability drainability = it->scene->policy->rules == STW_KUBECTL_RULES ? as_kubectl(it) : as_autoscaler(it);
 
@@ -199,38 +191,41 @@ stw_drainability stw_judge_singly(const stw_scene *scene, stw_pod_id id, stw_dra
     return drainability == STW_MOVES && stw_gang_of(&scene->gangs, id) ? STW_GANG_MEMBER : drainability;
 }
 
-void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task)
+typedef struct {
+    stw_scene *scene;
+    stw_arena **arenas; /* by worker */
+} judging;
+
+static void judge_some(void *context, size_t first, size_t end, int worker)
 {
-    trial it = {.scene = scene, .arena = arena};
+    const judging *work = context;
+    stw_scene *scene = work->scene;
+    trial it = {.scene = scene, .arena = work->arenas[worker]};
     stw_numbers found = {0};
 
-    for (size_t id = task * CLASSES_A_TASK; id < STW_MIN((task + 1) * CLASSES_A_TASK, scene->snapshot->classes.count);
-         id++) {
+    for (size_t id = first; id < end; id++) {
         it.class = &scene->snapshot->classes.items[id];
         it.pdbs = &scene->pdbs_over[id];
+        stw_prefetch_classes_after(it.class, scene->snapshot);
         stw_selector_index_find(it.arena, &scene->pdb_index, it.class->shape->namespace_name, it.class->labels, &found);
         STW_EACH (budget, found)
             if (scene->pdbs[*budget]->namespace_name == it.class->shape->namespace_name &&
                 stw_selects(scene->pdbs[*budget]->selector, it.class->labels))
                 STW_PUSH(it.arena, scene->pdbs_over[id], *budget);
-        scene->drainabilities[id] = judge_class(&it, (stw_class_id)id);
+        if (scene->drainabilities)
+            scene->drainabilities[id] = judge_class(&it, (stw_class_id)id);
         if (scene->pools.drainabilities)
             scene->pools.drainabilities[id] = stw_judge_as_karpenter(scene, it.class, it.pdbs);
     }
 }
 
-size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene)
+static void prepare_for_drains(stw_arena *arena, stw_scene *scene)
 {
     size_t classes = scene->snapshot->classes.count;
 
-    scene->pdbs = (const stw_pdb **)stw_state_sorted(arena, scene->state, STW_PDBS);
-    scene->pdbs_over = STW_NEW(arena, stw_numbers, classes);
     scene->drainabilities = STW_NEW(arena, stw_drainability, classes);
     if (scene->pools.count && scene->policy->rules == STW_AUTOSCALER_RULES)
         scene->pools.drainabilities = STW_NEW(arena, stw_drainability, classes);
-    for (uint32_t index = 0; index < stw_state_count(scene->state, STW_PDBS); index++)
-        stw_selector_index_add(arena, &scene->pdb_index, scene->pdbs[index]->namespace_name,
-                               scene->pdbs[index]->selector, index);
     STW_EACH (class, scene->snapshot->classes) {
         scene->has_long_terminating_pods |= stw_is_long_terminating(scene->policy, class->details);
         scene->has_pods_to_judge_singly |= class->details->undisrupted != 0;
@@ -238,14 +233,29 @@ size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene)
     for (stw_node_id node = 0; scene->policy->rules == STW_KUBECTL_RULES && node < scene->census->node_count; node++)
         scene->has_pods_to_judge_singly |= stw_is_unreachable(scene->census->nodes[node]);
     stw_find_replaced(arena, scene);
-    return (classes + CLASSES_A_TASK - 1) / CLASSES_A_TASK;
+}
+
+void stw_judge_classes(stw_arena *arena, stw_scene *scene)
+{
+    size_t classes = scene->snapshot->classes.count;
+    int threads = stw_threads_for(scene);
+    judging work = {scene, .arenas = stw_arena_children(arena, (size_t)threads)};
+
+    scene->pdbs = (const stw_pdb **)stw_state_sorted(arena, scene->state, STW_PDBS);
+    scene->pdbs_over = STW_NEW(arena, stw_numbers, classes);
+    for (uint32_t index = 0; index < stw_state_count(scene->state, STW_PDBS); index++)
+        stw_selector_index_add(arena, &scene->pdb_index, scene->pdbs[index]->namespace_name,
+                               scene->pdbs[index]->selector, index);
+    if (scene->snapshot->options.moves_pods)
+        prepare_for_drains(arena, scene);
+    stw_parallel_ranges(threads, classes, CLASSES_A_TASK, judge_some, &work);
 }
 
 void stw_prefetch_pdbs(const stw_scene *scene, stw_node_id node)
 {
     STW_EACH_RESIDENT (pod, scene->census, node) {
-        __builtin_prefetch(&scene->drainabilities[scene->snapshot->class_ids[pod]]);
-        __builtin_prefetch(stw_pdbs_over(scene, pod)->items);
+        stw_prefetch(&scene->drainabilities[scene->snapshot->class_ids[pod]]);
+        stw_prefetch(stw_pdbs_over(scene, pod)->items);
     }
 }
 

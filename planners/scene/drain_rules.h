@@ -3,10 +3,8 @@
 
 #include "planners/scene/replaced.h"
 
-/* These fill in the scene's budgets and each class's drainability. Call the first, and then the second for each task
- * below the number that it returns. The tasks may run side by side. */
-size_t stw_prepare_judging(stw_arena *arena, stw_scene *scene);
-void stw_judge_classes(stw_arena *arena, stw_scene *scene, size_t task);
+/* Fills in the scene's budgets and, if its pods may move, each class's drainability. */
+void stw_judge_classes(stw_arena *arena, stw_scene *scene);
 
 /* The rules that go by a pod's start time, its node or its gang, for one that its class's rules let go. */
 stw_drainability stw_judge_singly(const stw_scene *scene, stw_pod_id id, stw_drainability of_its_class);

@@ -15,6 +15,8 @@
 #include "planners/scene/limits.h"
 #include "planners/scene/templates.h"
 
+#define MANY_RUNS 40000
+
 stw_group_id stw_group_named(const stw_scene *scene, stw_str name)
 {
     const stw_group *groups = scene->groups.list.items;
@@ -88,9 +90,10 @@ const char *stw_why_no_node_for(const stw_scene *scene, const stw_class *class, 
 stw_arena *stw_arena_for(stw_arena *arena, const stw_state *state, const stw_policy *policy)
 {
     stw_arena *child = stw_arena_child(arena);
+    size_t objects = stw_state_count(state, STW_PODS) + stw_state_count(state, STW_NODES);
 
-    child->is_large = stw_state_count(state, STW_PODS) + stw_state_count(state, STW_NODES) > 4000;
-    child->threads = stw_useful_threads(state, policy->threads);
+    child->is_large = objects > 4000;
+    child->threads = objects > 100000 ? policy->threads : 1; /* a smaller answer may never use the pages they clear */
     return child;
 }
 
@@ -128,38 +131,54 @@ static void find_fresh_room(stw_arena *arena, stw_scene *scene)
 typedef struct {
     stw_scene *scene;
     stw_builder *builder;
+    stw_arena **arenas; /* by worker */
     bool has_groups;
 } finishing;
+
+static void add_warnings(stw_arena *arena, stw_scene *scene, bool has_groups)
+{
+    stw_add_warnings(arena, scene->census, scene->policy, scene->has_scores, &scene->warnings);
+    stw_warn_of_gangs(arena, &scene->gangs, scene->census, !has_groups && !scene->has_scores, &scene->warnings);
+    stw_warn_of_devices(arena, scene->snapshot, scene->has_scores, &scene->warnings);
+    STW_EACH (warning, scene->groups.warnings)
+        STW_PUSH(arena, scene->warnings, *warning);
+}
 
 static void finish_part(void *context, size_t part, int worker)
 {
     const finishing *work = context;
     stw_scene *scene = work->scene;
-    stw_arena *arena = scene->arenas[worker];
+    stw_arena *arena = work->arenas[worker];
 
     if (part == 0) {
         stw_snapshot_prepare_filters(work->builder);
         if (scene->has_scores)
             stw_prepare_scores(work->builder);
-    } else if (part > 1) {
-        stw_judge_classes(arena, scene, part - 2);
-    } else {
-        stw_add_warnings(arena, scene->census, scene->policy, scene->has_scores, &scene->warnings);
-        scene->gangs = stw_find_gangs(arena, scene->census);
-        stw_warn_of_gangs(arena, &scene->gangs, scene->census, !work->has_groups && !scene->has_scores,
-                          &scene->warnings);
-        stw_warn_of_devices(arena, scene->snapshot, scene->has_scores, &scene->warnings);
-        STW_EACH (warning, scene->groups.warnings)
-            STW_PUSH(arena, scene->warnings, *warning);
-        if (work->has_groups) {
-            find_fresh_room(arena, scene);
-            stw_find_limits(arena, scene);
-            stw_find_displaced(arena, scene);
-        }
+        return;
     }
+    scene->gangs = stw_find_gangs(arena, scene->census);
+    add_warnings(arena, scene, work->has_groups);
+    if (work->has_groups) {
+        find_fresh_room(arena, scene);
+        stw_find_limits(arena, scene);
+    }
+    if (work->has_groups || scene->has_scores)
+        stw_judge_classes(arena, scene);
+    if (work->has_groups)
+        stw_find_displaced(arena, scene);
 }
 
-/* Once the pods have classes, the filters, the warnings and limits, and the drain rules are independent. */
+/* Each worker adds little to a class, so only for very many would it fill a huge page. */
+static stw_arena **arenas_for_classes(stw_arena *arena, const stw_scene *scene)
+{
+    stw_arena **arenas = stw_arena_children(arena, (size_t)stw_threads_for(scene));
+
+    for (int worker = 0; worker < stw_threads_for(scene); worker++)
+        arenas[worker]->is_large = scene->census->runs.count > MANY_RUNS;
+    return arenas;
+}
+
+/* Once the pods have classes, the filters are independent of the warnings, the limits and the drain rules. */
 static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_templates templates,
                                stw_snapshot_options options)
 {
@@ -167,12 +186,11 @@ static stw_scene *finish_scene(stw_arena *arena, stw_scene *scene, stw_templates
 
     options.vectors = stw_vectors_named(scene->policy->vectors);
     options.threads = stw_threads_for(scene);
-    options.arenas = scene->arenas;
+    options.arenas = work.arenas = arenas_for_classes(arena, scene);
+    options.has_scores = scene->has_scores;
     options.now = scene->policy->now;
     scene->snapshot = stw_snapshot_start(arena, scene->census, templates, options, &work.builder);
-    stw_parallel_for(options.threads,
-                     2 + (work.has_groups || scene->has_scores ? stw_prepare_judging(arena, scene) : 0), finish_part,
-                     &work);
+    stw_parallel_for(options.threads, 2, finish_part, &work);
     stw_snapshot_finish(work.builder);
     scene->has_pods_to_judge_singly |= scene->gangs.list.count > 0;
     if (scene->pools.count)

@@ -32,6 +32,8 @@ static void list_traits(stw_arena *arena, const stw_census *census, const stw_po
 {
     const stw_node *node = census->nodes[it->node];
 
+    STW_EACH_RESIDENT (id, census, it->node)
+        stw_prefetch(census->pods[id]);
     STW_EACH_OF (label, node->labels)
         add_trait(arena, it, LABEL, label->key, (uintptr_t)label->value);
     STW_EACH_OF (taint, node->taints)

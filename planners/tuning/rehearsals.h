@@ -4,24 +4,35 @@
 /* ---- Rehearsing a plan until it holds ---- */
 
 /* A plan is rehearsed until so many runs in a row are clean; more once it has been mended, since it then only just
- * holds. After so many of the scheduler's steps, one clean round of
- * runs is enough. More of either is surer, dearer and slower. */
+ * holds. After so many of the scheduler's steps, one clean round of runs is enough. More of either is surer, dearer and
+ * slower. */
 #define STW_ENOUGH_RUNS 100
 #define STW_ENOUGH_RUNS_IF_MENDED 400
 #define STW_REPAIR_STEPS 40000000
 
-/* After either of these, mending ends too, and the plan says how often it failed. */
+/* A plan that has a margin, and adds no node for its moves, needs clean runs of only so many steps. Fewer lets more
+ * plans through that fail one run in ten. */
+#define STW_STEPS_IF_PADDED 8000000
+
+/* After so many steps or so many rounds, mending ends too, and the plan says how often it failed. The largest clusters
+ * take those steps in one round, and get a few all the same. */
 #define STW_MOST_REPAIR_STEPS 1000000000
+#define STW_FEWEST_REPAIR_ROUNDS 6
 #define STW_MOST_REPAIR_ROUNDS 600
 
-/* Mending gives up on a run after so many tries that strand no less. Fewer may give up on one that more would mend. */
+/* Mending gives up on a run after so many tries that strand no less. Fewer may give up on one that more would mend. It
+ * lengthens its stride after the second number of them. */
 #define STW_MOST_STALLS 12
+#define STW_PATIENT_STALLS 4
 
-/* Once this share of the steps is spent, a race is decided. A plan that cannot have enough runs then gets the second
- * share more of its new nodes or, if it adds none for its moves, keeps the third share of those that go. More padding
- * hides more of the rare failures, and is dearer. */
+/* Once the first share of the steps is spent, a race is decided, and a plan that cannot have enough runs gets a margin.
+ * One that adds no node for its moves gets it at the second. Later finds more rare failures, and is slower. */
 #define STW_SETTLING_SHARE 0.6
-#define STW_PADDING_SHARE 0.03
+#define STW_EARLY_SETTLING_SHARE 0.4
+
+/* The margin is the first share more of its new nodes or, if it adds none for its moves, the second share of those that
+ * go. More hides more of the rare failures, and is dearer. */
+#define STW_PADDING_SHARE 0.045
 #define STW_KEPT_PADDING_SHARE 0.004
 
 /* The scheduler's steps for all nodes of `drain --each`, which decide how many runs each gets. */
@@ -75,6 +86,10 @@
  * many of all. Smaller tiers let more nodes go, in more waves. */
 #define STW_TIER_SHARE 0.15
 #define STW_SMALLEST_TIER_DIVISOR 40
+
+/* From the time for a margin on, so many mendings keep or add more nodes than their run asks for: as many again, and
+ * twice that the next time. More takes fewer rounds, and is dearer. */
+#define STW_MOST_BOLD_MENDINGS 4
 
 /* This share of the nodes that stranded pods would need is added at a time. More overshoots; less takes more rounds. */
 #define STW_WAVE_MENDING_SHARE 0.6

@@ -39,6 +39,22 @@
  * is stranded, and each is as slow as another resource. */
 #define STW_PAIRED_RATIOS 1, 2, 4, 8
 
+/* ---- Tranches ---- */
+
+/* An evacuation has a tranche for each so many moves, up to the most; or none, if that gives fewer than the least. More
+ * tranches keep more threads at work, and each packs from a smaller choice. */
+#define STW_MOVES_A_TRANCHE 5000
+#define STW_LEAST_TRANCHES 4
+#define STW_MOST_TRANCHES 32
+
+/* A sort of room is shared out only if so many nodes for each tranche have it. More leaves more to the first tranche,
+ * and less loses more nodes to gaps. */
+#define STW_LEAST_NODES_TO_SHARE 32
+
+/* No tranches are used if they would lack more than this share of some sort of room that their pods want. More uses
+ * them on more clusters, and leaves more pods to find their places singly. */
+#define STW_MOST_ROOM_MISDEALT 0.03
+
 /* ---- Consolidation ---- */
 
 /* The rounds in which trades are weighed. More come closer to the best, and take longer. */

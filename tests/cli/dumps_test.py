@@ -150,6 +150,22 @@ class MissingPods(unittest.TestCase):
     def gaps(self, objects, *flags, command="plan"):
         return [each for each in answer(command, [NODES, *objects], *flags)["warnings"] if "look emptier" in each]
 
+    def test_no_namespace_is_stepped_over_among_pods_in_order(self):
+        sizes = {f"team-{index:02}": size for index, size in enumerate([1, 2, 3, 1, 4, 1, 7, 1, 8, 1, 9, 1, 16, 1])}
+        pods = [pod(f"{name}/web-{number:02}", "n1") for name, size in sizes.items() for number in range(size)]
+        template = {"spec": {"containers": [{"name": "main"}]}}
+        sets = [
+            {
+                "apiVersion": "apps/v1",
+                "kind": "ReplicaSet",
+                "metadata": {"name": "web", "namespace": name},
+                "spec": {"template": template},
+            }
+            for name in sizes
+        ]
+        self.assertEqual(self.gaps(pods + sets), [])
+        self.assertIn("no pods in the namespace team-13", self.gaps(pods[:-1] + sets)[0])
+
     def test_a_dump_that_lacks_pods_is_told_so(self):
         system, shop = pod("kube-system/dns", "n1"), pod("shop/web", "n1")
         real = node("n3")

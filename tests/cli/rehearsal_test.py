@@ -5,7 +5,7 @@ import unittest
 from collections import Counter
 
 from manifests import WithFiles, apart, simple
-from support import HOST, NOW, ROOT, answer, exact, group, legal, node, pod, run, workload
+from support import HOST, NOW, ROOT, SANITIZED, answer, exact, group, legal, node, pod, run, workload
 
 
 def replicas(name, count, **fields):
@@ -191,6 +191,15 @@ class Workloads(Rehearsing):
                 tight = answer("plan", objects, *flags, "--placement=exact")
                 self.assertLess(self.fresh(tight, objects, *flags, runs=20)["clean"], 10)
                 self.assertGreaterEqual(self.fresh(answer("plan", objects, *flags), objects, *flags)["clean"], 95)
+
+    @unittest.skipIf(SANITIZED, "it takes minutes")
+    def test_a_scale_down_with_steps_for_few_runs_holds_and_still_saves(self):
+        objects = run("pack", stdin=workload("shrink", 3000, "--seed=11")).stdout
+        tight, plan = answer("plan", objects, "--placement=exact"), answer("plan", objects)
+        self.assertEqual(self.fresh(tight, objects, runs=4)["clean"], 0)
+        self.assertEqual(plan["rehearsal"], {"runs": 4, "clean": 4, "mostStranded": 0})
+        self.assertGreaterEqual(self.fresh(plan, objects, runs=12)["clean"], 11)
+        self.assertGreater(len(plan["scaleDown"]), 0.95 * len(tight["scaleDown"]))
 
     def test_consolidation_keeps_the_zones_in_balance(self):
         objects = [json.loads(line) for line in workload("shrink", 100, "--seed=11").splitlines()]

@@ -38,6 +38,19 @@ static void a_rewound_arena_gives_zeros_again(void **state)
     }
 }
 
+static void a_rewound_arena_uses_all_that_it_kept_for_the_same_work(void **state)
+{
+    stw_arena arena = {.is_large = true};
+
+    (void)state;
+    for (int round = 0; round < 3; round++) {
+        check_and_soil(&arena);
+        assert_null(arena.spares);
+        stw_arena_rewind(&arena);
+    }
+    stw_arena_release(&arena);
+}
+
 static void count_destruction(void *count)
 {
     ++*(int *)count;
@@ -61,6 +74,7 @@ static void foreign_objects_are_destroyed_once(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_rewound_arena_gives_zeros_again),
+                                       cmocka_unit_test(a_rewound_arena_uses_all_that_it_kept_for_the_same_work),
                                        cmocka_unit_test(foreign_objects_are_destroyed_once)};
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,7 +29,7 @@ static void intern_all_names(void *context, size_t runner, int worker)
         stw_internable name = {each->names[index], strlen(each->names[index])};
 
         if (runner == 0 && index == NAMES / 2)
-            stw_interner_reserve(each->interner, NAMES);
+            stw_interner_reserve(each->interner, NAMES, 1);
         if (runner == 0)
             stw_intern_each(each->interner, &name, 1);
         each->interned[runner][index] = runner == 0 ? name.bytes : stw_intern(each->interner, name.bytes, name.size);
@@ -55,6 +55,38 @@ static void equal_bytes_have_one_address_on_any_thread(void **unused)
         }
         stw_interner_destroy(each.interner);
     }
+}
+
+/* Texts that were interned before the copying, between two blocks or after the adoption all have one address. */
+static void adopted_texts_are_interned(void **unused)
+{
+    static char names[NAMES][8];
+    static stw_internable texts[NAMES];
+    stw_interner *interner = stw_interner_create();
+    stw_str early = stw_intern_text(interner, "n0700");
+
+    (void)unused;
+    for (size_t index = 0; index < NAMES; index++)
+        texts[index] = (stw_internable){names[index], (size_t)snprintf(names[index], sizeof *names, "n%04zu", index)};
+
+    stw_copied_texts first = stw_copy_texts(interner, texts, 2500),
+                     second = stw_copy_texts(interner, texts + 2500, 500);
+
+    assert_true(stw_adopt_texts(interner, first));
+    assert_true(stw_adopt_texts(interner, second));
+    assert_ptr_equal(texts[700].bytes, early);
+    for (size_t index = 0; index < NAMES; index++) {
+        stw_internable again = {names[index], strlen(names[index])};
+
+        stw_intern_each(interner, &again, 1);
+        assert_string_equal(texts[index].bytes, names[index]);
+        assert_ptr_equal(stw_intern_text(interner, names[index]), texts[index].bytes);
+        assert_ptr_equal(again.bytes, texts[index].bytes);
+    }
+    for (const char *const *text = (const char *[]){"", "a", "n", "n00155", "n2999 ", "z", NULL}; *text; text++)
+        assert_string_equal(stw_intern_text(interner, *text), *text);
+    assert_false(stw_adopt_texts(interner, stw_copy_texts(interner, &(stw_internable){"n2999", 5}, 1)));
+    stw_interner_destroy(interner);
 }
 
 /* Each step is a key, put with the step's place as its time, or a '-' and a key to delete. */
@@ -96,6 +128,7 @@ static void pods_are_found_whether_or_not_they_came_in_order(void **unused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(equal_bytes_have_one_address_on_any_thread),
+                                       cmocka_unit_test(adopted_texts_are_interned),
                                        cmocka_unit_test(pods_are_found_whether_or_not_they_came_in_order)};
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,7 +62,7 @@ static void unpack(void *context, int descriptor, const char *name)
     stw_window_fill(&window, &buffer, 64);
     if (it->claimed_version)
         buffer.items[2 + strlen(STW_PACKED_NAME)] = it->claimed_version;
-    it->unpacker = stw_unpacker_create(&it->format, &it->state, &changes, &window);
+    it->unpacker = stw_unpacker_create(&it->format, &it->state, &changes, &window, 1);
     assert_true(stw_unpack(it->unpacker, &buffer));
 }
 

@@ -29,6 +29,7 @@ struct stw_page_section {
     bool has_titles, aligns_right[MOST_COLUMNS];
     STW_LIST(row) rows;
     size_t shown;
+    size_t omitted; /* rows past those, which no screenful could show */
     stw_page_section *next;
 };
 
@@ -90,6 +91,11 @@ void stw_columns(stw_page *page, const char *titles)
 
 void stw_row(stw_page *page, stw_tone tone, const char *format, ...)
 {
+    if (!page->style.verbose && page->last->rows.count >= MOST_LINES) {
+        page->last->omitted++;
+        return;
+    }
+
     FORMATTED(cell);
     STW_PUSH(page->arena, page->last->rows, (row){0});
     STW_PUSH(page->arena, last_row(page)->cells, cell);
@@ -97,6 +103,9 @@ void stw_row(stw_page *page, stw_tone tone, const char *format, ...)
 
 void stw_cell(stw_page *page, stw_tone tone, const char *format, ...)
 {
+    if (page->last->omitted)
+        return;
+
     FORMATTED(cell);
     if (last_row(page)->cells.count < MOST_COLUMNS)
         STW_PUSH(page->arena, last_row(page)->cells, cell);
@@ -120,6 +129,9 @@ static size_t line_length(const char *text)
 
 void stw_detail(stw_page *page, stw_tone tone, const char *format, ...)
 {
+    if (page->last->omitted)
+        return;
+
     FORMATTED(detail);
     for (size_t lines = 1; *detail.text; lines++) {
         size_t length = line_length(detail.text);
@@ -237,8 +249,8 @@ static void write_section(stw_output *output, const stw_page *page, const stw_pa
     for (size_t index = 0; index < section->shown; index++)
         write_row(output, page, section, &section->rows.items[index], widths);
     if (section->shown < section->rows.count) {
-        const char *rest =
-            stw_format(page->arena, "  ... and %zu more (-v lists everything)", section->rows.count - section->shown);
+        const char *rest = stw_format(page->arena, "  ... and %zu more (-v lists everything)",
+                                      section->rows.count + section->omitted - section->shown);
 
         write_piece(output, page, (piece){rest, STW_FAINT});
         stw_put_char(output, '\n');
