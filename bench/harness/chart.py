@@ -28,7 +28,7 @@ def series_of(results: list[Result]) -> dict[tuple[str, str], Points]:
     """By program and workload."""
     series: dict[tuple[str, str], Points] = defaultdict(list)
     for result in sorted(results, key=lambda result: result.job.nodes):
-        for program, seconds in {"stowage": result.plan_ms / 1000, **result.peers}.items():
+        for program, seconds in {"stowage": result.median().plan_ms / 1000, **result.peers}.items():
             series[program, result.job.workload].append((result.job.nodes, seconds))
     return dict(sorted(series.items(), key=lambda item: (item[0][0] != "stowage", item[0])))
 

@@ -12,7 +12,8 @@ from .applying import moves_of
 from .baselines import baselines
 from .inputs import Inputs
 from .jobs import Job
-from .measure import command_for, violations_of
+from .judging import judges_of, violations_of
+from .measure import command_for
 from .tables import markdown
 
 BOUNDS = Path(__file__).resolve().parent.parent / "bounds.py"
@@ -59,7 +60,8 @@ def cost_of(job: Job, inputs: Inputs, threads: int, verifies: bool, rehearses: b
     with TemporaryDirectory() as directory:
         path = Path(directory) / "answer.json"
         path.write_bytes(subprocess.check_output(command_for(job, inputs, threads)))
-        plan, violations = json.loads(path.read_bytes()), violations_of(job, path, inputs) if verifies else []
+        plan = json.loads(path.read_bytes())
+        violations = violations_of(judges_of(job, path, inputs)) if verifies else []
         clean = clean_runs(job, path, inputs) if rehearses else 0
     before, after, floor = (plan["summary"][f"costPerHour{part}"] for part in ("Before", "After", "Floor"))
     bounds = bounds_of(job, inputs)

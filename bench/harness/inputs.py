@@ -1,6 +1,8 @@
 """The jobs' input files, each made once."""
 
+import hashlib
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,7 +22,7 @@ class Inputs(NamedTuple):
     trace: Path | None
 
     def file(self, job: Job, form: str) -> Path:
-        """`form` is a Job's, or `lines`: what peers and the checker read."""
+        """`form` is as in a Job. Peers and the checker read `lines`."""
         path = self.directory / f"{job.workload}-{job.nodes}-{self.seed}.{form}"
         if not path.exists():
             self.directory.mkdir(parents=True, exist_ok=True)
@@ -29,6 +31,11 @@ class Inputs(NamedTuple):
                 self._write(job, form, output)
             unfinished.rename(path)
         return path
+
+    def of_build(self, stowage: str) -> "Inputs":
+        """Another build packs its own, since it may not read this one's."""
+        digest = hashlib.sha256(Path(shutil.which(stowage) or stowage).read_bytes()).hexdigest()
+        return self._replace(directory=self.directory / digest[:12], stowage=stowage)
 
     def objects(self, job: Job) -> list[Object]:
         with self.file(job, "lines").open() as lines:

@@ -18,6 +18,7 @@ HURTFUL = (
 NO_LIMITS = ("--cores-total=0:100000000", "--memory-total=0:1000000000")
 LARGEST_WITHIN_LIMITS = 5000
 PLACEMENTS = ("exact", "scheduler")
+WITH_GAINS = ("main", "rehearsed", "growth", "shapes", "gangs", "parallel", "sizes")  # suites
 NODES_KARPENTER_CONSOLIDATED = 200  # the most for which it has a baseline
 
 
@@ -25,7 +26,7 @@ class Job(NamedTuple):
     workload: str
     nodes: int
     question: str = "plan"  # the command and its flags
-    form: str = "packed"  # of the input: packed, kubectl, json or msgpack
+    form: str = "packed"  # of the input: packed, lines, kubectl, json or msgpack
     placement: str = "exact"
 
     @property
@@ -44,12 +45,14 @@ class Job(NamedTuple):
         return self.question.startswith("plan")
 
     @property
-    def is_for_peers(self) -> bool:
-        return (self.question, self.form, self.placement) == ("plan", "packed", "exact")
+    def for_peers(self) -> "Job | None":
+        """The job as the peers do it, who have no placements to choose from."""
+        is_theirs = self.question in ("plan", "schedule") and self.form == "packed"
+        return Job(self.workload, self.nodes, self.question) if is_theirs else None
 
     @property
     def flags(self) -> list[str]:
-        placement = () if self.command == "fit" else (f"--placement={self.placement}",)
+        placement = () if self.command in ("fit", "schedule") else (f"--placement={self.placement}",)
         limits = NO_LIMITS if self.nodes > LARGEST_WITHIN_LIMITS or self.workload in SHAPES else ()
         return [*self.question.split()[1:], *placement, *limits]
 
@@ -59,14 +62,18 @@ class Job(NamedTuple):
 
 
 def suites(nodes: int, sizes: list[int], growth: list[int], shapes: list[int]) -> dict[str, list[Job]]:
-    return {
-        "main": [
-            *(Job(name, nodes) for name in (*SCENARIOS, "grow", "trace", "distinct", "shrink")),
-            Job("shrink", nodes, "plan --consolidate"),
-        ],
+    """A job that stands in several is measured once, in the first."""
+    main = [
+        *(Job(name, nodes) for name in (*SCENARIOS, "grow", "trace", "distinct", "shrink")),
+        Job("shrink", nodes, "plan --consolidate"),
+    ]
+    largest = max(sizes, default=0)
+    jobs = {
+        "main": main,
         "rehearsed": [
             *(Job(name, nodes, placement="scheduler") for name in ("grow", "trace", "shrink")),
             Job("shrink", nodes, "plan --consolidate", placement="scheduler"),
+            Job("grow", nodes, "schedule"),
         ],
         "growth": [Job(name, size) for name in (*SCENARIOS, "distinct", *HURTFUL) for size in growth],
         "shapes": [
@@ -82,6 +89,11 @@ def suites(nodes: int, sizes: list[int], growth: list[int], shapes: list[int]) -
             Job("distinct", nodes, "fit"),
         ],
         "sizes": [Job(name, size) for name in ("grow", "shrink") for size in sizes],
+        "large": [
+            *(Job("shrink", size, placement="scheduler") for size in (nodes * 5, largest)),
+            *(Job("one-each", largest * 10, "schedule", form) for form in ("packed", "lines")),
+        ],
+        "earlier": [*main, Job("shrink", largest)],
         "costs": [
             *(Job(name, nodes, "plan --scale-down-enabled=false") for name in ("trace", "grow", "distinct")),
             Job("shrink", nodes),
@@ -90,3 +102,4 @@ def suites(nodes: int, sizes: list[int], growth: list[int], shapes: list[int]) -
         ],
         "mix": [Job("mix", 0)],
     }
+    return jobs | {"gains": [job for suite in WITH_GAINS for job in jobs[suite]]}

@@ -1,122 +1,161 @@
-"""Timing one job, judging its answer, and timing the peers on it."""
+"""Timing jobs, in each of the ways that are compared, and timing the peers on them."""
 
 import json
+import math
+import os
 import shlex
+import statistics
 import subprocess
-import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workloads.objects import NOW
-from workloads.shapes import SHAPES
 
 from .inputs import Inputs
-from .jobs import HURTFUL, Job
+from .jobs import Job
 
-CONFORM = Path(__file__).resolve().parents[2] / "tests" / "conform.py"
-LARGEST_FOR_CHECKER = 1000  # nodes; past it only `stowage verify` judges
 TIMED_OUT = 124  # the exit status of timeout(1)
+STATS_BYTES = 200  # the end of an answer, which holds its `stats`
+SETTLING_SECONDS = 0.05  # until the system counts a new loop as load, it may start a job on the same core
+TURNS_FOR_A_RATIO = 3  # however long they take
+
+
+class Way(NamedTuple):
+    """How a job is run. By default: this build, on all threads, with the machine to itself."""
+
+    is_serial: bool = False
+    is_busy: bool = False  # another process keeps a core busy
+    is_earlier: bool = False
+
+
+USUAL, EARLIER = Way(), Way(is_earlier=True)
+FOR_GAINS = (Way(is_serial=True), Way(is_busy=True), Way(is_serial=True, is_busy=True))
+
+
+class Sample(NamedTuple):
+    seconds: float  # the whole process
+    read_ms: float
+    plan_ms: float
+    peak_mib: float
 
 
 @dataclass
 class Result:
     job: Job
-    peak_mib: float
-    outcome: str
-    violations: list[str]
+    ways: list[Way]
+    answer: Path  # of the first run
+    samples: dict[Way, list[Sample]] = field(default_factory=lambda: defaultdict(list))
     is_finished: bool = True  # else it has no figures
-    seconds: float = 0  # the whole process
-    read_ms: float = 0
-    plan_ms: float = 0
-    thread_gain: float = 1  # in planMs where the input is packed, else in the whole process
+    outcome: str = ""
+    violations: list[str] = field(default_factory=list)
     peers: dict[str, float] = field(default_factory=dict)  # seconds, in this run
     baselines: dict[str, float] = field(default_factory=dict)  # seconds, as recorded on another machine
 
+    def median(self, way: Way = USUAL) -> Sample:
+        return Sample(*(statistics.median(figures) for figures in zip(*self.samples[way], strict=True)))
 
-def outcome_of(answer: dict[str, Any]) -> str:
-    if answer["kind"] == "Fit":
-        return f"{len(answer['classes']):,} classes"
-    if answer["kind"] == "Drain":
-        return f"{len(answer['scaleDown']):,} can go"
-    added = sum(entry["to"] - entry["from"] for entry in answer["scaleUp"])
-    counts = {"added": added, "removed": len(answer["scaleDown"]), "stuck": len(answer["unschedulable"])}
-    outcome = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no change"
-    if rehearsal := answer["rehearsal"]:
-        outcome += ", clean" if rehearsal["clean"] == rehearsal["runs"] else ", not clean"
-    return outcome
+    @property
+    def has_gains(self) -> bool:
+        return self.is_finished and FOR_GAINS[0] in self.ways
+
+    def gain(self, is_busy: bool) -> float:
+        """Of all threads over one: in planMs where the input is packed, else in the whole process."""
+        on_one, on_all = (self.median(Way(is_serial, is_busy)) for is_serial in (True, False))
+        return on_one.plan_ms / on_all.plan_ms if self.job.form == "packed" else on_one.seconds / on_all.seconds
 
 
-def violations_of(job: Job, answer: Path, inputs: Inputs) -> list[str]:
-    if job.command == "fit":
-        return []
-    judges = [[inputs.stowage, "verify", "--plan", str(answer), str(inputs.file(job, job.form)), *job.flags]]
-    if job.nodes <= LARGEST_FOR_CHECKER and job.workload not in (*HURTFUL, *SHAPES):  # those hurt the checker far more
-        state = str(inputs.file(job, "lines"))
-        judges.append([sys.executable, str(CONFORM), "check", "--plan", str(answer), state, "--", *job.flags])
-    verdicts = [subprocess.run(judge, capture_output=True, text=True, check=False) for judge in judges]
-    return [(each.stdout + each.stderr)[:2000] for each in verdicts if each.returncode != 0]
+@cache
+def knows_placement(stowage: str) -> bool:
+    """The first release had only exact plans, and no flag for them."""
+    return b"--placement" in subprocess.check_output([stowage, "plan", "--help"])
 
 
 def command_for(job: Job, inputs: Inputs, threads: int) -> list[str]:
-    flags = [*job.flags, "--now", NOW, "-o", "json", f"--threads={threads}"]
+    flags = [flag for flag in job.flags if flag != "--placement=exact" or knows_placement(inputs.stowage)]
+    flags += ["--now", NOW, "-o", "json", f"--threads={threads}"]
     return [inputs.stowage, job.command, *flags, str(inputs.file(job, job.form))]
 
 
-class Sample(NamedTuple):
-    seconds: float
-    read_ms: float
-    plan_ms: float
+@contextmanager
+def busy_core() -> Iterator[None]:
+    """The loop also ends by itself, if this process is killed."""
+    with subprocess.Popen(["sh", "-c", "echo; while kill -0 $PPID; do :; done"], stdout=subprocess.PIPE) as loop:
+        try:
+            assert loop.stdout
+            loop.stdout.readline()
+            time.sleep(SETTLING_SECONDS)
+            yield
+        finally:
+            loop.kill()
 
 
-def sample(command: list[str], scratch: Path) -> Sample:
-    """One run under hyperfine, whose output is thrown away, and another for the program's own times."""
-    report = scratch / "hyperfine.json"
-    options = ["--shell=none", "--style=none", "--runs=1", f"--export-json={report}"]
-    subprocess.run(["hyperfine", *options, shlex.join(command)], capture_output=True, check=True)
-    text = subprocess.check_output([*command, "--stats"])
-    stats = json.JSONDecoder().raw_decode(text[text.rindex(b'"stats"') :].partition(b":")[2].decode().lstrip())[0]
-    return Sample(json.loads(report.read_text())["results"][0]["median"], stats["readMs"], stats["planMs"])
+def sample(command: list[str], answer: Path) -> Sample:
+    """One run. GNU time takes its memory, since a child of this process would inherit this one's peak."""
+    peak = answer.with_suffix(".peak")
+    with answer.open("w+b") as output:
+        start = time.perf_counter()
+        subprocess.run(["time", "--format=%M", f"--output={peak}", *command, "--stats"], stdout=output, check=True)
+        seconds = time.perf_counter() - start
+        output.seek(max(0, output.seek(0, os.SEEK_END) - STATS_BYTES))
+        stats = json.loads(b'{"stats"' + output.read().rpartition(b'"stats"')[2])["stats"]
+    return Sample(seconds, stats["readMs"], stats["planMs"], int(peak.read_text()) / 1024)
 
 
-def medians(commands: list[list[str]], runs: int, scratch: Path) -> list[Sample]:
-    """The commands take turns, so that a slow spell of the machine does not skew their ratios."""
-    rounds = [[sample(command, scratch) for command in commands] for _ in range(runs)]
-    return [
-        Sample(*(median(float(each[part]) for each in samples) for part in range(len(Sample._fields))))
-        for samples in zip(*rounds, strict=True)
-    ]
+def read_into_cache(path: Path) -> None:
+    with path.open("rb") as file:
+        while file.read(1 << 20):
+            pass
 
 
-def first_run(job: Job, inputs: Inputs, threads: int, timeout: float, scratch: Path) -> Result:
-    """All but the times. It also warms the caches."""
-    answer, peak = scratch / "answer.json", scratch / "peak"
-    with answer.open("wb") as output:
-        watchers = ["time", "--format=%M", f"--output={peak}", "timeout", "--foreground", str(timeout)]
-        process = subprocess.run([*watchers, *command_for(job, inputs, threads)], stdout=output, check=False)
-    if process.returncode == TIMED_OUT:
-        return Result(job, 0, f"unfinished at {timeout:g} s", [], is_finished=False)
-    process.check_returncode()
-    outcome = outcome_of(json.loads(answer.read_bytes()))
-    return Result(job, int(peak.read_text()) / 1024, outcome, violations_of(job, answer, inputs))
+class Stopwatch(NamedTuple):
+    inputs: Inputs
+    earlier: Inputs | None
+    threads: int
+    runs: int
+    patience: float  # the seconds after which a job gets no further turn
 
+    def measure(self, results: list[Result], timeout: float) -> None:
+        """The jobs and their ways take turns, so that a slow spell of the machine does not skew their ratios.
 
-def measure(jobs: list[Job], inputs: Inputs, threads: int, runs: int, timeout: float, with_gain: bool) -> list[Result]:
-    """Times jobs that are to be compared with one another. One whose first run outlasts `timeout` gets no other."""
-    with TemporaryDirectory() as directory:
-        results = [first_run(job, inputs, threads, timeout, Path(directory)) for job in jobs]
-        finished = [result for result in results if result.is_finished]
-        counts = (threads, 1)[: 1 + with_gain]
-        commands = [command_for(result.job, inputs, count) for count in counts for result in finished]
-        times = medians(commands, runs, Path(directory))
-    for result, on_all in zip(finished, times, strict=False):
-        result.seconds, result.read_ms, result.plan_ms = on_all
-    for result, on_one in zip(finished, times[len(finished) :], strict=False):
-        is_packed = result.job.form == "packed"
-        result.thread_gain = on_one.plan_ms / result.plan_ms if is_packed else on_one.seconds / result.seconds
-    return results
+        A job whose first run outlasts `timeout` gets no other.
+        """
+        for path in {self._inputs(way).file(each.job, each.job.form) for each in results for way in each.ways}:
+            read_into_cache(path)
+        while due := [result for result in results if self._is_due(result)]:
+            for result in due:
+                self._take_turn(result, timeout)
+
+    def _inputs(self, way: Way) -> Inputs:
+        return self.earlier if self.earlier and way.is_earlier else self.inputs
+
+    def _is_due(self, result: Result) -> bool:
+        turns = len(result.samples[USUAL])
+        if not result.is_finished or turns >= self.runs:
+            return False
+        seconds = sum(each.seconds for samples in result.samples.values() for each in samples)
+        return turns < (TURNS_FOR_A_RATIO if len(result.ways) > 1 else 1) or seconds < self.patience
+
+    def _take_turn(self, result: Result, timeout: float) -> None:
+        is_backwards = len(result.samples[USUAL]) % 2  # so that no way always follows the same one
+        for way in reversed(result.ways) if is_backwards else result.ways:
+            is_first = not result.samples[USUAL]
+            command = command_for(result.job, self._inputs(way), 1 if way.is_serial else self.threads)
+            limit = ["timeout", "--foreground", str(timeout)] if is_first and timeout < math.inf else []
+            answer = result.answer if is_first else result.answer.with_name("again.json")
+            try:
+                with busy_core() if way.is_busy else nullcontext():
+                    result.samples[way].append(sample([*limit, *command], answer))
+            except subprocess.CalledProcessError as error:
+                if not limit or error.returncode != TIMED_OUT:
+                    raise
+                result.is_finished, result.outcome = False, f"unfinished at {timeout:g} s"
+                return
 
 
 def peer_seconds(command: str, workload: Path) -> float | None:

@@ -4,7 +4,9 @@ import re
 from itertools import groupby, pairwise, takewhile
 from pathlib import Path
 
-from .measure import Result
+from .measure import EARLIER, Result
+
+GAINS = {"gain": False, "busy gain": True}  # by heading, whether a core is kept busy
 
 
 def figure(value: float) -> str:
@@ -23,13 +25,18 @@ def answer_of(result: Result) -> str:
     return "NOT LEGAL" if result.violations else result.outcome
 
 
-def time_cells(result: Result, threads: int) -> dict[str, str]:
+def gain_cells(result: Result) -> dict[str, str]:
+    return {heading: f"{result.gain(is_busy):.2f}x" for heading, is_busy in GAINS.items() if result.has_gains}
+
+
+def time_cells(result: Result, with_gains: bool) -> dict[str, str]:
+    times = result.median()
     return {
-        "process, ms": figure(result.seconds * 1000),
-        "`readMs`": figure(result.read_ms),
-        "`planMs`": figure(result.plan_ms),
-        "MiB": figure(result.peak_mib),
-        **({"gain": f"{result.thread_gain:.2f}x"} if threads > 1 else {}),
+        "process, ms": figure(times.seconds * 1000),
+        "`readMs`": figure(times.read_ms),
+        "`planMs`": figure(times.plan_ms),
+        "MiB": figure(times.peak_mib),
+        **(gain_cells(result) if with_gains else {}),
         "answer": answer_of(result),
     }
 
@@ -38,18 +45,67 @@ def peer_cells(result: Result, peers: list[str]) -> dict[str, str]:
     """A baseline is from another machine, so it stands in brackets and gives no ratio."""
     times = {name: f"({figure(seconds)})" for name, seconds in result.baselines.items()}
     times |= {name: figure(seconds) for name, seconds in result.peers.items()}
-    ratio = f"{figure(min(result.peers.values()) * 1000 / result.plan_ms)}x" if result.peers else ""
+    ratio = f"{figure(min(result.peers.values()) * 1000 / result.median().plan_ms)}x" if result.peers else ""
     return {f"{name}, s": times.get(name, "") for name in peers} | {"fastest / `planMs`": ratio}
 
 
-def time_tables(results: list[Result], threads: int) -> str:
+def time_tables(results: list[Result]) -> str:
     """Our own times, and then the peers' if there are any."""
     sizes = {result.job.nodes for result in results}
     peers = sorted({name for result in results for name in result.peers | result.baselines})
-    own = [name_cells(each, results) | time_cells(each, threads) for each in results]
+    with_gains = all(result.has_gains for result in results)
+    own = [name_cells(each, results) | time_cells(each, with_gains) for each in results]
     theirs = [name_cells(each, results) | peer_cells(each, peers) for each in results if each.peers or each.baselines]
     caption = f"At {min(sizes):,} nodes:\n\n" if len(sizes) == 1 else ""
     return caption + "\n".join(markdown(rows) for rows in (own, theirs) if rows)
+
+
+def earlier_cells(result: Result) -> dict[str, str]:
+    ours, theirs = result.median(), result.median(EARLIER)
+    return {
+        "process, ms": f"{figure(theirs.seconds * 1000)}; {figure(ours.seconds * 1000)}",
+        "process gains": f"{theirs.seconds / ours.seconds:.2f}x",
+        "`planMs`": f"{figure(theirs.plan_ms)}; {figure(ours.plan_ms)}",
+        "`planMs` gains": f"{theirs.plan_ms / ours.plan_ms:.2f}x",
+        "MiB": f"{figure(theirs.peak_mib)}; {figure(ours.peak_mib)}",
+    }
+
+
+def earlier_table(results: list[Result]) -> str:
+    rows = [name_cells(each, results) | earlier_cells(each) for each in results]
+    return f"The earlier build; this one:\n\n{markdown(rows)}"
+
+
+def full_name(result: Result) -> str:
+    job = result.job
+    notes = [f"{job.nodes:,}", *(["rehearsed"] if job.placement == "scheduler" else [])]
+    return ", ".join([name_cells(result, [result])["workload"], *notes])
+
+
+def least_gain_cells(results: list[Result]) -> dict[str, str]:
+    cells = {}
+    for heading, is_busy in GAINS.items():
+        gain, name = min((each.gain(is_busy), full_name(each)) for each in results)
+        cells[f"least {heading}"] = f"{gain:.2f}x: {name}"
+    return cells
+
+
+def gain_table(suites: dict[str, list[Result]]) -> str:
+    """The least gains of each suite, and where they are."""
+    rows = [
+        {"suite": f"`{suite}`", "jobs": str(len(results))} | least_gain_cells(results)
+        for suite, results in suites.items()
+        if results
+    ]
+    return markdown(rows) if rows else "No gain was measured.\n"
+
+
+def gain_list(suites: dict[str, list[Result]]) -> str:
+    return "".join(
+        f"{suite}, {full_name(each)}: {each.gain(False):.2f}x, and {each.gain(True):.2f}x busy\n"
+        for suite, results in suites.items()
+        for each in results
+    )
 
 
 def steps(values: list[float]) -> str:
@@ -73,12 +129,12 @@ def growth_tables(results: list[Result]) -> str:
         answer = "NOT LEGAL" if any(each.violations for each in sizes) else sizes[-1].outcome
         times.append(
             name
-            | growth_cells("process, ms", "process grows", [each.seconds * 1000 for each in sizes])
-            | growth_cells("`planMs`", "`planMs` grows", [each.plan_ms for each in sizes])
+            | growth_cells("process, ms", "process grows", [each.median().seconds * 1000 for each in sizes])
+            | growth_cells("`planMs`", "`planMs` grows", [each.median().plan_ms for each in sizes])
         )
         memory.append(
             name
-            | growth_cells("MiB", "memory grows", [each.peak_mib for each in sizes])
+            | growth_cells("MiB", "memory grows", [each.median().peak_mib for each in sizes])
             | {"answer, at the largest": answer}
         )
     return f"At {sizes_of(results)} nodes:\n\n{markdown(times)}\n{markdown(memory)}"
@@ -88,8 +144,8 @@ def shape_row(sizes: list[Result]) -> dict[str, str]:
     finished = list(takewhile(lambda result: result.is_finished, sizes))
     return (
         {"workload": f"`{sizes[0].job.name}`"}
-        | growth_cells("`planMs`", "`planMs` grows", [each.plan_ms for each in finished])
-        | growth_cells("MiB", "memory grows", [each.peak_mib for each in finished])
+        | growth_cells("`planMs`", "`planMs` grows", [each.median().plan_ms for each in finished])
+        | growth_cells("MiB", "memory grows", [each.median().peak_mib for each in finished])
         | {"answers": "; ".join(map(answer_of, sizes))}
     )
 

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 Object = dict[str, Any]
@@ -18,10 +19,14 @@ MAX_PODS = 110
 UNLIMITED = 1_000_000  # as a group's greatest size
 
 
+@lru_cache  # each pod asks for its owner's
+def uid_of(name: str, namespace: str, kind: str) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"{kind}/{namespace}/{name}"))
+
+
 def meta(name: str, namespace: str = "", kind: str = "", **rest: Any) -> Object:
-    uid = str(uuid.uuid5(uuid.NAMESPACE_URL, f"{kind}/{namespace}/{name}"))
     scope = {"namespace": namespace} if namespace else {}
-    return {"name": name, **scope, "uid": uid, "creationTimestamp": CREATED, **rest}
+    return {"name": name, **scope, "uid": uid_of(name, namespace, kind), "creationTimestamp": CREATED, **rest}
 
 
 def list_price(cores: int, gibibytes_each: int) -> float:
@@ -126,7 +131,7 @@ class App:
         }
 
     def pod(self, index: int, node: str = "") -> Object:
-        owner_uid = meta(self.name, self.namespace, self.kind)["uid"]
+        owner_uid = uid_of(self.name, self.namespace, self.kind)
         owner = {"apiVersion": "apps/v1", "kind": self.kind, "name": self.name, "uid": owner_uid, "controller": True}
         metadata = meta(
             f"{self.name}-{index}", self.namespace, "Pod", labels={"app": self.name}, ownerReferences=[owner]

@@ -25,6 +25,13 @@ def number(cell):
     return float(cell.rstrip("x%").replace(",", ""))
 
 
+def claiming(plan_ms):
+    """Shell that makes the program report this `planMs`, which is an arithmetic expression."""
+    return (
+        f"""case "$*" in *--stats) "{STOWAGE}" "$@" | sed 's/"planMs":[0-9.]*/"planMs":'$(({plan_ms}))/; exit; esac"""
+    )
+
+
 class Driver(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -37,24 +44,46 @@ class Driver(unittest.TestCase):
         command = [sys.executable, ROOT / "bench" / "run.py", "--stowage", stowage, *small, *folders, *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    def wrapped(self, line):
+    def wrapped(self, line, name="wrapped"):
         """The program, behind a line of shell."""
-        script = self.folder / "wrapped"
+        script = self.folder / name
         script.write_text(f'#!/bin/sh\n{line}\nexec "{STOWAGE}" "$@"\n')
         script.chmod(0o755)
         return script
 
     def test_it_writes_the_tables_and_the_chart_with_a_peer(self):
-        process = self.bench(
-            "all", "--only=^(empty|grow|budgets|distinct: fit)$", "--peer=Slow <peer>=sh -c 'echo 12.5'"
-        )
+        only = "--only=^(empty|grow|budgets|distinct: fit|(grow|one-each): schedule)$"
+        calls = self.folder / "calls"
+        peers = (f"--peer=Slow <peer>=sh -c 'echo $0 >>{calls}; echo 12.5'", "--scheduler-peer=Seater=sh -c 'echo 7.5'")
+        process = self.bench("all", only, "--threads=2", *peers)
         self.assertEqual(process.returncode, 0, process.stderr)
         self.assertRegex(process.stdout, r"(?s)At 100 nodes.*`empty` [^\n]*\| 30 removed .*`empty` +\| 12.5 ")
+        self.assertRegex(process.stdout, r"`distinct: fit` .*\| [\d.]+x +\| [\d.]+x +\| 600 classes")
         self.assertRegex(process.stdout, r"`budgets` +\| [\d.]+; [\d.]+ +\| [\d.]+x ")
+        self.assertRegex(process.stdout, r"`grow` +\| +\| 12.5 .*\n\| `grow: schedule` \| 7.50 +\| +\| [\d,.]+x ")
+        self.assertRegex(process.stdout, r"`one-each: schedule` from lines .*\| 1,000 placed ")
+        self.assertEqual(calls.read_text().count("grow-100-1.lines"), 1)
         for table in process.stdout.split("\n\n"):
             self.assertIn(table, self.page.read_text())
         labels = [each.text for each in ElementTree.parse(self.folder / "sizes.svg").iterfind("{*}text")]
         self.assertEqual(labels[-2:], ["stowage, grow", "Slow <peer>, grow"])
+
+    def test_each_way_to_run_a_job_gives_its_own_ratio(self):
+        # The driver's children are GNU time, and at times the busy loop.
+        children = '$(grep -ls "^$(grep ^PPid /proc/$PPID/status)$" /proc/[0-9]*/status | wc -l)'
+        ours = self.wrapped(f'case "$*" in *--threads=1*) ms=6;; *) ms="4 * {children}"; esac\n{claiming("$ms")}')
+        unplaced = (
+            'case "$*" in *--help) exit;; *--placement*) exit 2;; plan*) shift; set -- plan --placement=exact "$@"'
+        )
+        earlier = self.wrapped(f"{unplaced}; esac\n{claiming(12)}", "earlier")
+        flags = ("earlier", "gains", "--only=^empty$", "--threads=2", "--growth=100", f"--earlier={earlier}")
+        process = self.bench(*flags, stowage=ours)
+        self.assertEqual(process.returncode, 0, process.stderr)
+        row = rows_of(process.stdout)
+        self.assertEqual((row["`planMs`"], row["`planMs` gains"]), ("12.0; 4.00", "3.00x"))
+        self.assertEqual((row["least gain"], row["least busy gain"]), ("1.50x: `empty`, 100", "0.75x: `empty`, 100"))
+        self.assertEqual(process.stderr.count("measuring"), 1)
+        self.assertEqual(len(list(self.folder.rglob("empty-100-1.packed"))), 2)
 
     def test_a_baseline_is_shown_only_for_a_peer_that_did_not_run_and_gives_no_ratio(self):
         for peer, shown in (("Cluster Autoscaler", "500"), ("Another", "(0.0290)")):
@@ -84,7 +113,7 @@ class Driver(unittest.TestCase):
 
     def test_a_shape_that_outlasts_the_timeout_keeps_its_other_figures(self):
         slow = self.wrapped('case "$*" in plan*exact*-100-*) exec sleep 600; esac')
-        process = self.bench("shapes", "--only=^one-each$", "--timeout=3", stowage=slow)
+        process = self.bench("shapes", "--only=^one-each$", "--timeout=3", "--threads=1", stowage=slow)
         self.assertEqual(process.returncode, 0, process.stderr)
         self.assertIn(process.stdout.strip(), self.page.read_text())
         exact, rehearsed = map(rows_of, process.stdout.split("`--placement scheduler`"))
@@ -111,6 +140,6 @@ class Driver(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if not (shutil.which("hyperfine") and shutil.which("time") and importlib.util.find_spec("scipy")):
-        skip("the benchmark driver needs hyperfine, GNU time and SciPy")
+    if not (shutil.which("time") and importlib.util.find_spec("scipy")):
+        skip("the benchmark driver needs GNU time and SciPy")
     unittest.main()
