@@ -88,12 +88,12 @@ static void publish(table *in, uint32_t hash, const entry *added)
 static table *new_table(stw_arena *arena, size_t size)
 {
     size_t bytes = size * (sizeof(bucket) + sizeof(uint32_t));
-    char *memory = stw_allocate_or_null(arena, sizeof(table) + bytes + CACHE_LINE);
+    char *memory = stw_allocate_or_null(arena, sizeof(table) + bytes + STW_CACHE_LINE);
 
     if (!memory)
         return NULL;
 
-    table *made = (table *)(memory + (-(uintptr_t)memory & (CACHE_LINE - 1)));
+    table *made = stw_next_line(memory);
 
     /* A fresh page that is read before it is written faults twice. */
     memset(made->buckets, 0, bytes);

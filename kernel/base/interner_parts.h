@@ -14,7 +14,6 @@
 
 enum {
     SHARD_BITS = 4,
-    CACHE_LINE = 64,
     BUCKET_SLOTS = 5,
     MEAN_BUCKET_LOAD = 3, /* past which a table grows */
     SMALL_ARENA = 1 << 20,
@@ -33,7 +32,7 @@ typedef struct {
 
 /* One cache line, so that a search touches no entry but the one it finds. A full bucket spills into the next. */
 typedef struct {
-    _Alignas(CACHE_LINE) _Atomic(uint32_t) count;
+    _Alignas(STW_CACHE_LINE) _Atomic(uint32_t) count;
     _Atomic(uint32_t) hashes[BUCKET_SLOTS];
     const entry *entries[BUCKET_SLOTS];
 } bucket;
@@ -46,8 +45,8 @@ typedef struct {
 } table;
 
 typedef struct {
-    _Alignas(64) _Atomic(table *) table;
-    _Alignas(64) pthread_mutex_t lock;
+    _Alignas(STW_CACHE_LINE) _Atomic(table *) table;
+    _Alignas(STW_CACHE_LINE) pthread_mutex_t lock;
     size_t count;
     stw_arena arena;
     stw_arena large; /* for single values, once they are enough to fill huge pages */
@@ -56,7 +55,7 @@ typedef struct {
 /* Memory for tables, and for values that come many at once, which then lie in their order. A thread takes the first
  * that is free and keeps it while it writes, so that no two threads wait for the same new page. */
 typedef struct {
-    _Alignas(CACHE_LINE) pthread_mutex_t lock;
+    _Alignas(STW_CACHE_LINE) pthread_mutex_t lock;
     stw_arena arena;
 } store;
 

@@ -11,16 +11,6 @@
 /* A search that may stop early first looks as far as it would have to if each word had so many feasible places. */
 #define HOPED_FOR_A_WORD 48
 
-void stw_find_in_reach(stw_board *board, const stw_class *class)
-{
-    const uint64_t *reach = stw_places_in(board, class->reach);
-
-    stw_set_span(board, 0, board->words);
-    STW_EACH_WORD (word, board->candidates)
-        board->candidates.bits[word] = board->open[word] & reach[word];
-    board->candidate_count = stw_count_places(board, board->candidates);
-}
-
 /* Sets the candidates' bits in all of these words. */
 static void find_roomy_between(stw_board *board, const stw_class *class, size_t first, size_t end)
 {

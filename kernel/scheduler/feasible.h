@@ -15,8 +15,7 @@ bool stw_may_stop_early(const stw_class *class);
 /* The filters that read nothing but counters. */
 #define STW_COUNTING_FILTERS (1U << STW_NODE_PORTS | 1U << STW_TOPOLOGY_SPREAD | 1U << STW_POD_AFFINITY)
 
-/* Each makes the candidates the open places in the class's reach. The second takes only those that have room. */
-void stw_find_in_reach(stw_board *board, const stw_class *class);
+/* Makes the candidates the open places in the class's reach that have room. */
 void stw_find_roomy(stw_board *board, const stw_class *class);
 
 /* Keeps the candidates that the class's conflicts, affinity and spreads allow. It does not count them. */

@@ -54,7 +54,7 @@ static bool find_worth_trying(search *it)
 {
     stw_board *board = it->hunt.scheduler->board;
 
-    stw_find_in_reach(board, it->hunt.class);
+    stw_find_open_in(board, it->hunt.class->reach);
     if (it->tolls)
         stw_keep_by_counters(board, it->hunt.class);
     it->worth_trying = copy_candidates(&it->hunt);

@@ -181,6 +181,16 @@ const uint64_t *stw_places_in(stw_board *board, const stw_node_set *set)
     return mask;
 }
 
+void stw_find_open_in(stw_board *board, const stw_node_set *set)
+{
+    const uint64_t *inside = stw_places_in(board, set);
+
+    stw_set_span(board, 0, board->words);
+    STW_EACH_WORD (word, board->candidates)
+        board->candidates.bits[word] = board->open[word] & inside[word];
+    board->candidate_count = stw_count_places(board, board->candidates);
+}
+
 const uint64_t *const *stw_places_by_domain(stw_board *board, const stw_topology *topology)
 {
     const uint64_t **masks = STW_MAP_GET(&board->masks, topology, BY_DOMAIN).pointer;
@@ -227,7 +237,5 @@ const uint64_t *stw_places_large_enough(stw_board *board, const stw_demand *dema
 
 void *stw_new_lines(const stw_board *board, size_t bytes)
 {
-    char *memory = STW_NEW(board->arena, char, bytes + STW_CACHE_LINE);
-
-    return memory + -(uintptr_t)memory % STW_CACHE_LINE;
+    return stw_next_line(STW_NEW(board->arena, char, bytes + STW_CACHE_LINE));
 }

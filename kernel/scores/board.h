@@ -9,8 +9,6 @@
 #include "kernel/scores/members.h"
 #include "kernel/simulation/simulation.h"
 
-#define STW_CACHE_LINE 64
-
 /* A bit for each place. Only the words from `first` and before `end` count. */
 typedef struct {
     uint64_t *bits;
@@ -112,6 +110,9 @@ static inline bool stw_is_everywhere(const stw_board *board, const stw_node_set 
     return set->size == board->sim->snapshot->model_count;
 }
 
+/* Makes the candidates the open places whose model is in the set. */
+void stw_find_open_in(stw_board *board, const stw_node_set *set);
+
 /* The places of each domain, of a topology that has sets. */
 const uint64_t *const *stw_places_by_domain(stw_board *board, const stw_topology *topology);
 
@@ -129,13 +130,6 @@ static inline uint64_t *stw_new_mask(const stw_board *board)
 
 /* Zeroed memory that starts a cache line. */
 void *stw_new_lines(const stw_board *board, size_t bytes);
-
-/* Starts to fetch some of that. */
-static inline void stw_prefetch_bytes(const void *memory, size_t bytes)
-{
-    for (size_t offset = 0; offset < bytes; offset += STW_CACHE_LINE)
-        stw_prefetch((const char *)memory + offset);
-}
 
 /* A bit for each tile of the word that may have changed since an earlier version. */
 static inline unsigned stw_tiles_changed_since(const stw_board *board, size_t word, uint32_t version)

@@ -65,18 +65,14 @@ bool stw_find_criteria(const stw_board *board, const stw_class *class, stw_crite
 /* Leaves the divisions as the board's cohorts. */
 static bool split_by(stw_board *board, const stw_criteria *criteria)
 {
-    const uint64_t *reach = stw_places_in(board, criteria->sets[0]);
-
-    stw_set_span(board, 0, board->words);
-    STW_EACH_WORD (word, board->candidates)
-        board->candidates.bits[word] = board->open[word] & reach[word];
+    stw_find_open_in(board, criteria->sets[0]);
     stw_start_cohorts(board);
     for (size_t index = 1; index < STW_MOST_CRITERIA && criteria->sets[index]; index++) {
         stw_credit_nodes(board, criteria->sets[index], 1);
         if (board->cohort_count > STW_OUTSIDERS)
             return false;
     }
-    return stw_count_places(board, board->candidates) > 0;
+    return board->candidate_count > 0;
 }
 
 /* Each heat's place has some node of its division. */
