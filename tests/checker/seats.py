@@ -1,6 +1,7 @@
 """A Drain's `seated`. The order of its landings is not known, so it is checked by what holds in any order."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import chain
 
 from . import filters
@@ -46,14 +47,19 @@ def pods_of(state: State) -> dict[str, Pod]:
     return {pod.name: pod for pod in chain(state.pending, *state.pods_on.values())}
 
 
+def least_taken(pod: Pod, asks: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """Of a node's seated pods, the last to land needed what it asks, and the others what they hold."""
+    return {resource: min(amount, pod.held.get(resource, 0)) for resource, amount in asks}
+
+
 def check_room(pod: Pod, after: State, seated: set[str], verdict: Verdict) -> None:
     """A terminating pod may have been preempted, or have ended."""
     node = after.nodes[str(pod.node)]
     others = [each for each in after.pods_on[node.name] if each is not pod and each.node and each.deleted is None]
     used = Counter(pods=len(others))
     for each in others:
-        used.update(dict(each.needs.request) if each.name in seated else each.held)
-    for resource, amount in [*after.inventory.asked_of(pod, node), ("pods", 1)]:
+        used.update(least_taken(each, each.needs.request) if each.name in seated else each.held)
+    for resource, amount in [*least_taken(pod, after.inventory.asked_of(pod, node)).items(), ("pods", 1)]:
         if amount and amount + used[resource] > node.allocatable.get(resource, 0):
             if not resource.startswith(filters.TPU_PREFIX):
                 verdict.refute("seated", f"{node.name} has too little {resource} for {pod.name}")
