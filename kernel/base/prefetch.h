@@ -20,7 +20,7 @@ static inline void stw_prefetch(const void *memory)
     __asm__ volatile("");
 }
 
-/* Of memory that starts a line. */
+/* It may miss the last line, unless the memory starts one. */
 static inline void stw_prefetch_bytes(const void *memory, size_t bytes)
 {
     for (size_t offset = 0; offset < bytes; offset += STW_CACHE_LINE)

@@ -110,8 +110,7 @@ static inline void stw_prefetch_classes_after(const stw_class *class, const stw_
 {
     if (class->id + 12 >= snapshot->classes.count)
         return;
-    for (size_t offset = 0; offset < sizeof(stw_shape); offset += 64)
-        stw_prefetch((const char *)class[8].shape + offset);
+    stw_prefetch_bytes(class[8].shape, sizeof(stw_shape));
     stw_prefetch(&class[12].shape);
     stw_prefetch(class[8].details);
     stw_prefetch(class[8].labels);

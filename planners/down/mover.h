@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     stw_course *course;
     stw_arena *arena;   /* of its own lists; at first the course's */
-    uint64_t *hosts;    /* the nodes of the census that may take pods; they only ever get fewer */
+    uint64_t *hosts;    /* the nodes of the census that may take pods; only a tranche's turn adds any */
     uint64_t *anchors;  /* if not null, the hosts to try first, since they stay in any case */
     uint64_t *reserves; /* if not null, further nodes of the census, for a pod that no host takes */
     stw_fit_choice choice;

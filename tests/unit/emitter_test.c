@@ -109,11 +109,6 @@ static void emit_pair(stw_emitter *emitter, const void *item)
     stw_close_map(emitter);
 }
 
-static void prefetch_pair(const void *item)
-{
-    __builtin_prefetch(item);
-}
-
 static void write_long_list(long_capture *kept, const stw_encoding *encoding, int threads, const stw_long_list *list)
 {
     *kept = (long_capture){.caller = pthread_self()};
@@ -137,8 +132,8 @@ static void a_long_list_has_the_same_bytes_on_any_threads_and_comes_from_the_cal
         numbers[index] = (int)index;
     for (size_t variant = 0; variant < 4; variant++) {
         const stw_encoding *encoding = variant & 1 ? &stw_json_encoding : &stw_msgpack_encoding;
-        stw_long_list list = {numbers,      STW_COUNT_OF(numbers) - variant / 2, sizeof *numbers, 500, emit_pair,
-                              prefetch_pair};
+        stw_long_list list = {numbers,     STW_COUNT_OF(numbers) - variant / 2, sizeof *numbers, 500, emit_pair,
+                              stw_prefetch};
 
         write_long_list(&alone, encoding, 1, &list);
         write_long_list(&shared, encoding, 3, &list);
