@@ -28,10 +28,16 @@ set_source_files_properties(api/session.c PROPERTIES COMPILE_DEFINITIONS STW_VER
 
 include(cmake/libraries.cmake)
 
-file(GLOB program_sources CONFIGURE_DEPENDS tools/*.c)
-add_executable(stowage ${program_sources})
-target_link_libraries(stowage PRIVATE stowage_static)
-configure_file(tools/kubectl-stowage kubectl-stowage COPYONLY)
+add_library(program STATIC tools/program.c tools/progress.c)
+target_include_directories(program PUBLIC tools)
+target_link_libraries(program PUBLIC stowage_static)
+
+add_executable(stowage tools/stowage.c)
+target_link_libraries(stowage PRIVATE program)
+
+file(GLOB plugin_sources CONFIGURE_DEPENDS tools/plugin/*.c tools/plugin/*.cpp)
+add_executable(kubectl-stowage ${plugin_sources})
+target_link_libraries(kubectl-stowage PRIVATE program external::curl)
 
 add_subdirectory(packaging)
 

@@ -103,7 +103,8 @@ static void check_standard_input(const stw_settings *settings, const stw_texts *
         stw_fail("standard input can be read only once: name a file for the cluster, or for the other use of \"-\"");
 }
 
-stw_invocation stw_parse_words(stw_arena *arena, stw_settings *settings, size_t count, const char *const *words)
+stw_invocation stw_parse_words(stw_arena *arena, stw_settings *settings, size_t count, const char *const *words,
+                               bool needs_input)
 {
     parser parsed = {arena, settings, words, words + count, .wish = STW_ANSWER_ASKED};
 
@@ -130,8 +131,8 @@ stw_invocation stw_parse_words(stw_arena *arena, stw_settings *settings, size_t 
     }
     invocation.subject = invocation.command->has_subject ? shift(&parsed.plain_words) : NULL;
     invocation.inputs = parsed.plain_words;
-    invocation.names_inputs = invocation.inputs.count > 0;
-    if (!invocation.names_inputs)
+    invocation.implies_input = needs_input && !invocation.inputs.count;
+    if (invocation.implies_input)
         STW_PUSH(arena, invocation.inputs, "-");
     stw_check_usage(invocation.command, settings, invocation.subject);
     check_standard_input(settings, &invocation.inputs);

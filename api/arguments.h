@@ -14,9 +14,10 @@ typedef struct {
     stw_wish wish;
     const stw_command *command; /* null for the version, and for help with all commands */
     const char *subject;
-    stw_texts inputs; /* "-" if none was given */
-    bool names_inputs;
+    stw_texts inputs;
+    bool implies_input; /* none was given, so "-" stands for it */
 } stw_invocation;
 
 /* Sets the flags among the words. Bad usage is a failure. What is kept is copied to the arena. */
-stw_invocation stw_parse_words(stw_arena *arena, stw_settings *settings, size_t count, const char *const *words);
+stw_invocation stw_parse_words(stw_arena *arena, stw_settings *settings, size_t count, const char *const *words,
+                               bool needs_input);

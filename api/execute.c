@@ -16,7 +16,8 @@ static void parse(void *context)
     stw_session *session = call->session;
 
     session->invocation = (stw_invocation){.wish = STW_NOTHING_ASKED};
-    session->invocation = stw_parse_words(&session->arena, &session->settings, call->count, call->words);
+    session->invocation =
+        stw_parse_words(&session->arena, &session->settings, call->count, call->words, !session->cluster.poll);
 }
 
 stw_status stw_parse_arguments(stw_session *session, int count, const char *const *words, const char **command)
@@ -55,6 +56,16 @@ static void report_progress(void *context, size_t bytes)
         stw_fail("reading was stopped");
 }
 
+/* The console hears nothing before the first bytes, since the poller may be waiting for a login. */
+static void list_cluster(execute_call *call)
+{
+    stw_cluster *cluster = &call->session->cluster;
+
+    for (uint64_t told = 0; !stw_poll_cluster(cluster, STW_LONGEST_NAP_MS); told = cluster->bytes_read)
+        if (cluster->bytes_read > told)
+            report_progress(call, cluster->bytes_read - told);
+}
+
 static void describe(execute_call *call)
 {
     stw_session *session = call->session;
@@ -82,7 +93,7 @@ static void answer(execute_call *call)
 
     if (question.to_terminal && (question.command->is_binary || session->settings.format == STW_MSGPACK))
         stw_fail("this output is binary: send it to a file or a pipe, not to a terminal");
-    if (!invocation->names_inputs && isatty(STDIN_FILENO))
+    if (invocation->implies_input && isatty(STDIN_FILENO))
         stw_fail("there is no input: name a file, or pipe in kubectl's -o json");
     session->reader.takes_machines = question.command->reads_machines;
     if (question.command->watches) {
@@ -97,6 +108,8 @@ static void answer(execute_call *call)
         stw_read_path(&session->reader, *path);
         stw_finish_input(session);
     }
+    if (session->cluster.poll)
+        list_cluster(call);
     call->yes = stw_ask(session, &question);
 }
 

@@ -17,7 +17,7 @@ static void settle_now(stw_request *request)
 {
     stw_time *now = &request->policy.now;
 
-    if (*now == STW_NO_TIME)
+    if (*now == STW_NO_TIME && !request->live.interner)
         *now = stw_state_newest_time(request->state);
     if (*now == STW_NO_TIME || *now == STW_BY_THE_CLOCK)
         *now = stw_clock_time();

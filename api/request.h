@@ -21,6 +21,7 @@ typedef struct {
     const stw_state *state;
     const stw_state *given;               /* the session's, after stw_prepare too */
     stw_state supposed, added, rehearsed; /* released with the request */
+    stw_state live; /* so is this: the inputs and the feeds together. With no cluster it has no interner */
 
     const stw_machines *machines; /* of the listings among the inputs */
 

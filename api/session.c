@@ -91,6 +91,7 @@ void stw_destroy(stw_session *session)
     if (!session)
         return;
     stw_arena_release(&session->answer_arena);
+    stw_cluster_release(&session->cluster);
     stw_state_release(&session->state);
     if (session->state.interner)
         stw_interner_destroy(session->state.interner);
@@ -194,6 +195,7 @@ stw_policy stw_settle_policy(stw_arena *arena, const stw_session *session)
 typedef struct {
     const stw_command *command;
     const stw_reader *reader;
+    const stw_cluster *cluster;
     stw_request *request;
     bool yes;
 } answer_call;
@@ -215,11 +217,23 @@ static void warn_of_the_input(const answer_call *call)
         stw_warn_of_missing_pods(request->arena, request->state, &request->warnings);
 }
 
+static void add_the_cluster(const answer_call *call)
+{
+    stw_request *request = call->request;
+
+    request->live.interner = request->state->interner;
+    stw_state_merge(&request->live, request->state);
+    stw_merge_cluster(call->cluster, &request->live, request->arena, &request->warnings);
+    request->state = &request->live;
+}
+
 static void answer(void *context)
 {
     answer_call *call = context;
     stw_request *request = call->request;
 
+    if (call->cluster->poll)
+        add_the_cluster(call);
     warn_of_the_input(call);
     stw_discover(request->arena, request->state, request->settings, &request->policy, &request->warnings);
     call->yes = call->command->answer(request);
@@ -246,10 +260,11 @@ bool stw_ask(stw_session *session, const stw_question *question)
         .planning_since = stw_milliseconds(),
     };
 
-    answer_call call = {.command = question->command, .reader = &session->reader, .request = &request};
+    answer_call call = {question->command, &session->reader, &session->cluster, .request = &request};
     stw_failure failure;
     bool done = stw_try(&failure, answer, &call);
 
+    stw_state_release(&request.live);
     stw_state_release(&request.supposed);
     stw_state_release(&request.added);
     stw_state_release(&request.rehearsed);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "api/arguments.h"
-#include "api/stowage.h"
-#include "io/read/read.h"
+#include "api/feeds.h"
 
 struct stw_session {
     stw_arena arena; /* of the settings and the invocation */
@@ -13,12 +12,16 @@ struct stw_session {
 
     stw_state state; /* the session owns its interner */
     stw_reader reader;
+    stw_cluster cluster;
     double read_ms;
     bool holds_part_of_an_input;
 
     stw_arena answer_arena; /* of the latest call or answer; kept until the next, so that a program need not free it */
     char error[4 * sizeof((stw_failure){0}.message)]; /* room to escape every byte */
 };
+
+/* The longest wait between two calls of the console's `progress`. */
+#define STW_LONGEST_NAP_MS 200
 
 /* Does the work of one call of the API: with numbers in the C locale, and with a failure as a status. */
 stw_status stw_guard(stw_session *session, void (*work)(void *context), void *context);

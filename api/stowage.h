@@ -77,6 +77,57 @@ typedef struct {
 /* Reads the inputs and runs the command that stw_parse_arguments found. The console is called on this thread. */
 STW_API stw_status stw_execute(stw_session *session, const stw_console *console);
 
+/* What follows is for programs that read a live cluster, as the kubectl plugin does. The program speaks to the API
+ * server, and hands the bodies of its replies to feeds. */
+
+/* Waits for replies, no longer than so many milliseconds, and hands over what has come. Returns STW_NO until every feed
+ * has been listed, and STW_OK from then on. STW_ERROR fails the command, with *error as its message. Of this library it
+ * may call stw_error and the functions below. */
+typedef stw_status stw_poller(void *context, int milliseconds, const char **error);
+
+/* Call it before stw_parse_arguments. stw_execute then needs no input, and polls until the cluster is listed, or for as
+ * long as `watch` runs. The time is by default the clock's, and where an input has an object too, the cluster's counts.
+ */
+STW_API void stw_connect(stw_session *session, stw_poller *poll, void *context);
+
+/* The objects of one collection, such as the pods. It lasts as long as its session. */
+typedef struct stw_feed stw_feed;
+
+/* The name is for messages. Null for want of memory. */
+STW_API stw_feed *stw_add_feed(stw_session *session, const char *name);
+
+/* A listing's objects replace the feed's when its last page is whole. Events change them at once. */
+typedef enum {
+    STW_FIRST_PAGE,
+    STW_NEXT_PAGE,
+    STW_EVENTS
+} stw_reply;
+
+/* Says what the bytes to come are. The last reply may have been cut off: a page can then be sent again. */
+STW_API void stw_begin_reply(stw_feed *feed, stw_reply reply);
+
+/* What some bytes said beside their objects. A string is null if they did not say it, and lasts while the poller runs.
+ */
+typedef struct {
+    const char *version;   /* the resourceVersion of a page, or of the last event or bookmark */
+    const char *next_page; /* a page's `continue` */
+    const char *error;     /* the message of an ERROR event */
+    int code;              /* its HTTP status */
+    bool ends_page;
+} stw_report;
+
+/* Decodes the next bytes of a reply, in protobuf or JSON. After a failure the session refuses to answer. */
+STW_API stw_status stw_take_reply(stw_feed *feed, const void *bytes, size_t size, stw_report *report);
+
+/* Deletes the feed's objects, and drops its reply. */
+STW_API void stw_empty_feed(stw_feed *feed);
+
+/* Every answer gets these lines as warnings, in place of the last ones. A change counts as news for `watch`. */
+STW_API stw_status stw_set_warnings(stw_session *session, const char *lines);
+
+/* Writes one line about the body of a refusal: the message of its Status, in any format, or else its first words. */
+STW_API void stw_word_refusal(const void *body, size_t size, char *message, size_t room);
+
 #ifdef __cplusplus
 }
 #endif

@@ -11,7 +11,6 @@
 
 enum {
     READ_SIZE = 1 << 20,          /* enough to be decoded in parallel */
-    LONGEST_NAP_MS = 200,         /* between two calls of the console's `progress` */
     SMALL_INTERNER_SIZE = 4 << 20 /* not worth rebuilding */
 };
 
@@ -33,7 +32,8 @@ typedef struct {
     uint64_t bytes_read;
     bool stopped;
 
-    bool has_whole_state; /* a file or a Sync has given the initial state */
+    bool has_whole_state; /* a file, a Sync or the cluster has given the initial state */
+    bool awaits_cluster;
     bool has_planned;
     size_t planned_changes, seen_changes;
     double first_change, last_change; /* since the last plan, by stw_milliseconds */
@@ -108,7 +108,7 @@ static void on_sync(void *context, stw_time now)
 
     watch->sync_waits = true;
     watch->sync_now = now;
-    if (!any_other_is_midway(watch))
+    if (!any_other_is_midway(watch) && !watch->awaits_cluster)
         plan(watch, now);
 }
 
@@ -134,7 +134,7 @@ static double next_plan_time(const watcher *watch)
 {
     const stw_settings *settings = &watch->session->settings;
 
-    if (any_other_is_midway(watch) || awaits_a_page(&watch->session->reader))
+    if (watch->awaits_cluster || any_other_is_midway(watch) || awaits_a_page(&watch->session->reader))
         return INFINITY;
     if (watch->sync_waits)
         return 0;
@@ -148,11 +148,14 @@ static double next_plan_time(const watcher *watch)
 static void shed_dead_objects(watcher *watch)
 {
     stw_state *state = &watch->session->state;
+    stw_cluster *cluster = &watch->session->cluster;
     stw_interner *old = state->interner;
 
-    if (stw_interner_size(old) < 2 * watch->live_interner_size + SMALL_INTERNER_SIZE || any_other_is_midway(watch))
+    if (stw_interner_size(old) < 2 * watch->live_interner_size + SMALL_INTERNER_SIZE || any_other_is_midway(watch) ||
+        stw_cluster_is_midway(cluster))
         return;
     watch->spare_interner = stw_interner_create();
+    stw_cluster_rebuild(cluster, watch->spare_interner);
     stw_state_rebuild(state, watch->spare_interner);
     watch->spare_interner = NULL;
     stw_interner_destroy(old);
@@ -252,15 +255,32 @@ static size_t list_open_pipes(const watcher *watch, struct pollfd *pipes)
     return count;
 }
 
-static void follow_pipes(watcher *watch)
+/* Its first listing is planned at once, as after a Sync. */
+static void poll_cluster(watcher *watch, int milliseconds)
+{
+    if (stw_poll_cluster(&watch->session->cluster, milliseconds) && watch->awaits_cluster) {
+        watch->awaits_cluster = false;
+        watch->sync_now = watch->sync_waits ? watch->sync_now : STW_NO_TIME;
+        watch->sync_waits = true;
+    }
+    note_changes(watch);
+    shed_dead_objects(watch);
+}
+
+/* With a cluster, the poller does the waiting. */
+static void follow_changes(watcher *watch)
 {
     struct pollfd *pipes = STW_NEW(&watch->arena, struct pollfd, watch->sources.count);
+    bool is_live = watch->session->cluster.poll != NULL;
 
-    for (size_t count; (count = list_open_pipes(watch, pipes)) > 0 && goes_on(watch);) {
-        double wait = next_plan_time(watch) - stw_milliseconds();
+    for (size_t count; ((count = list_open_pipes(watch, pipes)) > 0 || is_live) && goes_on(watch);) {
+        int wait = (int)fmax(0, fmin(ceil(next_plan_time(watch) - stw_milliseconds()), STW_LONGEST_NAP_MS));
+        int ready = poll(pipes, count, is_live ? 0 : wait);
 
-        if (poll(pipes, count, (int)fmax(0, fmin(ceil(wait), LONGEST_NAP_MS))) < 0 && errno != EINTR)
+        if (ready < 0 && errno != EINTR)
             stw_fail("cannot wait for input: %s", strerror(errno));
+        if (is_live)
+            poll_cluster(watch, ready ? 0 : wait);
         STW_EACH (input, watch->sources) {
             if (input->stream && is_ready(input))
                 read_some(watch, input);
@@ -278,7 +298,7 @@ static void watch_inputs(void *context)
     STW_EACH (path, watch->session->invocation.inputs)
         open_source(watch, *path);
     read_files(watch);
-    follow_pipes(watch);
+    follow_changes(watch);
     if (!watch->session->reader.documents && !watch->stopped)
         stw_fail("there is no input");
     if (has_news(watch) || awaits_a_page(&watch->session->reader))
@@ -287,7 +307,8 @@ static void watch_inputs(void *context)
 
 void stw_watch(stw_session *session, const stw_question *question, const stw_console *console)
 {
-    watcher watch = {.session = session, .question = question, .console = console};
+    watcher watch = {
+        .session = session, .question = question, .console = console, .awaits_cluster = session->cluster.poll != NULL};
     stw_failure failure;
 
     session->reader.threads = question->policy.threads;

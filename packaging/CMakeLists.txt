@@ -4,13 +4,13 @@ include(CMakePackageConfigHelpers)
 
 # The tarball keeps other projects' libraries in lib/stowage. Unlike a RUNPATH, an RPATH also finds what they need.
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(stowage PROPERTIES INSTALL_RPATH $ORIGIN/${libraries_from_program}/stowage)
+set_target_properties(stowage kubectl-stowage PROPERTIES INSTALL_RPATH $ORIGIN/${libraries_from_program}/stowage)
 set_target_properties(stowage_shared PROPERTIES INSTALL_RPATH $ORIGIN/stowage)
-set_target_properties(stowage stowage_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
-set_property(TARGET stowage stowage_shared APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+set_target_properties(stowage kubectl-stowage stowage_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                                                                        INSTALL_RPATH_USE_LINK_PATH ON)
+set_property(TARGET stowage kubectl-stowage stowage_shared APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 
-install(TARGETS stowage)
-install(PROGRAMS ../tools/kubectl-stowage TYPE BIN)
+install(TARGETS stowage kubectl-stowage)
 install(TARGETS stowage_shared stowage_static EXPORT stowage INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ../api/stowage.h TYPE INCLUDE)
 install(DIRECTORY ../deploy ../examples ../schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/stowage

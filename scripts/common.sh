@@ -8,7 +8,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 install_packages() {
   local package missing=() as_root=()
   command -v apt-get >/dev/null || return 0
-  for package in cmake g++ make libmsgpack-dev libre2-dev libsimdjson-dev libxxhash-dev libyaml-dev zlib1g-dev "$@"; do
+  for package in cmake g++ make libcurl4-openssl-dev libmsgpack-dev libre2-dev libsimdjson-dev libxxhash-dev \
+    libyaml-dev zlib1g-dev "$@"; do
     [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
       missing+=("$package")
   done

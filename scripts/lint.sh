@@ -55,7 +55,7 @@ layers() {
 mapfile -t c_files < <(files '*.c' '*.h' '*.cpp')
 mapfile -t python_files < <(files '*.py')
 mapfile -t typed_files < <(files '*.py' ':!tests' && files tests/checker tests/conform.py tests/drill.py tests/drills)
-mapfile -t shell_files < <(files '*.sh' .ci/run tools/kubectl-stowage)
+mapfile -t shell_files < <(files '*.sh' .ci/run)
 
 check clang-format clang-format --dry-run -Werror "${c_files[@]}"
 check layers layers

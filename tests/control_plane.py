@@ -10,6 +10,7 @@ import ssl
 import subprocess
 import threading
 import time
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 
 SCRIPT = Path(__file__).resolve().parent / "control-plane.sh"
 PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubectl", "openssl", "curl", "ps")
+ETCD_NAMES = {"nodes": "minions", "replicationcontrollers": "controllers", "services": "services/specs"}
 LONGEST_IDLE_SECONDS = 30  # the servers drop a connection after 90
 
 
@@ -38,10 +40,15 @@ def wait_for(what: str, attempt: Callable[[], Result], seconds: float = 120, pau
     return result
 
 
+def plural(kind: str) -> str:
+    name = kind.lower()
+    return name[:-1] + "ies" if name.endswith("y") else name + "es" if name.endswith("s") else name + "s"
+
+
 def collection_of(obj: Json) -> str:
-    kind, version, namespace = obj["kind"].lower(), obj["apiVersion"], obj["metadata"].get("namespace")
+    version, namespace = obj["apiVersion"], obj["metadata"].get("namespace")
     scope = f"/namespaces/{namespace}" if namespace else ""
-    return f"/{'apis' if '/' in version else 'api'}/{version}{scope}/{kind}{'es' if kind.endswith('s') else 's'}"
+    return f"/{'apis' if '/' in version else 'api'}/{version}{scope}/{plural(obj['kind'])}"
 
 
 def path_of(obj: Json) -> str:
@@ -59,7 +66,8 @@ class ControlPlane:
         self.directory = directory
         self.kubeconfig = directory / "kubeconfig"
         self._ports = {name: int(port) for name, port in re.findall(r"(\w+)=(\d+)", (directory / "ports").read_text())}
-        self._token = (directory / "tokens.csv").read_text().split(",")[0]
+        self.token = (directory / "tokens.csv").read_text().split(",")[0]
+        self.address = f"https://127.0.0.1:{self._ports['api']}"
         self._connections: dict[tuple[str, int], http.client.HTTPSConnection] = {}  # by component and thread
         self._last_used: dict[tuple[str, int], float] = {}
         # Whatever runs in this environment knows of this cluster and of no other.
@@ -67,15 +75,42 @@ class ControlPlane:
         self.environment = inherited | {"KUBECONFIG": str(self.kubeconfig), "HOME": str(directory)}
 
     def request(self, method: str, path: str, body: Json | None = None) -> Json:
+        return dict(json.loads(self.exchange(method, path, body)))
+
+    def exchange(self, method: str, path: str, body: Json | None = None, accept: str = "application/json") -> bytes:
         connection = self._connection("api", "apiserver.crt")
         content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type, "Accept": accept}
         connection.request(method, path, json.dumps(body) if body else None, headers)
         response = connection.getresponse()
-        text = response.read().decode()
+        data = response.read()
         if response.status >= 300:
-            raise Refused(response.status, text)
-        return dict(json.loads(text))
+            raise Refused(response.status, data.decode(errors="replace"))
+        return data
+
+    def etcd(self, call: str, **fields: Any) -> Json:
+        """A call of etcd's own, such as "put". Bytes go as base64."""
+        with closing(http.client.HTTPConnection("127.0.0.1", self._ports["etcd"], timeout=60)) as connection:
+            connection.request("POST", f"/v3/kv/{call}", json.dumps(fields, default=lambda x: b64encode(x).decode()))
+            response = connection.getresponse()
+            if response.status >= 300:
+                raise Refused(response.status, response.read().decode())
+            return dict(json.load(response))
+
+    def store(self, obj: Json) -> None:
+        """Writes to etcd, past validation and admission, so that an object keeps its status and its times."""
+        name, namespace = plural(obj["kind"]), obj["metadata"].get("namespace")
+        key = "/".join(filter(None, ["/registry", ETCD_NAMES.get(name, name), namespace, obj["metadata"]["name"]]))
+        self.etcd("put", key=key.encode(), value=json.dumps(obj).encode())
+
+    @contextmanager
+    def api_server_away(self) -> Iterator[None]:
+        subprocess.run([SCRIPT, "away", self.directory], check=True)
+        self.close()
+        try:
+            yield
+        finally:
+            subprocess.run([SCRIPT, "back", self.directory], check=True)
 
     def items(self, path: str) -> list[Json]:
         return list(self.request("GET", path)["items"])
@@ -90,7 +125,7 @@ class ControlPlane:
 
         connection = self._connect("api", "apiserver.crt")
         connection.request(
-            "GET", f"{path}?watch=true&resourceVersion=0", headers={"Authorization": f"Bearer {self._token}"}
+            "GET", f"{path}?watch=true&resourceVersion=0", headers={"Authorization": f"Bearer {self.token}"}
         )
         with socket.socket(fileno=os.dup(connection.sock.fileno())) as wire:
             response = connection.getresponse()
@@ -164,10 +199,10 @@ class ControlPlane:
 
 
 @contextmanager
-def control_plane(without: Iterable[str] = ()) -> Iterator[ControlPlane]:
+def control_plane(without: Iterable[str] = (), only_api_server: bool = False) -> Iterator[ControlPlane]:
     """`without` names controllers that stay off."""
     controllers = ",".join(filter(None, [os.environ.get("CONTROLLERS"), *(f"-{name}" for name in without)]))
-    environment = {**os.environ, "CONTROLLERS": controllers}
+    environment = {**os.environ, "CONTROLLERS": controllers, "ONLY_API_SERVER": "yes" * only_api_server}
     with TemporaryDirectory() as directory:
         try:
             subprocess.run([SCRIPT, "up", directory], env=environment, stdout=subprocess.DEVNULL, check=True)

@@ -12,7 +12,7 @@ AS_STOWAGE = ("--as", "system:serviceaccount:stowage:stowage")
 
 
 def install_plugin(plane):
-    plane.environment["PATH"] = os.pathsep.join([str(ROOT / "tools"), str(Path(STOWAGE).parent), os.environ["PATH"]])
+    plane.environment["PATH"] = os.pathsep.join([str(Path(STOWAGE).parent), os.environ["PATH"]])
 
 
 def grant_shipped_role(plane):

@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static double seconds(void)
+double seconds(void)
 {
     struct timespec now;
 

@@ -14,3 +14,6 @@ typedef struct {
 progress_line start_progress(void);
 void show_progress(progress_line *line, uint64_t bytes);
 void clear_progress(progress_line *line);
+
+/* By a clock that never goes back. */
+double seconds(void);

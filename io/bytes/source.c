@@ -7,7 +7,8 @@
 
 enum {
     LAYER_SIZE = 64 << 10,
-    SIGNATURE_SIZE = 2
+    SIGNATURE_SIZE = 2,
+    LONG_SIGNATURE_SIZE = 5
 };
 
 typedef size_t reader(stw_source *source, char *into, size_t room);
@@ -193,9 +194,12 @@ static size_t read_utf16(stw_source *source, char *into, size_t room)
     return size;
 }
 
-/* By a byte order mark, or by the zero half of a first ASCII character. */
-static stw_source_encoding text_encoding(const unsigned char *first)
+/* By a byte order mark, or by the zero half of a first ASCII character. A frame of a protobuf watch starts with a zero
+ * too, but its fifth byte is 10, which would begin a character of Gurmukhi or Gujarati. */
+static stw_source_encoding text_encoding(const unsigned char *first, size_t size)
 {
+    if (size >= LONG_SIGNATURE_SIZE && !first[0] && first[4] == 10)
+        return STW_AS_IS;
     if ((first[0] == 0xff && first[1] == 0xfe) || (first[0] && first[0] < 0x80 && !first[1]))
         return STW_UTF16_LITTLE;
     if ((first[0] == 0xfe && first[1] == 0xff) || (first[1] && first[1] < 0x80 && !first[0]))
@@ -208,12 +212,14 @@ size_t stw_source_read(stw_source *source, char *into, size_t room)
     stw_layer *layer = &source->text;
 
     if (layer->encoding == STW_UNDECIDED) {
-        if (hold(source, layer, read_uncompressed, SIGNATURE_SIZE))
-            layer->encoding = text_encoding(layer->bytes + layer->start);
-        else if (!source->is_final)
+        bool has_signature = hold(source, layer, read_uncompressed, SIGNATURE_SIZE);
+        bool is_clear = has_signature &&
+                        (layer->bytes[layer->start] || hold(source, layer, read_uncompressed, LONG_SIGNATURE_SIZE));
+
+        if (!is_clear && !source->is_final)
             return 0;
-        else
-            layer->encoding = STW_AS_IS;
+        layer->encoding =
+            has_signature ? text_encoding(layer->bytes + layer->start, layer->end - layer->start) : STW_AS_IS;
     }
     if (layer->encoding == STW_AS_IS)
         return pass_on(source, layer, read_uncompressed, into, room);

@@ -19,6 +19,29 @@ static void announce_sync(const stw_reader *reader, stw_time now)
         reader->on_sync(reader->context, now);
 }
 
+_Static_assert(STW_KIND_COUNT <= 64, "a bit for each kind");
+
+/* It may follow a page whose successor never came. */
+static void begin_relist(stw_applier *applier, stw_kind kind)
+{
+    stw_state_clear(applier->reader->state, kind);
+    applier->reader->open_pages[kind][0] = '\0';
+    applier->reader->changes++;
+    applier->relisted |= UINT64_C(1) << kind;
+}
+
+static void tell(stw_tidings *known, const stw_tidings *news)
+{
+    if (known->error)
+        return;
+    if (news->version)
+        known->version = news->version;
+    known->next_page = news->next_page;
+    known->error = news->error;
+    known->code = news->code;
+    known->ends_list = news->ends_list;
+}
+
 static void apply_now(stw_applier *applier, const stw_state_change *change)
 {
     stw_reader *reader = applier->reader;
@@ -33,7 +56,14 @@ static void apply_now(stw_applier *applier, const stw_state_change *change)
         reader->changes++;
         break;
     case STW_SYNC:
+        applier->relisted = 0;
         announce_sync(reader, change->now);
+        break;
+    case STW_RELIST:
+        begin_relist(applier, (stw_kind)change->kind);
+        break;
+    case STW_TELL:
+        tell(reader->tidings, &change->tidings);
         break;
     case STW_KEEP_MACHINE:
         stw_keep_machine(reader, applier->name, &change->machine);
@@ -43,6 +73,7 @@ static void apply_now(stw_applier *applier, const stw_state_change *change)
         break;
     case STW_LAST_PAGE:
         reader->open_pages[change->kind][0] = '\0';
+        applier->relisted &= change->kind == STW_KIND_COUNT ? 0 : ~(UINT64_C(1) << change->kind);
         break;
     default:
         break;

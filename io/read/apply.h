@@ -9,6 +9,7 @@ typedef struct {
     stw_reader *reader;
     const char *name;
     stw_state_changes waiting; /* since an item that needs its list's kind; all in `held_bytes` */
+    uint64_t relisted;         /* a bit for each kind that a Relist has emptied, until its list ends or a Sync comes */
 } stw_applier;
 
 void stw_applier_release(stw_applier *applier);

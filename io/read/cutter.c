@@ -1,5 +1,6 @@
 #include "io/read/cutter.h"
 
+#include "io/read/protobuf_cutter.h"
 #include "io/syntax/json_text.h"
 
 enum {
@@ -225,13 +226,21 @@ static bool cut_item(stw_cutter *cutter, stw_piece *piece)
     return true;
 }
 
+static bool cut_protobuf(stw_cutter *cutter, stw_unwrapper *unwrapper, stw_piece *piece)
+{
+    return stw_cut_protobuf(cutter, unwrapper, piece) || await_more(cutter, STW_PROTOBUF_SYNTAX, false);
+}
+
 bool stw_cut(stw_cutter *cutter, stw_unwrapper *unwrapper, stw_piece *piece)
 {
     if (cutter->in_list)
-        return cut_item(cutter, piece);
+        return cutter->list.syntax == STW_PROTOBUF_SYNTAX ? cut_protobuf(cutter, unwrapper, piece)
+                                                          : cut_item(cutter, piece);
     cutter->finding = stw_sniff(&cutter->sniffer, cutter->window);
     if (cutter->finding == STW_FOUND_NOTHING)
         return (cutter->window->text.size || cutter->sniffer.in_logs) && await_more(cutter, STW_JSON_SYNTAX, false);
+    if (cutter->finding == STW_FOUND_PROTOBUF)
+        return cut_protobuf(cutter, unwrapper, piece);
     if (cutter->finding != STW_FOUND_JSON && cutter->finding != STW_FOUND_MSGPACK)
         return false;
 

@@ -1,5 +1,5 @@
-/* Cutting JSON and msgpack into pieces that can be parsed on their own. A List that does not end within the window is
- * opened, so that no piece is larger than an object. */
+/* Cutting JSON, msgpack and protobuf into pieces that can be parsed on their own. A List that does not end within the
+ * window is opened, so that no piece is larger than an object. */
 #pragma once
 
 #include "io/read/sniff.h"
@@ -26,6 +26,8 @@ typedef struct {
         bool is_bare;                       /* an array with no object round it */
         bool has_items, has_comma;          /* in JSON: so far, and after the last */
         uint64_t items_left, members_after; /* in msgpack */
+        size_t start, bytes_left;           /* in protobuf */
+        const stw_proto_message *item_message;
     } list;
     stw_bytes envelope; /* the open list, less its items */
 } stw_cutter;

@@ -53,6 +53,13 @@ static void find_document(void *context)
         return;
     }
 
+    if (finding == STW_FOUND_PROTOBUF) {
+        if (window->text.size > STW_LARGEST_OBJECT)
+            refuse(input, STW_TOO_LARGE);
+        input->span = stw_window_span(window, STW_PROTOBUF_SYNTAX, window->text.size);
+        return;
+    }
+
     bool is_json = finding == STW_FOUND_JSON;
     size_t size = is_json ? stw_best_json_scan()(window->text, 0).size : stw_msgpack_scan(window->text, 1);
 

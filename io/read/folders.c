@@ -35,8 +35,8 @@ static bool drop_suffix(stw_text *name, const char *suffix)
 /* The path less its suffixes; empty unless they promise objects. */
 static stw_text stem_of(const char *path)
 {
-    static const char *const suffixes[] = {".json",    ".jsonl", ".ndjson", ".yaml",  ".yml",
-                                           ".msgpack", ".stw",   ".pack",   ".packed"};
+    static const char *const suffixes[] = {".json",    ".jsonl", ".ndjson", ".yaml",   ".yml",
+                                           ".msgpack", ".stw",   ".pack",   ".packed", ".pb"};
     stw_text stem = stw_literal(path);
 
     drop_suffix(&stem, ".gz");
@@ -114,6 +114,8 @@ static void read_file(void *context, int descriptor, const char *path)
     tree->descriptor = descriptor;
     if (stw_try(&failure, read_objects, tree))
         return;
+    if (!failure.out_of_memory && stw_is_other_protobuf(descriptor, path, stem_of(path)))
+        return;
     if (failure.out_of_memory || tree->reader->manifests_namespace || tree->reader->changes != changes ||
         !stw_is_foreign(descriptor, stem_of(path)))
         stw_fail_again(&failure);
@@ -143,7 +145,7 @@ static void read_tree(void *context)
         stw_with_path(*path, read_file, tree);
     judge_empty_files(tree);
     if (tree->reader->documents == before)
-        stw_fail("%s: the folder has no objects in .json, .yaml, .msgpack or .stw files", tree->folder);
+        stw_fail("%s: the folder has no objects in .json, .yaml, .msgpack, .pb or .stw files", tree->folder);
 }
 
 void stw_read_folder(stw_reader *reader, const char *path)

@@ -6,6 +6,7 @@
 
 #include "io/read/document.h"
 #include "io/read/sniff.h"
+#include "io/syntax/protobuf_scan.h"
 #include "kernel/state/state.h"
 
 enum {
@@ -149,4 +150,26 @@ bool stw_is_foreign(int descriptor, stw_text stem)
     }
     stw_arena_release(&file.arena);
     return is_foreign;
+}
+
+static void load_signature(void *context)
+{
+    inquiry *file = context;
+    stw_source source = {.arena = &file->arena, .name = "", .descriptor = file->descriptor};
+    stw_window window = {.source = &source};
+
+    stw_window_fill(&window, &(stw_bytes){0}, STW_PROTOBUF_SIGNATURE);
+    file->text = window.text;
+}
+
+bool stw_is_other_protobuf(int descriptor, const char *path, stw_text stem)
+{
+    inquiry file = {.descriptor = descriptor};
+    stw_failure failure;
+    bool is_other = stw_text_starts(stw_literal(path + stem.size), ".pb") && !stw_is_named_for_a_kind(stem) &&
+                    lseek(descriptor, 0, SEEK_SET) == 0 && stw_try(&failure, load_signature, &file) &&
+                    !stw_starts_envelope(file.text) && !stw_starts_frame(file.text);
+
+    stw_arena_release(&file.arena);
+    return is_other;
 }

@@ -1,5 +1,6 @@
-/* Reading JSON and msgpack on several threads. Each in turn reads a batch into its own buffer and cuts it, then decodes
- * it while the others do the same. The changes are applied in the input's order, so threads decide nothing.
+/* Reading JSON, msgpack and protobuf on several threads. Each in turn reads a batch into its own buffer and cuts it,
+ * then decodes it while the others do the same. The changes are applied in the input's order, so threads decide
+ * nothing.
  *
  * A thread sleeps only for a batch that another has in hand, so any one of them can do all the work. */
 #pragma once

@@ -1,4 +1,5 @@
-/* From bytes to objects in a state: JSON, msgpack, YAML and the packed stream, gzipped or not, told apart by content.
+/* From bytes to objects in a state: JSON, msgpack, protobuf, YAML and the packed stream, gzipped or not, told apart by
+ * content.
  *
  * Bad input is a failure (failure.h) whose message names the input, the position, the object and the field. The state
  * then holds part of the input, and must not be planned. */
@@ -7,6 +8,15 @@
 #include "io/bytes/text.h"
 #include "kernel/state/state.h"
 #include "planners/documents/catalog.h"
+
+/* What an API server says beside its objects. A string is null where it has said nothing. */
+typedef struct {
+    stw_str version;   /* the resourceVersion of the last list or event */
+    stw_str next_page; /* the last list's `continue` */
+    stw_str error;     /* the message of a Status, alone or in an ERROR event */
+    int code;          /* of that Status */
+    bool ends_list;
+} stw_tidings;
 
 /* What the inputs of one state share. Set `state` and `threads`; the rest may start as zeros. It owns no memory. */
 typedef struct {
@@ -25,6 +35,8 @@ typedef struct {
      */
     void (*on_progress)(void *context, size_t bytes);
     void *context;
+
+    stw_tidings *tidings; /* may be null. With it, an error that the server reports is no failure */
 
     bool takes_machines;   /* with that, a listing of machines is no failure */
     stw_machines machines; /* in the state's arena */
@@ -66,5 +78,6 @@ void stw_stream_feed(stw_stream *stream, const void *bytes, size_t size);
 /* Applies what is left. Fails if the input was cut short, but not if it was empty. */
 void stw_stream_end(stw_stream *stream);
 
-/* Whether part of a List or of a packed stream has been applied. The state must then be neither planned nor rebuilt. */
+/* Whether part of a List, of a packed stream or of what a Relist announced has been applied. The state must then be
+ * neither planned nor rebuilt. */
 bool stw_stream_is_midway(const stw_stream *stream);

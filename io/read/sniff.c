@@ -4,6 +4,7 @@
 #include "io/syntax/json_text.h"
 #include "io/syntax/msgpack_scan.h"
 #include "io/syntax/parser.h"
+#include "io/syntax/protobuf_scan.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -110,7 +111,8 @@ static void refuse_other_formats(const stw_window *window, stw_text line)
             stw_fail_at(name, STW_YAML_SYNTAX, window->line, "this is a message from kubectl, not an object: %s",
                         stw_excerpt_of(line, 240).text);
     if (!stw_is_clean_text(line) && (window->offset || !stw_is_clean_text((stw_text){line.bytes, 1})))
-        stw_fail_at(name, STW_MSGPACK_SYNTAX, window->offset, "this is not JSON, YAML or a msgpack map");
+        stw_fail_at(name, STW_MSGPACK_SYNTAX, window->offset,
+                    "this is not JSON, YAML or a msgpack map, nor Kubernetes' protobuf");
 }
 
 stw_finding stw_sniff(stw_sniffer *sniffer, stw_window *window)
@@ -132,6 +134,10 @@ stw_finding stw_sniff(stw_sniffer *sniffer, stw_window *window)
                 return sniff_bracket(sniffer, window, indentation);
             if (type == STW_TOKEN_MAP || type == STW_TOKEN_LIST)
                 return sniff_msgpack(window);
+            if (stw_starts_envelope(window->text) || stw_starts_frame(window->text))
+                return STW_FOUND_PROTOBUF;
+            if (!text.bytes[0] && text.size < STW_PROTOBUF_SIGNATURE && !stw_window_is_last(window))
+                return STW_FOUND_NOTHING;
         }
         if (stw_text_starts(window->text, BYTE_ORDER_MARK)) {
             drop(window, strlen(BYTE_ORDER_MARK));

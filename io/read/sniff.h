@@ -7,6 +7,7 @@ typedef enum {
     STW_FOUND_NOTHING, /* yet, or at all if the window is the last */
     STW_FOUND_JSON,
     STW_FOUND_MSGPACK,
+    STW_FOUND_PROTOBUF,
     STW_FOUND_PACKED,
     STW_FOUND_YAML
 } stw_finding;

@@ -156,6 +156,9 @@ static void advance_and_count(void *context)
     stream->source.progress_thread = pthread_self();
     advance(stream);
     reader->documents += documents_of(stream) - before;
+    if (stream->source.is_final && stream->applier.relisted)
+        stw_fail("%s: the input is cut short: a Relist of %s is followed by no list and no Sync", stream->source.name,
+                 stw_kind_name((stw_kind)__builtin_ctzll(stream->applier.relisted)));
 }
 
 void stw_stream_feed(stw_stream *stream, const void *bytes, size_t size)
@@ -172,7 +175,7 @@ void stw_stream_end(stw_stream *stream)
 
 bool stw_stream_is_midway(const stw_stream *stream)
 {
-    return stream->cutter.in_list || stream->unpacker;
+    return stream->cutter.in_list || stream->unpacker || stream->applier.relisted;
 }
 
 void stw_read_whole(stw_reader *reader, const char *name, int descriptor, stw_text bytes)

@@ -29,6 +29,7 @@ void stw_unwrapper_serve(stw_unwrapper *unwrapper, const stw_reader *reader)
 {
     unwrapper->decoder.interner = reader->state->interner;
     unwrapper->decoder.manifests_namespace = reader->manifests_namespace;
+    unwrapper->tells = reader->tidings != NULL;
 }
 
 void stw_unwrapper_release(stw_unwrapper *unwrapper)
@@ -57,6 +58,9 @@ static void keep(job *work)
 
 static void decode(job *work, stw_object *object, stw_kind kind, stw_action action)
 {
+    if (work->piece->span.syntax == STW_PROTOBUF_SYNTAX && !stw_present(stw_field(&object->whole, "metadata")))
+        stw_reject(object->whole.map, "this version of %s is not read from protobuf; ask for application/json",
+                   stw_kind_name(kind));
     if (kind == STW_CONFIG_MAPS && !stw_is_autoscalers_config_map(object->whole.map))
         return;
     if (work->unwrapper->decoder.manifests_namespace && stw_helm_hook_of(object->whole.map) == STW_IDLE_HOOK)
@@ -79,6 +83,22 @@ static void decode(job *work, stw_object *object, stw_kind kind, stw_action acti
 static void keep_machine(void *work, const stw_machine *machine)
 {
     prepare(work, STW_KEEP_MACHINE, STW_ITEMS_UNUSED)->machine = *machine;
+    keep(work);
+}
+
+/* Of a list, or of the object of an event. */
+static void tell_version(job *work, stw_value holder, bool is_list)
+{
+    if (!work->unwrapper->tells)
+        return;
+
+    stw_decoder *decoder = &work->unwrapper->decoder;
+    stw_value metadata = stw_get(holder, "metadata");
+    stw_tidings tidings = {.version = stw_string_or(decoder, stw_get(metadata, "resourceVersion"), NULL),
+                           .next_page = stw_string_or(decoder, stw_get(metadata, "continue"), NULL),
+                           .ends_list = is_list};
+
+    prepare(work, STW_TELL, STW_ITEMS_UNUSED)->tidings = tidings;
     keep(work);
 }
 
@@ -140,13 +160,28 @@ static void unwrap_list(job *work, stw_value list, stw_action action)
         prepare(work, continues ? STW_CONTINUED_PAGE : STW_LAST_PAGE, STW_MIN(kind, STW_KIND_COUNT));
         keep(work);
     }
+    tell_version(work, list, true);
 }
 
-static _Noreturn void reject_status(stw_value where, const char *what, stw_value status)
+stw_excerpt stw_message_of_status(stw_value status)
 {
     stw_text message = stw_text_of(stw_get(status, "message")), reason = stw_text_of(stw_get(status, "reason"));
 
-    stw_reject(where, "%s: %s", what, stw_excerpt_of(message.size ? message : reason, 240).text);
+    return stw_excerpt_of(message.size ? message : reason, 240);
+}
+
+static void unwrap_error(job *work, stw_value where, const char *what, stw_value status)
+{
+    stw_excerpt message = stw_message_of_status(status);
+
+    if (!work->unwrapper->tells)
+        stw_reject(where, "%s: %s", what, message.text);
+
+    stw_tidings tidings = {.error = stw_intern_text(work->unwrapper->decoder.interner, message.text),
+                           .code = stw_int32_of(stw_get(status, "code"))};
+
+    prepare(work, STW_TELL, STW_ITEMS_UNUSED)->tidings = tidings;
+    keep(work);
 }
 
 static void unwrap_event(job *work, stw_value event)
@@ -158,9 +193,11 @@ static void unwrap_event(job *work, stw_value event)
     else if (stw_equals(type, "DELETED"))
         unwrap(work, stw_need(event, "object"), STW_ITEMS_NAME_THEIR_KIND, STW_DELETE);
     else if (stw_equals(type, "ERROR"))
-        reject_status(event, "the watch ended with an ERROR event", stw_get(event, "object"));
+        unwrap_error(work, event, "the watch ended with an ERROR event", stw_get(event, "object"));
     else if (!stw_equals(type, "BOOKMARK"))
         stw_reject_type(type, "ADDED, MODIFIED, DELETED, BOOKMARK or ERROR");
+    if (!stw_equals(type, "ERROR"))
+        tell_version(work, stw_get(event, "object"), false);
 }
 
 static void check_our_version(stw_value api_version)
@@ -186,7 +223,7 @@ static void refuse_misspelt_kind(stw_value kind, stw_text api_version)
     if (!could_be_a_kind(name))
         stw_reject_type(kind, "the name of a kind");
     if (stw_text_starts(api_version, "stowage/") && !stw_is_one_of(name, our_lists))
-        stw_reject_type(kind, "NodeGroup, InstanceType or Sync");
+        stw_reject_type(kind, "NodeGroup, InstanceType, Sync or Relist");
     for (stw_kind each = 0; each < STW_KIND_COUNT; each++) {
         stw_text ours = stw_literal(stw_kind_name(each));
 
@@ -194,6 +231,21 @@ static void refuse_misspelt_kind(stw_value kind, stw_text api_version)
             stw_kind_in_api(api_version, ours) == each)
             stw_reject_type(kind, ours.bytes);
     }
+}
+
+/* To pass over a misspelt kind would keep what has vanished. */
+static void unwrap_relist(job *work, stw_value relist)
+{
+    stw_value of = stw_need(relist, "of"), name = stw_need(of, "kind");
+    stw_text api_version = stw_text_of(stw_get(of, "apiVersion"));
+    stw_kind kind = stw_kind_in_api(api_version, stw_text_of(name));
+
+    if (stw_is_ambiguous(api_version, stw_text_of(name)))
+        reject_ambiguous(of);
+    if (kind == STW_KIND_COUNT)
+        stw_reject_type(name, "a kind that is read, such as Pod");
+    prepare(work, STW_RELIST, kind);
+    keep(work);
 }
 
 static void unwrap_other_kind(job *work, stw_value object, stw_value kind, stw_value api_version)
@@ -204,10 +256,13 @@ static void unwrap_other_kind(job *work, stw_value object, stw_value kind, stw_v
         check_our_version(api_version);
         prepare(work, STW_SYNC, STW_ITEMS_UNUSED)->now = stw_time_of(stw_get(object, "now"));
         keep(work);
+    } else if (stw_text_is(name, "Relist") && (!group.size || stw_text_is(group, "stowage"))) {
+        check_our_version(api_version);
+        unwrap_relist(work, object);
     } else if (stw_text_is(name, "WatchEvent")) {
         unwrap_event(work, object);
     } else if (stw_text_is(name, "Status") && !group.size && !stw_equals(stw_get(object, "status"), "Success")) {
-        reject_status(object, "the API server answered with an error", object);
+        unwrap_error(work, object, "the API server answered with an error", object);
     } else if (stw_text_is(name, "Table") && stw_text_is(group, "meta.k8s.io")) {
         stw_reject(object, "this is the API server's table, not its objects; ask for application/json");
     } else {

@@ -26,6 +26,8 @@ typedef enum {
     STW_PUT,
     STW_DELETE,
     STW_SYNC,
+    STW_RELIST,
+    STW_TELL,
     STW_KEEP_MACHINE,
     STW_HOLD,     /* an item that must wait for its list's kind */
     STW_END_LIST, /* `kind` is that of the items held */
@@ -39,6 +41,7 @@ typedef struct {
     union {
         stw_row row;
         stw_time now;
+        stw_tidings tidings;
         stw_machine machine;
         stw_span held;
     };
@@ -56,6 +59,7 @@ typedef struct {
     const char *name; /* of the input */
     stw_parser parser;
     stw_decoder decoder;
+    bool tells; /* the reader wants tidings */
 } stw_unwrapper;
 
 stw_unwrapper stw_make_unwrapper(stw_arena *arena, const char *name);
@@ -69,3 +73,6 @@ void stw_unwrap(stw_unwrapper *unwrapper, const stw_piece *pieces, size_t count,
 
 /* `head` is a list as far as its items, and then closed. */
 stw_item_kind stw_item_kind_of(stw_unwrapper *unwrapper, stw_span head);
+
+/* The `message` of an API server's Status, or else its `reason`. */
+stw_excerpt stw_message_of_status(stw_value status);

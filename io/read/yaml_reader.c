@@ -310,7 +310,7 @@ static void write_node(stw_yaml *yaml, int depth)
 
 static stw_span span_since(const stw_yaml *yaml, size_t start, size_t line)
 {
-    return (stw_span){written_since(yaml, start), STW_YAML_SYNTAX, line};
+    return (stw_span){written_since(yaml, start), STW_YAML_SYNTAX, line, NULL};
 }
 
 static bool can_hand_over_items(const stw_yaml *yaml)

@@ -5,6 +5,7 @@
 
 #include "io/syntax/json_text.h"
 #include "io/syntax/msgpack_tape.h"
+#include "io/syntax/protobuf_tape.h"
 
 void stw_parser_release(stw_parser *parser)
 {
@@ -59,6 +60,8 @@ stw_value stw_parse(stw_parser *parser, stw_span span)
     parser->fault_offset = 0;
     if (span.syntax == STW_JSON_SYNTAX)
         parse_json(parser, span.text);
+    else if (span.syntax == STW_PROTOBUF_SYNTAX)
+        stw_protobuf_parse(parser, span);
     else
         parse_msgpack(parser, span);
     return stw_root(&parser->tape);
@@ -68,7 +71,7 @@ size_t stw_position_in(stw_span span, size_t offset)
 {
     if (span.syntax == STW_JSON_SYNTAX)
         return span.position + stw_count_lines((stw_text){span.text.bytes, offset});
-    return span.position + (span.syntax == STW_MSGPACK_SYNTAX ? offset : 0);
+    return span.position + (stw_is_binary(span.syntax) ? offset : 0);
 }
 
 size_t stw_failure_position(const stw_parser *parser, stw_span span)
@@ -78,6 +81,8 @@ size_t stw_failure_position(const stw_parser *parser, stw_span span)
 
     if (!tape->words)
         return stw_position_in(span, parser->fault_offset);
+    if (span.syntax == STW_PROTOBUF_SYNTAX)
+        return span.position;
     if (!tape->json)
         return stw_position_in(span, stw_msgpack_offset_of(tape, at));
     span.text.bytes = tape->json; /* it may have been rewritten */
@@ -92,5 +97,5 @@ void stw_fail_at(const char *name, stw_syntax syntax, size_t position, const cha
     va_start(arguments, format);
     vsnprintf(cause.message, sizeof cause.message, format, arguments);
     va_end(arguments);
-    stw_fail("%s: %s %zu: %s", name, syntax == STW_MSGPACK_SYNTAX ? "byte" : "line", position, cause.message);
+    stw_fail("%s: %s %zu: %s", name, stw_is_binary(syntax) ? "byte" : "line", position, cause.message);
 }

@@ -3,11 +3,13 @@
 
 #include "io/bytes/window.h"
 #include "io/syntax/json_parser.h"
+#include "io/syntax/protobuf_fields.h"
 #include "io/syntax/value.h"
 
 typedef enum {
     STW_JSON_SYNTAX,
     STW_MSGPACK_SYNTAX,
+    STW_PROTOBUF_SYNTAX,
     STW_YAML_SYNTAX /* which yaml_reader.c has made into msgpack */
 } stw_syntax;
 
@@ -15,13 +17,19 @@ typedef enum {
 typedef struct {
     stw_text text;
     stw_syntax syntax;
-    size_t position; /* of its start: a line, or in msgpack an offset */
+    size_t position;                  /* of its start: a line, or in a binary syntax an offset */
+    const stw_proto_message *message; /* for an item of a protobuf list, which does not say what it is */
 } stw_span;
+
+static inline bool stw_is_binary(stw_syntax syntax)
+{
+    return syntax == STW_MSGPACK_SYNTAX || syntax == STW_PROTOBUF_SYNTAX;
+}
 
 /* The first `size` bytes of the window. */
 static inline stw_span stw_window_span(const stw_window *window, stw_syntax syntax, size_t size)
 {
-    return (stw_span){{window->text.bytes, size}, syntax, syntax == STW_MSGPACK_SYNTAX ? window->offset : window->line};
+    return (stw_span){{window->text.bytes, size}, syntax, stw_is_binary(syntax) ? window->offset : window->line, NULL};
 }
 
 /* Serves one thread. Set `arena`; the rest starts as zeros. */

@@ -177,6 +177,14 @@ void stw_state_delete(stw_state *state, stw_kind kind, stw_str key)
     table->count--;
 }
 
+void stw_state_clear(stw_state *state, stw_kind kind)
+{
+    stw_table *table = &state->tables[kind];
+
+    while (table->count)
+        stw_state_delete(state, kind, key_of(row_at(state, kind, table->count - 1)));
+}
+
 void stw_state_merge(stw_state *state, const stw_state *other)
 {
     for (stw_kind kind = 0; kind < STW_KIND_COUNT; kind++) {

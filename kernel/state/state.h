@@ -103,6 +103,9 @@ void stw_state_put_rows(stw_state *state, stw_kind kind, const void *rows, size_
 void stw_state_put(stw_state *state, stw_kind kind, const void *row);
 void stw_state_delete(stw_state *state, stw_kind kind, stw_str key);
 
+/* Deletes every object of a kind. */
+void stw_state_clear(stw_state *state, stw_kind kind);
+
 /* The row with this key, or null. */
 const void *stw_state_find(const stw_state *state, stw_kind kind, stw_str key);
 

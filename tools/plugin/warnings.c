@@ -1,0 +1,67 @@
+#include "warnings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "progress.h"
+#include "text.h"
+
+enum {
+    STALE_SECONDS = 3 /* a watch that ends is usually back sooner, even if its kind is listed again */
+};
+
+static void add_line(warnings *found, bool is_for_answers, char *line)
+{
+    add_text(&found->all, "%s\n", line);
+    if (is_for_answers)
+        add_text(&found->of_answers, "%s\n", line);
+    free(line);
+}
+
+static void warn_if_missing(warnings *found, const follower *each)
+{
+    bool is_expected = each->has_vanished || !(each->of->flags & DISCOVERED);
+    char *line = NULL;
+
+    if (each->standing == FORBIDDEN)
+        set_text(&line, "you may not list %s, so %s%s", each->name, each->of->without,
+                 each->may_miss ? "" : "; apply this release's cluster-role.yaml");
+    else if (each->standing == UNSERVED && is_expected)
+        set_text(&line, "the server has no %s, so %s", each->name, each->of->without);
+    if (line)
+        add_line(found, each->may_miss || each->has_vanished || !(each->of->flags & OPTIONAL), line);
+}
+
+/* It names the first kind that is behind, and no count, so that it changes seldom while the kinds come back. */
+static void warn_if_stale(warnings *found, const follower *followers)
+{
+    const follower *first = NULL;
+    time_t since = 0;
+    size_t count = 0;
+    char when[32], *line = NULL;
+
+    for (const follower *each = followers; each < followers + collection_count; each++) {
+        if (!each->commons->watches || !each->behind_since || seconds() < each->behind_since + STALE_SECONDS)
+            continue;
+        since = first && since < each->last_known ? since : each->last_known;
+        first = first ? first : each;
+        count++;
+    }
+    if (!first)
+        return;
+    strftime(when, sizeof when, "%FT%TZ", gmtime_r(&since, &(struct tm){0}));
+    set_text(&line, "the plan is stale: changes to %s%s are not known since %s: %s", first->name,
+             count > 1 ? " and other kinds" : "", when,
+             first->trouble ? first->trouble : "the server has not answered");
+    add_line(found, true, line);
+}
+
+warnings warnings_of(const follower *followers)
+{
+    warnings found = {checked(strdup("")), checked(strdup(""))};
+
+    warn_if_stale(&found, followers);
+    for (size_t index = 0; index < collection_count; index++)
+        warn_if_missing(&found, &followers[index]);
+    return found;
+}
