@@ -43,9 +43,9 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           containers:
             - name: stowage
-              # Replace this with an image of your own that has kubectl and the stowage package.
+              # Replace this with an image of your own that has the stowage package.
               image: registry.example/stowage:1.0.0
-              command: [kubectl, stowage, plan, --output=json]
+              command: [kubectl-stowage, plan, --output=json]
               resources:
                 requests: {cpu: 500m, memory: 256Mi}
                 limits: {memory: 1Gi}
@@ -53,7 +53,3 @@ spec:
                 allowPrivilegeEscalation: false
                 readOnlyRootFilesystem: true
                 capabilities: {drop: [ALL]}
-              volumeMounts:
-                - {name: listings, mountPath: /tmp}
-          volumes:
-            - {name: listings, emptyDir: {}}

@@ -46,7 +46,7 @@ void write_man_page(stw_arena *arena, stw_output *output)
                          ".B kubectl stowage\n.I COMMAND\n.RI [ FLAG ...]\n.RI [ INPUT ...]\n"
                          ".SH DESCRIPTION\n.B stowage\nreads a cluster's objects, and says which nodes to add, which "
                          "can go, and where each pod would land. It changes nothing.\n.B kubectl stowage\nlists a live "
-                         "cluster for it, and passes \\-\\-context and \\-\\-kubeconfig to kubectl.\n");
+                         "cluster for it, and takes the connection flags of kubectl, such as \\-\\-context.\n");
     stw_print(output, ".PP\n%s\n", roff(arena, stw_about_inputs));
     put_commands(arena, output);
     put_flags(arena, output);

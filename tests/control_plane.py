@@ -55,6 +55,13 @@ def path_of(obj: Json) -> str:
     return f"{collection_of(obj)}/{obj['metadata']['name']}"
 
 
+def etcd_key_of(obj: Json) -> bytes:
+    name, metadata = plural(obj["kind"]), obj["metadata"]
+    return "/".join(
+        filter(None, ["/registry", ETCD_NAMES.get(name, name), metadata.get("namespace"), metadata["name"]])
+    ).encode()
+
+
 class Refused(Exception):
     def __init__(self, status: int, text: str) -> None:
         super().__init__(f"{status}: {text}")
@@ -97,11 +104,16 @@ class ControlPlane:
                 raise Refused(response.status, response.read().decode())
             return dict(json.load(response))
 
-    def store(self, obj: Json) -> None:
-        """Writes to etcd, past validation and admission, so that an object keeps its status and its times."""
-        name, namespace = plural(obj["kind"]), obj["metadata"].get("namespace")
-        key = "/".join(filter(None, ["/registry", ETCD_NAMES.get(name, name), namespace, obj["metadata"]["name"]]))
-        self.etcd("put", key=key.encode(), value=json.dumps(obj).encode())
+    @contextmanager
+    def stored(self, objects: list[Json]) -> Iterator[None]:
+        """Keeps them in etcd meanwhile, past validation and admission, so that they have their status and times."""
+        for each in objects:
+            self.etcd("put", key=etcd_key_of(each), value=json.dumps(each).encode())
+        try:
+            yield
+        finally:
+            for each in objects:
+                self.etcd("deleterange", key=etcd_key_of(each))
 
     @contextmanager
     def api_server_away(self) -> Iterator[None]:

@@ -58,7 +58,9 @@ def encode_field(number, field, value):
     if "KEYED" in field.flags:
         entries = [(key, each) for key, each in value.items() if each is not None]
         return b"".join(wire(number, wire(1, key) + wire(2, encode_value(field, each))) for key, each in entries)
-    return b"".join(wire(number, encode_value(field, each)) for each in (value if "REPEATED" in field.flags else [value]))
+    return b"".join(
+        wire(number, encode_value(field, each)) for each in (value if "REPEATED" in field.flags else [value])
+    )
 
 
 def encode_message(name, value):

@@ -13,7 +13,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from fake_cluster import serve
+from fake_cluster import FakeCluster
 from support import EXAMPLES, ROOT, STOWAGE, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -29,7 +29,8 @@ class ManualTest(unittest.TestCase):
     def setUpClass(cls):
         cls.scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         objects = json.loads(gzip.decompress((EXAMPLES / "cluster.json.gz").read_bytes()))["items"]
-        cls.environment = {**serve(cls.scratch / "cluster", objects), "PARALLEL_HOME": str(cls.scratch)}
+        cluster = cls.enterClassContext(FakeCluster(cls.scratch / "cluster", objects))
+        cls.environment = {**cluster.environment, "PARALLEL_HOME": str(cls.scratch)}
 
     def new_folder(self):
         """It looks like a checkout that has been built."""

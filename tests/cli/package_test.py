@@ -126,14 +126,16 @@ class PackageTest(unittest.TestCase):
         shutil.unpack_archive(self.pack("TGZ", "*.tar.gz"), self.folder / "bastion")
         top = next((self.folder / "bastion").iterdir())
         self.assertEqual(output_of(top / "bin" / "stowage", "plan", "-o", "json", CLUSTER), self.plan)
-        for file in top / "bin" / "stowage", next(top.rglob("libstowage.so.1")):
+        for file in *(top / "bin").iterdir(), next(top.rglob("libstowage.so.1")):
             found = re.findall(r"(\S+)\.so\S* => (\S+)", output_of("ldd", file))
-            self.assertEqual({name for name, path in found if not path.startswith(str(top))}, {"libc", "libm"})
+            of_host = {name for name, path in found if not path.startswith(str(top))}
+            self.assertEqual(of_host - {"libresolv"}, {"libc", "libm"})
+            self.assertEqual("libcurl" in dict(found), file.name == "kubectl-stowage")
 
     @needing("dpkg-shlibdeps")
     def test_the_debian_package_depends_on_the_libraries_and_holds_none_of_them(self):
         package = self.pack("DEB", "*.deb")
-        for library in "libc6", "libre2", "libsimdjson", "libyaml", "zlib1g":
+        for library in "libc6", "libcurl", "libre2", "libsimdjson", "libyaml", "zlib1g":
             self.assertIn(library, output_of("dpkg-deb", "--field", package, "Depends"))
         contents = output_of("dpkg-deb", "--contents", package)
         self.assertIn("./usr/bin/kubectl-stowage\n", contents)

@@ -15,6 +15,7 @@ from running import Running
 from support import NOW, SAMPLES, SAMPLES_NOW, SANITIZED, STOWAGE, answer, as_lines, group, node, pod, run
 
 SYNC = {"apiVersion": "stowage/v1", "kind": "Sync"}
+RELIST = {"apiVersion": "stowage/v1", "kind": "Relist", "of": {"apiVersion": "v1", "kind": "Pod"}}
 START = [group(), node("n1"), pod("web", "n1")]
 NEVER = ["--quiet-time=1h", "--longest-wait=1h"]
 MOMENT = 0.3  # long enough for a plan that must not come to show itself
@@ -69,6 +70,31 @@ class WatchTest(unittest.TestCase):
         bookmark = event("BOOKMARK", {"apiVersion": "v1", "kind": "Pod", "metadata": {"resourceVersion": "7"}})
         self.assertEqual(len(plans(stdin=[*START, SYNC, bookmark])), 1)
         self.assertEqual(len(plans(stdin=[*START, SYNC, SYNC])), 2)
+
+    def test_a_relist_deletes_what_has_vanished_and_holds_plans_until_its_list_ends(self):
+        watch = self.watch("--quiet-time=10ms", self.start, "-")
+        watch.document()
+        pages = [{"kind": "PodList", "metadata": {"continue": more}, "items": [pod(more or "b")]} for more in ("a", "")]
+        watch.send([RELIST, {**pages[0], "items": [pod("expired")]}, RELIST, {"kind": "NodeList"}])
+        self.assertFalse(watch.speaks_within(MOMENT))
+        watch.send(pages)
+        self.assertEqual(watch.document(), answer("plan", [*START[:2], pod("a"), pod("b")]))
+
+    def test_a_relist_also_ends_with_a_sync_or_a_plain_list(self):
+        expected = answer("plan", [*START[:2], pod("a")])
+        for ending in [pod("a"), SYNC], [{"apiVersion": "v1", "kind": "List", "items": [pod("a")]}]:
+            self.assertEqual(plans("--now", NOW, stdin=[*START, RELIST, *ending]), [expected])
+            self.assertEqual(answer("plan", [*START, RELIST, *ending]), expected)
+
+    def test_a_relist_that_is_unfinished_or_misspelt_is_refused(self):
+        cases = {
+            b"Relist of Pod is followed by no list": RELIST,
+            b"of.kind: expected": {**RELIST, "of": {"kind": "pods"}},
+        }
+        for message, relist in cases.items():
+            process = run("watch", stdin=[*START, relist, pod("a")], status=2)
+            self.assertEqual(process.stdout, b"")
+            self.assertIn(message, process.stderr)
 
     def test_the_default_time_is_the_clock(self):
         before = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - 1))

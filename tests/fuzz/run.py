@@ -11,12 +11,16 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import msgpack
 import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "tests"))
+import protobuf  # noqa: E402
+
 LARGEST_SEED = 4000
 SEEDS_PER_FILE = 25
 
@@ -72,7 +76,19 @@ def selectors():
         yield "".join(json.loads(macros.get(part, part)) for part in parts).encode()
 
 
+def as_protobuf(objects, index):
+    """As objects, as events, or in a list each."""
+    known = filter(protobuf.has_protobuf, objects)
+    if index % 3 == 1:
+        known = ({"type": "ADDED", "object": each} for each in known)
+    if index % 3 == 2:
+        known = ({**each, "kind": each["kind"] + "List", "metadata": {}, "items": [each]} for each in known)
+    return b"".join(map(protobuf.encode, known))
+
+
 def seeds(target, build):
+    if target == "protobuf":
+        return (as_protobuf(objects, index) for index, objects in enumerate(clusters()))
     if target == "cel":
         return selectors()
     return (seed(target, framed(objects, index), build) for index, objects in enumerate(clusters()))
@@ -83,14 +99,14 @@ def dictionary(target):
     folder = ROOT / ("kernel/cel" if target == "cel" else "io/objects")
     sources = "".join(path.read_text() for path in folder.glob("*.c"))
     names = set(re.findall(r'"([\w./-]+)"', sources))
-    names |= {"<<: *a", "&a ", "*a", "---\\x0a", "!!str ", "4Ei", "2147483647", "1e308", "-1", "null", "Sync"}
+    names |= {"<<: *a", "&a ", "*a", "---\\x0a", "!!str ", "4Ei", "2147483647", "1e308", "-1", "null", "Sync", "Relist"}
     return "".join(f'"{name}"\n' for name in sorted(names))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("target", choices=("json", "msgpack", "yaml", "packed", "cel"))
+    parser.add_argument("target", choices=("json", "msgpack", "protobuf", "yaml", "packed", "cel"))
     parser.add_argument("--seconds", type=int, default=600)
     options = parser.parse_args()
     folder = options.build / "fuzz" / options.target

@@ -18,16 +18,16 @@ static void enter_cluster(cluster *self)
                         .request_timeout = self->arguments->request_timeout};
     srand48(time(NULL) ^ getpid());
     open_server(&shared->server, &self->arguments->kubectl);
-    self->followers = checked(calloc(collection_count, sizeof *self->followers));
+    self->trackers = checked(calloc(collection_count, sizeof *self->trackers));
     for (size_t index = 0; index < collection_count; index++)
-        make_follower(&self->followers[index], shared, &collections[index], self->arguments->may_miss[index]);
-    begin_following(self->followers);
+        make_tracker(&self->trackers[index], shared, &collections[index], self->arguments->may_miss[index]);
+    begin_tracking(self->trackers);
 }
 
 void leave_cluster(cluster *self)
 {
-    for (size_t index = 0; self->followers && index < collection_count; index++)
-        cancel_request(&self->commons.server, &self->followers[index].request);
+    for (size_t index = 0; self->trackers && index < collection_count; index++)
+        cancel_request(&self->commons.server, &self->trackers[index].request);
     close_server(&self->commons.server);
 }
 
@@ -35,21 +35,21 @@ void leave_cluster(cluster *self)
  * refers to is there too, and no pod runs on a device that seems free. A login is also asked for only once. */
 static void follow_the_pods(cluster *self)
 {
-    if (self->commons.is_listed || self->snapshots == self->followers->snapshots)
+    if (self->commons.is_listed || self->snapshots == self->trackers->snapshots)
         return;
-    self->snapshots = self->followers->snapshots;
+    self->snapshots = self->trackers->snapshots;
     for (size_t index = 1; index < collection_count; index++)
-        (collections[index].needs ? leave_out : begin_following)(&self->followers[index]);
+        (collections[index].needs ? leave_out : begin_tracking)(&self->trackers[index]);
 }
 
-static void meet_need(cluster *self, follower *each)
+static void meet_need(cluster *self, tracker *each)
 {
-    const follower *needed = self->followers;
+    const tracker *needed = self->trackers;
 
     while (strcmp(needed->of->resource, each->of->needs) != 0)
         needed++;
     if (needed->standing == PRESENT && each->standing == LEFT_OUT)
-        begin_following(each);
+        begin_tracking(each);
     else if (needed->standing != PRESENT && each->standing != LEFT_OUT)
         leave_out(each);
 }
@@ -61,7 +61,7 @@ static double advance_all(cluster *self)
     bool is_listed = true;
 
     follow_the_pods(self);
-    for (follower *each = self->followers; each < self->followers + collection_count; each++) {
+    for (tracker *each = self->trackers; each < self->trackers + collection_count; each++) {
         if (each->of->needs)
             meet_need(self, each);
         due = fmin(due, advance(each));
@@ -82,7 +82,7 @@ static bool has_line(const char *lines, const char *line, size_t size)
 /* Standard error gets each warning when it is new, since not every answer has a place for one. */
 static stw_status warn(cluster *self)
 {
-    warnings now = warnings_of(self->followers);
+    warnings now = warnings_of(self->trackers);
     stw_status status = stw_set_warnings(self->commons.session, now.of_answers);
 
     for (const char *line = now.all, *end; *line; line = end) {
@@ -103,7 +103,7 @@ stw_status poll_cluster(void *context, int milliseconds, const char **error)
     cluster *self = context;
     commons *shared = &self->commons;
 
-    if (!self->followers)
+    if (!self->trackers)
         enter_cluster(self);
 
     double wait = fmax(0, fmin(ceil((self->due - seconds()) * 1e3), milliseconds));

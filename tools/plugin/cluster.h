@@ -1,17 +1,17 @@
-/* The live cluster as libstowage polls it: a follower for each collection, and what they add up to. */
+/* The live cluster as libstowage polls it: a tracker for each collection, and what they add up to. */
 #pragma once
 
-#include "follower.h"
 #include "program.h"
+#include "tracker.h"
 
 typedef struct {
     program *program;
     const arguments *arguments;
     commons commons;
-    follower *followers; /* null until the first poll, so that bad usage is refused before kubectl runs */
-    unsigned snapshots;  /* of the pods, when the others last began */
-    double due;          /* of the next request, by seconds() */
-    char *told;          /* the warnings that standard error has had */
+    tracker *trackers;  /* null until the first poll, so that bad usage is refused before kubectl runs */
+    unsigned snapshots; /* of the pods, when the others last began */
+    double due;         /* of the next request, by seconds() */
+    char *told;         /* the warnings that standard error has had */
 } cluster;
 
 stw_poller poll_cluster;

@@ -141,11 +141,14 @@ bool hear_proxy(proxy *self)
         end = end ? end + 1 : text + size;
 
         size_t length = (size_t)(end - line);
+        bool is_greeting = has_part(line, length, "Starting to serve");
 
-        if (has_part(line, length, "Starting to serve"))
-            self->is_serving = true;
-        else if (!has_part(line, length, "Error while proxying") && !has_part(line, length, "ReverseProxy"))
+        self->is_serving |= is_greeting;
+        self->drops_line |=
+            is_greeting || has_part(line, length, "Error while proxying") || has_part(line, length, "ReverseProxy");
+        if (!self->drops_line)
             fwrite(line, 1, length, stderr);
+        self->drops_line &= end[-1] != '\n';
     }
     return size > 0 || (size < 0 && (errno == EAGAIN || errno == EINTR));
 }

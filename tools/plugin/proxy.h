@@ -14,6 +14,7 @@ typedef struct {
     int lifeline; /* the keeper waits for its end */
     int output;   /* kubectl's, with its errors */
     bool is_serving;
+    bool drops_line; /* the one whose end has yet to come */
 } proxy;
 
 /* Does not wait for it to serve. Exits if it cannot begin. */

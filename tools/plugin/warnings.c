@@ -18,7 +18,7 @@ static void add_line(warnings *found, bool is_for_answers, char *line)
     free(line);
 }
 
-static void warn_if_missing(warnings *found, const follower *each)
+static void warn_if_missing(warnings *found, const tracker *each)
 {
     bool is_expected = each->has_vanished || !(each->of->flags & DISCOVERED);
     char *line = NULL;
@@ -33,14 +33,14 @@ static void warn_if_missing(warnings *found, const follower *each)
 }
 
 /* It names the first kind that is behind, and no count, so that it changes seldom while the kinds come back. */
-static void warn_if_stale(warnings *found, const follower *followers)
+static void warn_if_stale(warnings *found, const tracker *trackers)
 {
-    const follower *first = NULL;
+    const tracker *first = NULL;
     time_t since = 0;
     size_t count = 0;
     char when[32], *line = NULL;
 
-    for (const follower *each = followers; each < followers + collection_count; each++) {
+    for (const tracker *each = trackers; each < trackers + collection_count; each++) {
         if (!each->commons->watches || !each->behind_since || seconds() < each->behind_since + STALE_SECONDS)
             continue;
         since = first && since < each->last_known ? since : each->last_known;
@@ -56,12 +56,12 @@ static void warn_if_stale(warnings *found, const follower *followers)
     add_line(found, true, line);
 }
 
-warnings warnings_of(const follower *followers)
+warnings warnings_of(const tracker *trackers)
 {
     warnings found = {checked(strdup("")), checked(strdup(""))};
 
-    warn_if_stale(&found, followers);
+    warn_if_stale(&found, trackers);
     for (size_t index = 0; index < collection_count; index++)
-        warn_if_missing(&found, &followers[index]);
+        warn_if_missing(&found, &trackers[index]);
     return found;
 }

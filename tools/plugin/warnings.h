@@ -1,7 +1,7 @@
 /* What is missing from the cluster's feeds, and how far behind they are, in words. */
 #pragma once
 
-#include "follower.h"
+#include "tracker.h"
 
 /* Lines, each with its end. Free both. */
 typedef struct {
@@ -9,5 +9,5 @@ typedef struct {
     char *of_answers; /* less those that the role of an earlier release draws, whose answers stay as they were */
 } warnings;
 
-/* There is a follower for each collection. */
-warnings warnings_of(const follower *followers);
+/* There is a tracker for each collection. */
+warnings warnings_of(const tracker *trackers);

@@ -1,4 +1,4 @@
-#include "follower.h"
+#include "tracker.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ enum {
     SOUND_WATCH = 1 /* one that is to be refused gets its ERROR sooner */
 };
 
-static bool has_its_own_group(const follower *self)
+static bool has_its_own_group(const tracker *self)
 {
     return self->of->group[0] != '\0';
 }
@@ -38,13 +38,13 @@ static double pause_after(int failures, double longest)
     return jittered(fmin(ldexp(0.25, failures < 20 ? failures : 20), longest));
 }
 
-static void go_to(follower *self, step next, double pause)
+static void go_to(tracker *self, step next, double pause)
 {
     self->step = next;
     self->due = seconds() + pause;
 }
 
-static void fall_behind(follower *self)
+static void fall_behind(tracker *self)
 {
     if (self->behind_since)
         return;
@@ -52,14 +52,14 @@ static void fall_behind(follower *self)
     self->last_known = time(NULL);
 }
 
-static void catch_up(follower *self)
+static void catch_up(tracker *self)
 {
     self->behind_since = 0;
     self->failures = 0;
     drop_text(&self->trouble);
 }
 
-static void give_up(follower *self, const char *cause)
+static void give_up(tracker *self, const char *cause)
 {
     commons *shared = self->commons;
 
@@ -71,7 +71,7 @@ static void give_up(follower *self, const char *cause)
     self->step = REST;
 }
 
-static void try_again(follower *self, step next, const char *cause)
+static void try_again(tracker *self, step next, const char *cause)
 {
     const request *failed = &self->request;
     bool is_asked = failed->status == 429 || failed->retry_after > 0;
@@ -92,7 +92,7 @@ static void try_again(follower *self, step next, const char *cause)
 /* Discovery. */
 
 /* A server that is starting may lack a group for a moment, so one that has vanished is sought sooner. */
-static void miss(follower *self, standing why)
+static void miss(tracker *self, standing why)
 {
     self->has_vanished |= self->standing == PRESENT;
     self->standing = why;
@@ -105,7 +105,7 @@ static void miss(follower *self, standing why)
           self->has_vanished ? pause_after(++self->failures, PAUSE_IF_MISSING) : jittered(PAUSE_IF_MISSING));
 }
 
-static void try_next_version(follower *self)
+static void try_next_version(tracker *self)
 {
     char *wanted = NULL;
 
@@ -126,14 +126,14 @@ static void try_next_version(follower *self)
     go_to(self, FIND_RESOURCE, 0);
 }
 
-static void take_versions(follower *self)
+static void take_versions(tracker *self)
 {
     set_text(&self->candidates, "%s", self->commons->versions);
     try_next_version(self);
 }
 
 /* Null if the request failed. A document that is not found has no words. */
-static char *words_of(follower *self, char *(*read)(const char *json, size_t size))
+static char *words_of(tracker *self, char *(*read)(const char *json, size_t size))
 {
     const request *reply = &self->request;
     bool has_body = reply->status == 200 && reply->is_whole;
@@ -144,7 +144,7 @@ static char *words_of(follower *self, char *(*read)(const char *json, size_t siz
     return words;
 }
 
-static void end_finding_group(follower *self)
+static void end_finding_group(tracker *self)
 {
     char *versions = words_of(self, versions_in);
 
@@ -156,7 +156,7 @@ static void end_finding_group(follower *self)
     take_versions(self);
 }
 
-static void end_finding_resource(follower *self)
+static void end_finding_resource(tracker *self)
 {
     char *resources = words_of(self, resources_in), *wanted = NULL;
 
@@ -173,7 +173,7 @@ static void end_finding_resource(follower *self)
 
 static bool take_bytes(void *context, const char *bytes, size_t size)
 {
-    follower *self = context;
+    tracker *self = context;
     stw_report report;
 
     if (stw_take_reply(self->feed, bytes, size, &report) != STW_OK) {
@@ -191,7 +191,7 @@ static bool take_bytes(void *context, const char *bytes, size_t size)
     return !report.error;
 }
 
-static void take_page(follower *self)
+static void take_page(tracker *self)
 {
     if (!self->next_page) {
         self->snapshots++;
@@ -212,14 +212,14 @@ static void take_page(follower *self)
     go_to(self, self->commons->watches ? WATCH : REST, 0);
 }
 
-static bool is_excused(const follower *self)
+static bool is_excused(const tracker *self)
 {
     return self->may_miss || self->of->flags & OPTIONAL;
 }
 
 /* A server that is starting forbids everything for a moment, so what has once been listed is never taken for missing.
  */
-static void end_listing(follower *self)
+static void end_listing(tracker *self)
 {
     const request *reply = &self->request;
 
@@ -243,14 +243,14 @@ static void end_listing(follower *self)
         try_again(self, LIST, reply->cause);
 }
 
-static bool is_watching_soundly(const follower *self)
+static bool is_watching_soundly(const tracker *self)
 {
     return self->request.status == 200 && !self->reply.error &&
            (self->reply.version || (self->answered_at && seconds() >= self->answered_at + SOUND_WATCH));
 }
 
 /* A watch goes on from the last version that it saw, unless the server no longer has that one, or not yet. */
-static void end_watching(follower *self)
+static void end_watching(tracker *self)
 {
     const request *reply = &self->request;
     long status = self->reply.error ? self->reply.code : reply->status;
@@ -275,8 +275,8 @@ static void end_watching(follower *self)
 
 static void end_step(void *context)
 {
-    static void (*const endings[])(follower *) = {end_finding_group, end_finding_resource, end_listing, end_watching};
-    follower *self = context;
+    static void (*const endings[])(tracker *) = {end_finding_group, end_finding_resource, end_listing, end_watching};
+    tracker *self = context;
 
     if (self->step != REST)
         endings[self->step](self);
@@ -290,7 +290,7 @@ static void add_parameter(char **path, const char *name, const char *value)
     curl_free(escaped);
 }
 
-static char *path_of_collection(const follower *self)
+static char *path_of_collection(const tracker *self)
 {
     char *path = NULL;
 
@@ -300,7 +300,7 @@ static char *path_of_collection(const follower *self)
     return path;
 }
 
-static void ask_for_objects(follower *self, char *path, stw_reply reply, double timeout)
+static void ask_for_objects(tracker *self, char *path, stw_reply reply, double timeout)
 {
     const char *slash = strchr(self->api_version, '/');
     bool is_stable = strcmp(slash ? slash + 1 : self->api_version, "v1") == 0;
@@ -316,7 +316,7 @@ static void ask_for_objects(follower *self, char *path, stw_reply reply, double 
     free(path);
 }
 
-static void list(follower *self)
+static void list(tracker *self)
 {
     char *path = path_of_collection(self);
     int limit = self->of == collections && !self->next_page ? FIRST_PAGE_OF_PODS : PAGE;
@@ -327,7 +327,7 @@ static void list(follower *self)
     ask_for_objects(self, path, self->next_page ? STW_NEXT_PAGE : STW_FIRST_PAGE, self->commons->request_timeout);
 }
 
-static void watch(follower *self)
+static void watch(tracker *self)
 {
     char *path = path_of_collection(self);
     int length = (int)jittered(2 * SHORTEST_WATCH);
@@ -337,7 +337,7 @@ static void watch(follower *self)
     ask_for_objects(self, path, STW_EVENTS, length + WATCH_MARGIN);
 }
 
-static void discover(follower *self, const char *api_version)
+static void discover(tracker *self, const char *api_version)
 {
     char *path = NULL;
 
@@ -348,10 +348,10 @@ static void discover(follower *self, const char *api_version)
 }
 
 /* One reply serves all who are waiting for it. */
-static void find_group(follower *self)
+static void find_group(tracker *self)
 {
     commons *shared = self->commons;
-    const follower *seeker = shared->seeker;
+    const tracker *seeker = shared->seeker;
 
     if (shared->versions && (shared->versions_at >= self->due || !shared->is_listed)) {
         take_versions(self);
@@ -361,7 +361,7 @@ static void find_group(follower *self)
     }
 }
 
-double advance(follower *self)
+double advance(tracker *self)
 {
     if (self->step == WATCH && self->request.handle) {
         if (self->request.status == 200 && !self->answered_at)
@@ -384,7 +384,7 @@ double advance(follower *self)
     return INFINITY;
 }
 
-static void reset(follower *self, standing known, step next)
+static void reset(tracker *self, standing known, step next)
 {
     cancel_request(&self->commons->server, &self->request);
     stw_empty_feed(self->feed);
@@ -395,19 +395,19 @@ static void reset(follower *self, standing known, step next)
     go_to(self, next, 0);
 }
 
-void begin_following(follower *self)
+void begin_tracking(tracker *self)
 {
     set_text(&self->api_version, "%s%sv1", self->of->group, has_its_own_group(self) ? "/" : "");
     reset(self, UNKNOWN, self->of->flags & DISCOVERED ? FIND_GROUP : LIST);
 }
 
-void leave_out(follower *self)
+void leave_out(tracker *self)
 {
     reset(self, LEFT_OUT, REST);
 }
 
-void make_follower(follower *self, commons *shared, const collection *of, bool may_miss)
+void make_tracker(tracker *self, commons *shared, const collection *of, bool may_miss)
 {
-    *self = (follower){shared, of, name_of(of), may_miss, .step = REST, .request = {.on_end = end_step, self}};
+    *self = (tracker){shared, of, name_of(of), may_miss, .step = REST, .request = {.on_end = end_step, self}};
     self->feed = checked(stw_add_feed(shared->session, self->name));
 }

@@ -7,9 +7,9 @@
 #include "collections.h"
 #include "server.h"
 
-typedef struct follower follower;
+typedef struct tracker tracker;
 
-/* What the followers of a cluster share. */
+/* What the trackers of a cluster share. */
 typedef struct {
     server server;
     stw_session *session;
@@ -17,9 +17,9 @@ typedef struct {
     double request_timeout;
     bool is_listed; /* every collection has been, or is known to be missing. From then on nothing is given up */
 
-    char *versions;         /* of the API groups, as discovery.h gives them */
-    double versions_at;     /* when they came */
-    const follower *seeker; /* who has last asked for them */
+    char *versions;        /* of the API groups, as discovery.h gives them */
+    double versions_at;    /* when they came */
+    const tracker *seeker; /* who has last asked for them */
 
     char *error; /* null, unless the command must end */
 } commons;
@@ -40,7 +40,7 @@ typedef enum {
     LEFT_OUT /* since one that it needs is missing */
 } standing;
 
-struct follower {
+struct tracker {
     commons *commons;
     const collection *of;
     char *name;
@@ -75,13 +75,13 @@ struct follower {
 };
 
 /* It rests until it is told to begin. */
-void make_follower(follower *self, commons *shared, const collection *of, bool may_miss);
+void make_tracker(tracker *self, commons *shared, const collection *of, bool may_miss);
 
 /* Drops any request and what is known, and starts from the first step. */
-void begin_following(follower *self);
+void begin_tracking(tracker *self);
 
 /* Drops any request, and the feed's objects. */
-void leave_out(follower *self);
+void leave_out(tracker *self);
 
 /* Sends its next request if that is due. Returns when it next wants a call, by seconds(). */
-double advance(follower *self);
+double advance(tracker *self);
