@@ -216,8 +216,8 @@ class Deployed(unittest.TestCase):
         (made,) = wait_for("the Job's pod", lambda: pods("stowage"))
         command = made["spec"]["containers"][0]["command"]
         user = f"system:serviceaccount:stowage:{made['spec']['serviceAccountName']}"
-        self.assertEqual(command[0], "kubectl")
-        self.assertEqual(json.loads(plane.kubectl(*command[1:], "--as", user).stdout)["kind"], "Plan")
+        self.assertEqual(command[0], "kubectl-stowage")
+        self.assertEqual(json.loads(plane.kubectl("stowage", *command[1:], "--as", user).stdout)["kind"], "Plan")
 
     def test_the_role_only_reads_and_reads_no_secret(self):
         for verb, resource in (("list", "secrets"), ("list", "configmaps"), ("delete", "pods"), ("patch", "nodes")):

@@ -78,7 +78,9 @@ class OnARealServer(unittest.TestCase):
         plane.kubectl("create", "clusterrolebinding", "narrow", "--clusterrole=narrow", "--user=narrow")
         wait_for("the role", lambda: not plane.kubectl("get", "nodes", "--as=narrow", check=False).returncode)
         refused = plane.kubectl("stowage", "plan", "--as=narrow", check=False)
-        self.assertRegex(refused.stderr, r'cannot list \w+, .* is forbidden: User "narrow"')
+        self.assertRegex(
+            refused.stderr, r'cannot list namespaces, .*, volumeattachments, so .* is forbidden: User "narrow"'
+        )
         missing = (
             "ns,rc,pv,pvc,ds,deploy,rs,sts,jobs,pdb,pc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments"
         )

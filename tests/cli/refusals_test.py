@@ -89,7 +89,7 @@ class Refusals(unittest.TestCase):
                 ([{"metadata": {"name": "n1"}}], 'the object has no "kind"'),
                 ([{**node("n1"), "kind": "node"}], 'kind: expected Node, found "node"'),
                 ([{**node("n1"), "kind": "Node."}], "kind: expected the name of a kind"),
-                ([{**group(), "kind": "NodeGrup"}], "kind: expected NodeGroup, InstanceType or Sync"),
+                ([{**group(), "kind": "NodeGrup"}], "kind: expected NodeGroup, InstanceType, Sync or Relist"),
                 ([{**group(), "apiVersion": "stowage/v2"}], "expected stowage/v1"),
                 ("kind: Node\nmetadata: {name: a}\nkind: Node\nmetadata: {name: b}\n", "line 3: a second object"),
             ]

@@ -65,7 +65,7 @@ static double advance_all(cluster *self)
         if (each->of->needs)
             meet_need(self, each);
         due = fmin(due, advance(each));
-        is_listed &= each->standing != UNKNOWN;
+        is_listed &= each->standing != UNKNOWN && !each->has_given_up;
     }
     self->commons.is_listed |= is_listed;
     return due;
@@ -113,9 +113,9 @@ stw_status poll_cluster(void *context, int milliseconds, const char **error)
                                                  : "kubectl's proxy did not start, so nothing is planned";
         return STW_ERROR;
     }
-    self->due = takes_requests(&shared->server) && !shared->error ? advance_all(self) : INFINITY;
-    *error = shared->error;
-    if (shared->error && !is_asked_to_stop())
+    self->due = takes_requests(&shared->server) ? advance_all(self) : INFINITY;
+    *error = self->error = failure_of(self->trackers);
+    if (self->error)
         return STW_ERROR;
     if (!shared->is_listed)
         return STW_NO;

@@ -11,7 +11,8 @@ typedef struct {
     tracker *trackers;  /* null until the first poll, so that bad usage is refused before kubectl runs */
     unsigned snapshots; /* of the pods, when the others last began */
     double due;         /* of the next request, by seconds() */
-    char *told;         /* the warnings that standard error has had */
+    char *error;
+    char *told; /* the warnings that standard error has had */
 } cluster;
 
 stw_poller poll_cluster;

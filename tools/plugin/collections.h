@@ -24,6 +24,12 @@ typedef struct {
 extern const collection collections[];
 extern const size_t collection_count;
 
+/* Whether it is outside the core group, whose only version is v1. */
+static inline bool has_group(const collection *each)
+{
+    return each->group[0] != '\0';
+}
+
 /* For messages. Free it. */
 char *name_of(const collection *each);
 

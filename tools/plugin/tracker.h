@@ -20,8 +20,6 @@ typedef struct {
     char *versions;        /* of the API groups, as discovery.h gives them */
     double versions_at;    /* when they came */
     const tracker *seeker; /* who has last asked for them */
-
-    char *error; /* null, unless the command must end */
 } commons;
 
 typedef enum {
@@ -62,6 +60,7 @@ struct tracker {
     char *version;     /* the resourceVersion that the feed has reached */
     char *next_page;
     bool is_unpaged, has_watched;
+    bool has_given_up; /* at its `step`, so that the command must end */
 
     struct {
         char *version, *next_page, *error;
@@ -71,7 +70,7 @@ struct tracker {
 
     double behind_since; /* by seconds(); 0 while a watch keeps up */
     time_t last_known;   /* the same by the calendar */
-    char *trouble;       /* the first since then, or null */
+    char *trouble;       /* the first since then, or why it gave up; or null */
 };
 
 /* It rests until it is told to begin. */

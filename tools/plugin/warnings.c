@@ -65,3 +65,34 @@ warnings warnings_of(const tracker *trackers)
         warn_if_missing(&found, &trackers[index]);
     return found;
 }
+
+static bool is_undecided(const tracker *each)
+{
+    return each->standing == UNKNOWN && each->step != REST && !each->has_given_up && each->of != collections;
+}
+
+char *failure_of(const tracker *trackers)
+{
+    const tracker *first = NULL;
+    char *names = NULL;
+    bool must_wait = false;
+
+    for (const tracker *each = trackers; each < trackers + collection_count; each++) {
+        must_wait |= is_undecided(each);
+        first = first || !each->has_given_up ? first : each;
+    }
+    if (!first || (must_wait && first->step != FIND_GROUP))
+        return NULL;
+    if (first->step == FIND_GROUP)
+        set_text(&names, "the API groups");
+    for (const tracker *each = first; each < trackers + collection_count; each++)
+        if (each->has_given_up && each->step != FIND_GROUP && (each->step == WATCH) == (first->step == WATCH))
+            add_text(&names, "%s%s", names ? ", " : "", each->name);
+    if (first->step == WATCH)
+        set_text(&names, "cannot watch %s: %s", names, first->trouble);
+    else
+        set_text(&names, "cannot list %s, so nothing is planned: %s", names, first->trouble);
+    if (first->step == LIST && first->request.status == 403 && !(first->of->flags & ESSENTIAL))
+        add_text(&names, "; grant the role of cluster-role.yaml, or see --allow-missing");
+    return names;
+}

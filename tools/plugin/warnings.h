@@ -1,4 +1,4 @@
-/* What is missing from the cluster's feeds, and how far behind they are, in words. */
+/* What is missing from the cluster's feeds, how far behind they are, and why they failed, in words. */
 #pragma once
 
 #include "tracker.h"
@@ -9,5 +9,9 @@ typedef struct {
     char *of_answers; /* less those that the role of an earlier release draws, whose answers stay as they were */
 } warnings;
 
-/* There is a tracker for each collection. */
+/* For both of these, there is a tracker for each collection. */
 warnings warnings_of(const tracker *trackers);
+
+/* Why the command must end, or null. It waits for the first listings, but for the pods' long one, so as to name all
+ * that fail. Free it. */
+char *failure_of(const tracker *trackers);
