@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import subprocess
+import sys
 import unittest
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -13,7 +14,7 @@ from control_plane import control_plane, missing_programs, path_of, wait_for
 from live_cluster import AS_STOWAGE, grant_shipped_role, install_plugin, real_budget
 from plugin_case import SMALL, PluginCase, is_stale, next_plan
 from running import Running
-from support import NOW, STOWAGE, node, pod, skip
+from support import NOW, ROOT, STOWAGE, node, pod, skip
 
 ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount"
 PLAN = ("-o", "json", "--now", NOW)
@@ -95,7 +96,7 @@ class OnARealServer(unittest.TestCase):
 
         def in_pod(certificate):
             command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, plane.directory / certificate]
-            command += [Path(STOWAGE).with_name("kubectl-stowage"), "plan", *PLAN]
+            command += [Path(STOWAGE).with_name("kubectl-stowage"), "plan", *PLAN, "--request-timeout=60"]
             environment = {"PATH": os.environ["PATH"], "KUBERNETES_SERVICE_HOST": host, "KUBERNETES_SERVICE_PORT": port}
             return subprocess.run(command, env=environment, input=token, capture_output=True, text=True, check=False)
 
@@ -105,6 +106,14 @@ class OnARealServer(unittest.TestCase):
         openssl = "openssl req -x509 -new -subj /CN=other -key sa.key -out other.crt"
         subprocess.run(openssl.split(), cwd=plane.directory, check=True)
         self.assertRegex(in_pod("other.crt").stderr, "cannot list pods, .*certificate")
+
+
+class Benchmark(unittest.TestCase):
+    def test_it_gives_the_ratio_to_curl(self):
+        command = [sys.executable, ROOT / "bench" / "live.py", Path(STOWAGE).parent, "--pods=160", "--runs=1"]
+        self.assertRegex(
+            subprocess.check_output(command, text=True), r"160 Pods\ncurl.* 1.00x\nkubectl stowage fit.*x\n"
+        )
 
 
 class BehindAGateway(PluginCase):

@@ -122,12 +122,14 @@ static double seconds_in(const char *duration)
 
 static void take_kubectl_flag(arguments *sorted, char ***word)
 {
-    const char *flag = **word, *value = take_value(word);
+    const char *flag = **word, *value = is_any_flag(flag, booleans) ? NULL : take_value(word);
 
-    if (is_flag(flag, "--request-timeout")) /* which kubectl's proxy does not apply */
+    if (value && is_flag(flag, "--request-timeout")) /* which kubectl's proxy does not apply */
         sorted->request_timeout = seconds_in(value);
+    else
+        sorted->needs_kubectl = true;
     push(&sorted->kubectl, flag);
-    if (value == **word)
+    if (**word != flag)
         push(&sorted->kubectl, value);
 }
 
@@ -140,10 +142,10 @@ arguments sort_arguments(int count, char **words)
     for (; *words && strcmp(*words, "--") != 0; words++) {
         if (is_flag(*words, "--allow-missing"))
             allow_missing(sorted.may_miss, take_value(&words));
-        else if (is_any_flag(*words, flags_with_values))
+        else if (is_any_flag(*words, flags_with_values) || is_any_flag(*words, booleans))
             take_kubectl_flag(&sorted, &words);
         else
-            push(is_any_flag(*words, booleans) ? &sorted.kubectl : &sorted.stowage, *words);
+            push(&sorted.stowage, *words);
     }
     while (*words)
         push(&sorted.stowage, *words++);

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     word_list kubectl, stowage;
     bool *may_miss;         /* for each collection: --allow-missing names it */
+    bool needs_kubectl;     /* it has a flag that only kubectl can apply */
     double request_timeout; /* in seconds; 0 for none */
 } arguments;
 

@@ -17,7 +17,7 @@ static void enter_cluster(cluster *self)
                         .watches = self->program->watching,
                         .request_timeout = self->arguments->request_timeout};
     srand48(time(NULL) ^ getpid());
-    open_server(&shared->server, &self->arguments->kubectl);
+    open_server(&shared->server, self->arguments);
     self->trackers = checked(calloc(collection_count, sizeof *self->trackers));
     for (size_t index = 0; index < collection_count; index++)
         make_tracker(&self->trackers[index], shared, &collections[index], self->arguments->may_miss[index]);

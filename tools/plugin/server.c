@@ -25,29 +25,29 @@ static bool is_set(const char *variable)
 }
 
 /* As with kubectl, any configuration comes before the pod's own account: a CI job may well run in another cluster. */
-static bool is_in_pod(const word_list *kubectl_flags)
+static bool is_in_pod(void)
 {
     char *configuration = NULL;
 
     set_text(&configuration, "%s/.kube/config", is_set("HOME") ? getenv("HOME") : "");
 
-    bool is_configured = kubectl_flags->count || is_set("KUBECONFIG") || access(configuration, F_OK) == 0;
+    bool is_configured = is_set("KUBECONFIG") || access(configuration, F_OK) == 0;
 
     free(configuration);
     return !is_configured && is_set("KUBERNETES_SERVICE_HOST") && is_set("KUBERNETES_SERVICE_PORT") &&
            access(ACCOUNT "/token", R_OK) == 0;
 }
 
-void open_server(server *self, const word_list *kubectl_flags)
+void open_server(server *self, const arguments *given)
 {
-    if (is_in_pod(kubectl_flags)) {
+    if (!given->needs_kubectl && is_in_pod()) {
         const char *host = checked(getenv("KUBERNETES_SERVICE_HOST"));
 
         set_text(&self->address, strchr(host, ':') ? "https://[%s]:%s" : "https://%s:%s", host,
                  getenv("KUBERNETES_SERVICE_PORT"));
     } else {
         set_text(&self->address, "http://localhost");
-        start_proxy(&self->proxy, kubectl_flags);
+        start_proxy(&self->proxy, &given->kubectl);
     }
     if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         quit("libcurl cannot start");

@@ -33,7 +33,7 @@ typedef struct {
 } server;
 
 /* Exits if it cannot begin. */
-void open_server(server *self, const word_list *kubectl_flags);
+void open_server(server *self, const arguments *given);
 
 /* Cancel its requests first. It may be closed already. */
 void close_server(server *self);
