@@ -67,6 +67,7 @@ bool takes_requests(const server *self)
     return !self->proxy.keeper || self->proxy.is_serving;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libcurl's */
 static size_t take_header(char *line, size_t one, size_t size, void *context)
 {
     request *each = context;
