@@ -155,13 +155,29 @@ class Watching(PluginCase):
         self.assertGreaterEqual(times[4] - times[3], 2)
         next_plan(watch, with_pods(2))
 
+    def test_a_pause_ends_once_another_kind_gets_through_unless_the_server_asked_for_it(self):
+        self.start(SMALL)
+        self.cluster.cues["watch nodes"].append(Reply(503, retry_after=3600))
+        self.cluster.always["watch pods"] = Reply(503)
+        self.watch()
+        self.versions_watched("pods", 6)  # the next pause is 8 s or more
+        self.cluster.cues["watch jobs"].append(Reply(503))
+        self.send("jobs", None)
+        self.versions_watched("pods", 7)
+        asked = self.cluster.asked("watch pods")
+        self.assertLess(asked[6].time - asked[5].time, 8)
+        self.assertEqual(len(self.cluster.asked("watch nodes")), 1)
+
     def test_a_kind_that_vanishes_is_warned_of_and_sought_again(self):
         watch = self.begin([*SMALL, POOL], "--now", NOW)
         first = self.plan("--now", NOW)
         self.cluster.served.remove((POOL["apiVersion"], "NodePool"))
         self.send("nodepools", None)
         next_plan(watch, lambda plan: "the server has no nodepools" in str(plan["warnings"]))
+        self.cluster.always["nodepools"] = Reply(500)
         self.cluster.served.add((POOL["apiVersion"], "NodePool"))
+        next_plan(watch, is_stale)
+        self.cluster.always.clear()
         next_plan(watch, lambda plan: plan == first)
 
     def test_memory_is_shed_with_no_object_lost(self):

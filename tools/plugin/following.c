@@ -39,7 +39,7 @@ static void add_parameter(char **path, const char *name, const char *value)
 {
     char *escaped = checked(curl_easy_escape(NULL, value, 0));
 
-    add_text(path, "%c%s=%s", strchr(*path, '?') ? '&' : '?', name, escaped);
+    add_text(path, "&%s=%s", name, escaped);
     curl_free(escaped);
 }
 
@@ -106,8 +106,7 @@ static bool is_excused(const tracker *self)
     return self->may_miss || self->of->flags & OPTIONAL;
 }
 
-/* A server that is starting forbids everything for a moment, so what has once been listed is never taken for missing.
- */
+/* A starting server forbids everything for a moment, so a kind that was listed is never taken for forbidden. */
 void end_listing(tracker *self)
 {
     const request *reply = &self->request;
@@ -161,6 +160,7 @@ void end_watching(tracker *self)
 {
     const request *reply = &self->request;
     long status = self->reply.error ? self->reply.code : reply->status;
+    const char *cause = self->reply.error ? self->reply.error : reply->cause;
     bool lists_again = self->reply.error ? status != 429 : status == 404 || status == 410 || status == 504;
 
     if (self->reply.version)
@@ -171,11 +171,8 @@ void end_watching(tracker *self)
         fall_behind(self);
         go_to(self, WATCH, 0);
     } else if ((status == 403 || status == 405) && !self->has_watched && !is_excused(self)) {
-        give_up(self, reply->cause);
+        give_up(self, cause);
     } else {
-        try_again(self, lists_again ? LIST : WATCH,
-                  self->reply.error ? self->reply.error
-                  : reply->cause[0] ? reply->cause
-                                    : "the watch ended at once");
+        try_again(self, lists_again ? LIST : WATCH, *cause ? cause : "the watch ended at once");
     }
 }

@@ -29,6 +29,13 @@ void go_to(tracker *self, step next, double pause)
     self->due = seconds() + pause;
 }
 
+bool is_due(const tracker *self)
+{
+    bool may_be_back = self->trouble && self->failed_at < self->commons->recovered_at;
+
+    return self->due <= seconds() || (may_be_back && !self->request.retry_after && self->request.status != 429);
+}
+
 void fall_behind(tracker *self)
 {
     if (self->behind_since)
@@ -39,6 +46,8 @@ void fall_behind(tracker *self)
 
 void catch_up(tracker *self)
 {
+    if (self->trouble)
+        self->commons->recovered_at = seconds();
     self->behind_since = 0;
     self->failures = 0;
     drop_text(&self->trouble);
@@ -61,23 +70,24 @@ void try_again(tracker *self, step next, const char *cause)
         give_up(self, cause);
         return;
     }
-    if (self->standing == PRESENT)
+    if (self->standing == PRESENT || self->step == LIST)
         fall_behind(self);
     if (!self->trouble)
         set_text(&self->trouble, "%s", cause);
+    self->failed_at = seconds();
     go_to(self, next, fmax(failed->retry_after, pause_after(self->failures, LONGEST_PAUSE)));
 }
 
 /* A server that is starting may lack a group for a moment, so one that has vanished is sought sooner. */
 void miss(tracker *self, standing why)
 {
+    step again = has_group(self->of) ? FIND_GROUP : LIST;
+
     self->has_vanished |= self->standing == PRESENT;
     self->standing = why;
     self->behind_since = 0;
+    drop_text(&self->trouble);
     stw_empty_feed(self->feed);
-    go_to(self,
-          !self->commons->watches ? REST
-          : has_group(self->of)   ? FIND_GROUP
-                                  : LIST,
+    go_to(self, self->commons->watches ? again : REST,
           self->has_vanished ? pause_after(++self->failures, PAUSE_IF_MISSING) : jittered(PAUSE_IF_MISSING));
 }

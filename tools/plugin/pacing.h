@@ -8,6 +8,9 @@ double jittered(double pause);
 
 void go_to(tracker *self, step next, double pause);
 
+/* Once another kind has got through the server is likely back, so a pause that it did not ask for is cut short. */
+bool is_due(const tracker *self);
+
 /* From now on changes may be missed; or none is. */
 void fall_behind(tracker *self);
 void catch_up(tracker *self);

@@ -33,7 +33,7 @@ double advance(tracker *self)
         check_watch(self);
     if (self->step == REST || self->request.handle || self->has_given_up)
         return INFINITY;
-    if (self->due > seconds())
+    if (!is_due(self))
         return self->due;
     steps[begun].begin(self);
     return self->step == begun ? INFINITY : self->due;

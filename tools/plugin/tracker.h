@@ -15,7 +15,8 @@ typedef struct {
     stw_session *session;
     bool watches;
     double request_timeout;
-    bool is_listed; /* every collection has been, or is known to be missing. From then on nothing is given up */
+    bool is_listed;      /* every collection has been, or is known to be missing. From then on nothing is given up */
+    double recovered_at; /* when a tracker last got over some trouble */
 
     char *versions;        /* of the API groups, as discovery.h gives them */
     double versions_at;    /* when they came */
@@ -53,6 +54,7 @@ struct tracker {
     double due;         /* by seconds(): when that began, or may */
     double answered_at; /* when the head of a watch was seen, or 0 */
     int failures;
+    double failed_at;
     request request;
 
     char *candidates;  /* the versions that are yet to be tried */

@@ -68,7 +68,8 @@ warnings warnings_of(const tracker *trackers)
 
 static bool is_undecided(const tracker *each)
 {
-    return each->standing == UNKNOWN && each->step != REST && !each->has_given_up && each->of != collections;
+    return !each->commons->is_listed && each->standing == UNKNOWN && each->step != REST && !each->has_given_up &&
+           each->of != collections;
 }
 
 char *failure_of(const tracker *trackers)
