@@ -64,12 +64,11 @@ STW_INLINE int put_text(writer *out, stw_tag tag, const char *base, const char *
 
 static int put_timestamp(writer *out, const char *bytes, unsigned size)
 {
-    const int64_t year_1 = -62135596800, year_10000 = 253402300800;
     uint64_t bits = stw_big_endian(size == 12 ? bytes + 4 : bytes, size == 4 ? 4 : 8);
     int64_t seconds = (int64_t)(size == 8 ? bits & ((UINT64_C(1) << 34) - 1) : bits);
     int64_t nanoseconds = (int64_t)(size == 12 ? stw_big_endian(bytes, 4) : size == 8 ? bits >> 34 : 0);
 
-    if (seconds < year_1 || seconds >= year_10000 || nanoseconds > 999999999)
+    if (seconds < STW_YEAR_1 || seconds >= STW_YEAR_10000 || nanoseconds > 999999999)
         return put(out, STW_TAG_OPAQUE, 0);
     return put_number(out, STW_TAG_TIME, (uint64_t)(seconds * STW_SECOND + nanoseconds / 1000));
 }

@@ -84,12 +84,11 @@ static void close_parent(writer *out, uint32_t at)
 /* JSON has whole seconds, and null for no time. */
 static void put_time(writer *out, stw_text message)
 {
-    const int64_t year_1 = -62135596800, year_10000 = 253402300800;
     int64_t seconds = (int64_t)member_of(out, message, 1, STW_WIRE_VARINT).value;
 
-    if (seconds < year_1 || seconds >= year_10000)
+    if (seconds < STW_YEAR_1 || seconds >= STW_YEAR_10000)
         refuse(out, message.bytes, NULL, "a time is not within the years 1 to 9999");
-    if (message.size && seconds != year_1)
+    if (message.size && seconds != STW_YEAR_1)
         put_number(out, STW_TAG_TIME, (uint64_t)(seconds * STW_SECOND));
     else
         put(out, stw_word(STW_TAG_NULL, 0));

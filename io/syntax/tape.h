@@ -38,6 +38,10 @@ typedef enum {
     STW_TAG_TIME = 'T'
 } stw_tag;
 
+/* A time is within the years that RFC 3339 can write: from the first of these seconds, and before the second. */
+#define STW_YEAR_1 INT64_C(-62135596800)
+#define STW_YEAR_10000 INT64_C(253402300800)
+
 typedef struct {
     uint64_t *words;
     const char *strings;
