@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Time `kubectl stowage fit` on a real API server, beside curl fetching only the pods as protobuf.
 
-The cluster is `shrink` with full-size pods, made through the API. The commands take turns, and the median counts.
+The cluster is `shrink` with full-size pods, made through the API. The commands take turns of several runs each, and the
+mean counts. The server collects its garbage about every second listing, so turns of one run would bill one command for
+that of both.
 """
 
 import argparse
@@ -21,6 +23,7 @@ sys.path.append(str(BENCH.parent / "tests"))
 from control_plane import ControlPlane, control_plane, missing_programs, path_of  # noqa: E402
 
 PODS_PER_NODE = 16  # a few less than the workload has
+RUNS_IN_A_TURN = 5
 
 
 def cluster_of(pods: int) -> list[Object]:
@@ -55,26 +58,27 @@ def curl_of(plane: ControlPlane) -> list[str]:
 
 def seconds_of(command: list[str], environment: dict[str, str]) -> float:
     start = time.monotonic()
-    subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
-    return time.monotonic() - start
+    for _ in range(RUNS_IN_A_TURN):
+        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+    return (time.monotonic() - start) / RUNS_IN_A_TURN
 
 
-def compare(plane: ControlPlane, builds: list[Path], runs: int) -> None:
+def compare(plane: ControlPlane, builds: list[Path], turn_count: int) -> None:
     commands = {"curl, only the pods": (curl_of(plane), plane.environment)}
     for build in builds:
         path = f"{build.resolve()}{os.pathsep}{os.environ['PATH']}"
         commands[f"kubectl stowage fit, {build}"] = (["kubectl", "stowage", "fit"], plane.environment | {"PATH": path})
-    turns = [[seconds_of(*each) for each in commands.values()] for _ in range(1 + runs)][1:]
-    medians = [statistics.median(times) for times in zip(*turns)]
-    for name, median, times in zip(commands, medians, zip(*turns)):
-        print(f"{name}: {median:.2f} s ({min(times):.2f} to {max(times):.2f}), {median / medians[0]:.2f}x")
+    turns = [[seconds_of(*each) for each in commands.values()] for _ in range(1 + turn_count)][1:]
+    means = [statistics.mean(times) for times in zip(*turns)]
+    for name, mean, times in zip(commands, means, zip(*turns)):
+        print(f"{name}: {mean:.2f} s ({min(times):.2f} to {max(times):.2f}), {mean / means[0]:.2f}x")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("builds", nargs="+", type=Path, metavar="BUILD", help="a folder that has kubectl-stowage")
     parser.add_argument("--pods", type=int, default=9000)
-    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--turns", type=int, default=8)
     options = parser.parse_args()
     if missing := missing_programs():
         parser.error(f"not on PATH: {', '.join(missing)}")
@@ -83,7 +87,7 @@ def main() -> None:
     print(", ".join(f"{sum(each['kind'] == kind for each in objects)} {kind}s" for kind in ("Node", "Pod")))
     with control_plane(only_api_server=True) as plane:
         fill(plane, objects)
-        compare(plane, options.builds, options.runs)
+        compare(plane, options.builds, options.turns)
 
 
 if __name__ == "__main__":

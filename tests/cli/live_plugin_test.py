@@ -110,7 +110,7 @@ class OnARealServer(unittest.TestCase):
 
 class Benchmark(unittest.TestCase):
     def test_it_gives_the_ratio_to_curl(self):
-        command = [sys.executable, ROOT / "bench" / "live.py", Path(STOWAGE).parent, "--pods=160", "--runs=1"]
+        command = [sys.executable, ROOT / "bench" / "live.py", Path(STOWAGE).parent, "--pods=160", "--turns=1"]
         self.assertRegex(
             subprocess.check_output(command, text=True), r"160 Pods\ncurl.* 1.00x\nkubectl stowage fit.*x\n"
         )
