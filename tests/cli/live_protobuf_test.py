@@ -1,6 +1,7 @@
 """The table of field numbers, held against a real API server. Objects go straight to its etcd, past validation."""
 
 import itertools
+import time
 import unittest
 from contextlib import ExitStack
 
@@ -8,7 +9,7 @@ import protobuf
 from control_plane import control_plane, missing_programs, path_of, plural
 from protobuf import KINDS, MEDIA_TYPE, MESSAGES
 from protobuf_clusters import served_objects
-from support import pod, run, skip
+from support import NOW, pod, run, skip
 
 # What Kubernetes 1.34 has no longer, or not yet.
 UNTRIED = """claim_source.resourceClaimName claim_source.resourceClaimTemplateName cluster_trust_bundle_projection.user
@@ -79,6 +80,15 @@ def leaves_of(value, path=""):
     return set().union(*(leaves_of(member, f"{path}.{key}") for key, member in members))
 
 
+def with_dated_taints(objects):
+    """A device's taint that is stored with no time gets the server's clock at each read."""
+    for spec in (each["spec"] for each in objects if each["kind"] == "ResourceSlice"):
+        for device in spec.get("devices") or []:
+            for taint in device.get("taints") or []:
+                taint.setdefault("timeAdded", NOW)
+    return objects
+
+
 class RealProtobuf(unittest.TestCase):
     def test_every_field_has_its_number_and_a_template_lacks_none(self):
         met = set()
@@ -102,9 +112,10 @@ class RealProtobuf(unittest.TestCase):
         return data
 
     def test_both_listings_of_a_cluster_with_every_field_pack_to_the_same_bytes(self):
-        with plane.stored(served_objects()):
+        with plane.stored(with_dated_taints(served_objects())):
             binary = self.listing(MEDIA_TYPE, 50)
             self.assertTrue(binary.startswith(protobuf.MAGIC))
+            time.sleep(1)  # so that a field which follows the clock fails every run
             self.assertEqual(
                 run("pack", stdin=binary).stdout, run("pack", stdin=self.listing("application/json", 0)).stdout
             )
