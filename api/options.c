@@ -94,6 +94,8 @@ static const stw_option what_if_flags[] = {
     {"release-namespace", STW_WORD, SETTING(release_namespace), "NAME", "default",
      "The namespace of the manifests that name none.", .letter = 'n'},
     {"scale", STW_WORDS, SETTING(scale), "KIND/NAMESPACE/NAME=N", NULL, "A workload has N replicas."},
+    {"requests", STW_WORDS, SETTING(requests), "KIND/NAMESPACE/NAME=cpu:N,memory:N", NULL,
+     "Each pod of a workload asks for this. Or recommended: what the VerticalPodAutoscalers recommend."},
     {"lose", STW_WORDS, SETTING(lose), "SELECTOR", NULL, "These nodes die now, and their groups cannot grow."},
     {"taint", STW_WORDS, SETTING(taint), "NODE:KEY[=VALUE]:EFFECT", NULL, "The node gets this taint now."},
 };

@@ -52,6 +52,7 @@ void stw_prepare_without(stw_request *request, stw_what_if_part part)
     const stw_state *added = settings->add.count ? read_manifests(request) : NULL;
     stw_what_if what_if = {.added = part == STW_ADDING ? NULL : added,
                            .scales = settings->scale,
+                           .requests = part == STW_RESIZING ? (stw_texts){0} : settings->requests,
                            .taints = settings->taint,
                            .losses = part == STW_LOSING ? (stw_texts){0} : settings->lose};
 

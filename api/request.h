@@ -36,6 +36,7 @@ void stw_prepare(stw_request *request);
 typedef enum {
     STW_NO_PART,
     STW_ADDING, /* the manifests are read into `added` even so */
+    STW_RESIZING,
     STW_LOSING
 } stw_what_if_part;
 

@@ -37,7 +37,7 @@ typedef struct {
     unsigned fail_on; /* a bit for each stw_fail_condition */
 
     /* What if, as typed. */
-    stw_texts add, scale, lose, taint;
+    stw_texts add, scale, requests, lose, taint;
     const char *release_namespace;
 
     const char *pod_path;                  /* `capacity` */

@@ -24,7 +24,8 @@ static bool warn_of_stalls(stw_request *request, const stw_plan *plan)
 
 static bool supposes_only_a_release(const stw_settings *settings)
 {
-    return settings->add.count && !settings->scale.count && !settings->taint.count && !settings->lose.count;
+    return settings->add.count && !settings->scale.count && !settings->requests.count && !settings->taint.count &&
+           !settings->lose.count;
 }
 
 static unsigned conditions_met(const stw_plan *plan, bool stalls)

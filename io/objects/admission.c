@@ -80,14 +80,37 @@ void stw_decode_runtime_class(stw_decoder *decoder, const stw_object *object, vo
     class->tolerations = stw_decode_tolerations(decoder, stw_get(scheduling, "tolerations"));
 }
 
+static stw_str key_of_target(stw_decoder *decoder, const stw_object *object, stw_value reference)
+{
+    return stw_join(decoder, stw_interned_text(object->namespace_name), '/',
+                    stw_clean_text_of(stw_get(reference, "name")));
+}
+
 void stw_decode_pod_scaler(stw_decoder *decoder, const stw_object *object, void *row)
 {
     stw_pod_scaler *scaler = row;
     stw_value target = stw_field(&object->spec, "scaleTargetRef");
 
     scaler->target_kind = stw_string_or(decoder, stw_get(target, "kind"), "");
-    scaler->target =
-        stw_join(decoder, stw_interned_text(object->namespace_name), '/', stw_clean_text_of(stw_get(target, "name")));
+    scaler->target = key_of_target(decoder, object, target);
     scaler->least = stw_count_of(stw_field(&object->spec, "minReplicas"), 1);
     scaler->most = stw_count_of(stw_field(&object->spec, "maxReplicas"), INT32_MAX);
+}
+
+void stw_decode_vertical_scaler(stw_decoder *decoder, const stw_object *object, void *row)
+{
+    stw_vertical_scaler *scaler = row;
+    stw_value target = stw_field(&object->spec, "targetRef");
+    stw_value recommendations = stw_get(stw_field(&object->status, "recommendation"), "containerRecommendations");
+    STW_LIST(stw_container_spec) containers = {0};
+
+    stw_count_searched(recommendations);
+    STW_EACH_ITEM (each, recommendations)
+        STW_SCRATCH_PUSH(decoder, containers,
+                         (stw_container_spec){stw_string_or(decoder, stw_get(each, "containerName"), ""),
+                                              stw_decode_quantities(decoder, stw_get(each, "target")), NULL,
+                                              STW_MAIN_CONTAINER});
+    scaler->target_kind = stw_string_or(decoder, stw_get(target, "kind"), "");
+    scaler->target = key_of_target(decoder, object, target);
+    scaler->recommended = STW_INTERN_LIST(decoder->interner, containers.items, containers.count);
 }

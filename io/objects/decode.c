@@ -36,6 +36,7 @@ static const struct {
     [STW_QUOTAS] = {"", NAMESPACED, stw_decode_quota},
     [STW_RUNTIME_CLASSES] = {"node.k8s.io", CLUSTER_WIDE, stw_decode_runtime_class},
     [STW_POD_SCALERS] = {"autoscaling", NAMESPACED, stw_decode_pod_scaler},
+    [STW_VERTICAL_SCALERS] = {"autoscaling.k8s.io", NAMESPACED, stw_decode_vertical_scaler},
     [STW_NODE_POOLS] = {"karpenter.sh", CLUSTER_WIDE, stw_decode_node_pool},
     [STW_NODE_CLAIMS] = {"karpenter.sh", CLUSTER_WIDE, stw_decode_node_claim},
     [STW_INSTANCE_TYPES] = {"stowage", CLUSTER_WIDE, stw_decode_instance_type},

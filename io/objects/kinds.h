@@ -10,6 +10,7 @@ stw_kind_decoder stw_decode_pod, stw_decode_node, stw_decode_node_group, stw_dec
 stw_kind_decoder stw_decode_namespace, stw_decode_pdb, stw_decode_priority_class, stw_decode_service;
 stw_kind_decoder stw_decode_scheduler_configuration, stw_decode_custom_workload;
 stw_kind_decoder stw_decode_limit_range, stw_decode_quota, stw_decode_runtime_class, stw_decode_pod_scaler;
+stw_kind_decoder stw_decode_vertical_scaler;
 stw_kind_decoder stw_decode_node_pool, stw_decode_node_claim, stw_decode_instance_type;
 stw_kind_decoder stw_decode_config_map, stw_decode_machine_set;
 stw_kind_decoder stw_decode_resource_slice, stw_decode_device_class, stw_decode_device_taint_rule;

@@ -196,6 +196,7 @@ static void read_volumes(draft *pod)
     stw_value volumes = stw_field(&pod->object->spec, "volumes");
     STW_LIST(stw_pvc_use) pvcs = {0};
     stw_disk_list disks = {0};
+    stw_name_list local = {0};
 
     stw_count_searched(volumes);
     STW_EACH_ITEM (item, volumes) {
@@ -208,10 +209,12 @@ static void read_volumes(draft *pod)
         if (use.claim)
             STW_SCRATCH_PUSH(pod->decoder, pvcs, use);
         if (is_unexcused_local_storage(pod, &volume))
-            pod->details.flags |= STW_POD_LOCAL_STORAGE;
+            STW_SCRATCH_PUSH(pod->decoder, local, stw_string_or(pod->decoder, stw_field(&volume, "name"), ""));
         stw_collect_disks(pod->decoder, &disks, &volume);
         stw_collect_image(pod->decoder, &pod->images, stw_get(stw_field(&volume, "image"), "reference"));
     }
+    pod->details.flags |= stw_flag_if(local.count, STW_POD_LOCAL_STORAGE);
+    pod->details.local_volumes = stw_finish_names(pod->decoder, local);
     pod->details.pvcs = STW_INTERN_LIST(pod->decoder->interner, pvcs.items, pvcs.count);
     pod->shape.disks = STW_INTERN_LIST(pod->decoder->interner, disks.items, disks.count);
 }

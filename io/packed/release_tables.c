@@ -84,6 +84,13 @@ static const stw_packed_column pod_scalers[] = {
     COUNT("maxReplicas", stw_pod_scaler, most),
 };
 
+static const stw_packed_column vertical_scalers[] = {
+    KEY(stw_vertical_scaler),
+    REQUIRED("targetKind", stw_vertical_scaler, target_kind, STRINGS),
+    REQUIRED("target", stw_vertical_scaler, target, STRINGS),
+    OPTIONAL("recommended", stw_vertical_scaler, recommended, CONTAINERS),
+};
+
 const stw_schema stw_release_tables[STW_TABLE_COUNT] = {
     [STW_TABLE_QUANTITIES] = {LISTS("quantities", stw_quantity, quantities), .is_sorted = true},
     [STW_TABLE_CONTAINERS] = {LISTS("containers", stw_container_spec, containers)},
@@ -94,4 +101,5 @@ const stw_schema stw_release_tables[STW_TABLE_COUNT] = {
     [STW_VALUE_TABLE_COUNT + STW_QUOTAS] = {COLUMNS(quotas)},
     [STW_VALUE_TABLE_COUNT + STW_RUNTIME_CLASSES] = {COLUMNS(runtime_classes)},
     [STW_VALUE_TABLE_COUNT + STW_POD_SCALERS] = {COLUMNS(pod_scalers)},
+    [STW_VALUE_TABLE_COUNT + STW_VERTICAL_SCALERS] = {COLUMNS(vertical_scalers)},
 };

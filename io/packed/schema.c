@@ -193,6 +193,7 @@ static const stw_packed_column details[] = {
     OPTIONAL("replicaLabels", stw_pod_details, replica_labels, LABELS),
     OPTIONAL("claims", stw_pod_details, pvcs, PVC_USES),
     OPTIONAL("deviceClaims", stw_pod_details, device_claims, CLAIM_USES, .since = 2),
+    OPTIONAL("localVolumes", stw_pod_details, local_volumes, STRING_LISTS, .since = 2),
     OPTIONAL("queue", stw_pod_details, kueue_queue, STRINGS, .since = 2),
     OPTIONAL("held", stw_pod_details, held, AMOUNTS),
     OPTIONAL("limits", stw_pod_details, limits, AMOUNTS, .since = 2),

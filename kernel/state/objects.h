@@ -79,6 +79,7 @@ typedef struct stw_pod_details {
     const stw_label *replica_labels; /* those of stw_is_replica_label */
     const stw_pvc_use *pvcs;         /* in the pod's order */
     const stw_claim_use *device_claims;
+    const stw_str *local_volumes; /* their names, with STW_POD_LOCAL_STORAGE; none from a packed stream of version 1 */
     stw_str kueue_queue;      /* namespace/name, or namespace/ with no name; only while a gate of Kueue's holds it */
     const stw_amount *held;   /* with STW_POD_RESIZING */
     const stw_amount *limits; /* as a quota counts them */

@@ -135,6 +135,13 @@ typedef struct {
     int32_t least, most;
 } stw_pod_scaler;
 
+/* A VerticalPodAutoscaler. */
+typedef struct {
+    stw_str key;
+    stw_str target_kind, target;
+    const stw_container_spec *recommended; /* the requests of each are its recommendation's target */
+} stw_vertical_scaler;
+
 #pragma GCC diagnostic pop
 
 static inline int64_t stw_portion_of(stw_portion portion, int64_t whole, bool rounds_up)

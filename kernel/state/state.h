@@ -25,6 +25,7 @@
     X(STW_QUOTAS, "ResourceQuota", stw_quota)                                                  \
     X(STW_RUNTIME_CLASSES, "RuntimeClass", stw_runtime_class)                                  \
     X(STW_POD_SCALERS, "HorizontalPodAutoscaler", stw_pod_scaler)                              \
+    X(STW_VERTICAL_SCALERS, "VerticalPodAutoscaler", stw_vertical_scaler)                      \
     X(STW_NODE_POOLS, "NodePool", stw_node_pool)                                               \
     X(STW_NODE_CLAIMS, "NodeClaim", stw_node_claim)                                            \
     X(STW_INSTANCE_TYPES, "InstanceType", stw_instance_type)                                   \

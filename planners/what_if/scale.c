@@ -1,31 +1,19 @@
 #include "planners/what_if/scale.h"
 
-#include <strings.h>
-
 #include "kernel/state/matching.h"
 #include "planners/reasons/not_found.h"
+#include "planners/what_if/reference.h"
 #include "planners/what_if/release.h"
 
-/* As kubectl spells kinds: in any case, singular, plural or short, with or without the API group. */
 static stw_kind scalable_kind(const char *text)
 {
-    static const struct {
-        stw_kind kind;
-        const char *short_name;
-    } scalable[] = {{STW_DEPLOYMENTS, "deploy"},         {STW_STATEFUL_SETS, "sts"}, {STW_REPLICA_SETS, "rs"},
-                    {STW_REPLICATION_CONTROLLERS, "rc"}, {STW_JOBS, "job"},          {STW_CRON_JOBS, "cj"}};
-    size_t length = strcspn(text, "./");
+    stw_kind kind = stw_kind_spelt(text);
 
-    for (size_t index = 0; index < STW_COUNT_OF(scalable); index++) {
-        const char *name = stw_kind_name(scalable[index].kind), *short_name = scalable[index].short_name;
-        bool plural = length == strlen(name) + 1 && (text[length - 1] == 's' || text[length - 1] == 'S');
-
-        if (((plural || length == strlen(name)) && strncasecmp(text, name, strlen(name)) == 0) ||
-            (length == strlen(short_name) && strncasecmp(text, short_name, length) == 0))
-            return scalable[index].kind;
-    }
-    stw_fail("--scale %s: the kind must be Deployment, StatefulSet, ReplicaSet, ReplicationController, Job or CronJob",
-             text);
+    if (!stw_is_workload_kind(kind) || kind == STW_DAEMON_SETS)
+        stw_fail(
+            "--scale %s: the kind must be Deployment, StatefulSet, ReplicaSet, ReplicationController, Job or CronJob",
+            text);
+    return kind;
 }
 
 void stw_scale_workload(const stw_api_server *server, const char *text)

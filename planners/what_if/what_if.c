@@ -9,7 +9,9 @@
 #include "planners/scene/groups.h"
 #include "planners/what_if/budgets.h"
 #include "planners/what_if/release.h"
+#include "planners/what_if/requests.h"
 #include "planners/what_if/scale.h"
+#include "planners/what_if/unseat.h"
 
 static stw_effect effect_named(const char *name, const char *text)
 {
@@ -85,23 +87,6 @@ static stw_map select_lost_nodes(stw_arena *arena, const stw_state *state, const
     return lost;
 }
 
-/* The claim of an ephemeral volume goes with its pod, and the next pod gets a new one. */
-static void renew_ephemeral_claims(stw_claim_desk *desk, const stw_pod *pod)
-{
-    STW_EACH_OF (use, pod->details->pvcs) {
-        const stw_pvc *old = use->owner_uid ? stw_state_find(desk->server->state, STW_PVCS, use->claim) : NULL;
-
-        if (!old)
-            continue;
-
-        stw_charges charges = stw_charges_of_claim(desk->ledger, pod->shape->namespace_name, &old->terms);
-
-        stw_refund(desk->ledger->used, &charges, false);
-        stw_admit_claim(desk, (stw_pvc){old->key, stw_named(desk->server, ""), old->owner_uid, old->terms,
-                                        .selector = old->selector});
-    }
-}
-
 /* A pod comes back as an evicted one does. Those that nothing brings back would otherwise go unmentioned. */
 static void lose_pods(const stw_api_server *server, const stw_map *lost)
 {
@@ -118,19 +103,11 @@ static void lose_pods(const stw_api_server *server, const stw_map *lost)
     STW_EACH (pod, pods) {
         bool wanted = !stw_pod_has(pod, STW_POD_TERMINAL | STW_POD_DAEMON | STW_POD_MIRROR) && !stw_is_terminating(pod);
 
-        stw_release_claims(server, pod);
         if (wanted && pod->shape->owner) {
-            stw_pod_details details = *pod->details;
-
-            details.nominated_node = NULL;
-            details.device_claims = stw_renewed_claims(server, details.device_claims);
-            details.flags &= ~(uint64_t)(STW_POD_HAS_START_TIME | STW_POD_PREEMPTED);
-            pod->details = stw_intern(state->interner, &details, sizeof details);
-            pod->node = NULL;
-            renew_ephemeral_claims(&desk, pod);
-            stw_state_put(state, STW_PODS, pod);
+            stw_unseat(&desk, *pod);
             continue;
         }
+        stw_release_claims(server, pod);
         if (wanted)
             STW_PUSH(arena, bare, pod->key);
         stw_state_delete(state, STW_PODS, pod->key);
@@ -217,6 +194,8 @@ void stw_suppose(stw_arena *arena, stw_state *state, stw_policy *policy, const s
         stw_finish_release(stw_start_release(&server, what_if->added));
     STW_EACH (text, what_if->scales)
         stw_scale_workload(&server, *text);
+    if (what_if->requests.count)
+        stw_change_requests(&server, &what_if->requests);
     STW_EACH (text, what_if->taints)
         taint_node(&server, *text);
     if (what_if->losses.count)

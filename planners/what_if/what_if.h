@@ -8,13 +8,15 @@
 typedef struct {
     const stw_state *added; /* the objects of --add, in the state's interner; or null */
     stw_texts scales;       /* KIND/NAMESPACE/NAME=N */
+    stw_texts requests;     /* KIND/NAMESPACE/NAME=RESOURCE:AMOUNT,... or recommended */
     stw_texts taints;       /* NODE:KEY[=VALUE]:EFFECT */
     stw_texts losses;       /* selectors of nodes */
 } stw_what_if;
 
 static inline bool stw_supposes_anything(const stw_what_if *what_if)
 {
-    return what_if->added || what_if->scales.count || what_if->taints.count || what_if->losses.count;
+    return what_if->added || what_if->scales.count || what_if->requests.count || what_if->taints.count ||
+           what_if->losses.count;
 }
 
 /* Changes the state, which should be a copy (stw_state_merge), and the policy, whose `now` must be set. Text that is

@@ -38,6 +38,7 @@ const collection collections[] = {
     {"apps", "statefulsets", "statefulset,sts", 0, NO_CONTROLLER},
     {"autoscaling", "horizontalpodautoscalers", "horizontalpodautoscaler,hpa", OPTIONAL,
      "no workload is taken to be autoscaled"},
+    {"autoscaling.k8s.io", "verticalpodautoscalers", "verticalpodautoscaler,vpa", CUSTOM, "no requests are recommended"},
     {"batch", "jobs", "job", 0, NO_CONTROLLER},
     {"node.k8s.io", "runtimeclasses", "runtimeclass", OPTIONAL,
      "new pods lack the overhead and the constraints of their RuntimeClass"},
