@@ -14,8 +14,8 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 
-foreach(extension html css js)
-  stowage_embed(${PROJECT_SOURCE_DIR}/io/write/html/report.${extension})
+foreach(part report.html report.css elements.js sections.js map.js search.js panel.js report.js)
+  stowage_embed(${PROJECT_SOURCE_DIR}/io/write/html/${part})
 endforeach()
 stowage_embed(${PROJECT_SOURCE_DIR}/io/write/script/carry-out.sh)
 
@@ -37,7 +37,7 @@ target_link_libraries(stowage PRIVATE program)
 
 file(GLOB plugin_sources CONFIGURE_DEPENDS tools/plugin/*.c tools/plugin/*.cpp)
 add_executable(kubectl-stowage ${plugin_sources})
-target_link_libraries(kubectl-stowage PRIVATE program external::curl)
+target_link_libraries(kubectl-stowage PRIVATE program external::curl external::microhttpd)
 
 add_subdirectory(packaging)
 

@@ -131,7 +131,7 @@ stw_invocation stw_parse_words(stw_arena *arena, stw_settings *settings, size_t 
     }
     invocation.subject = invocation.command->has_subject ? shift(&parsed.plain_words) : NULL;
     invocation.inputs = parsed.plain_words;
-    invocation.implies_input = needs_input && !invocation.inputs.count;
+    invocation.implies_input = needs_input && !invocation.inputs.count && !invocation.command->compares_plans;
     if (invocation.implies_input)
         STW_PUSH(arena, invocation.inputs, "-");
     stw_check_usage(invocation.command, settings, invocation.subject);

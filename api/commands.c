@@ -1,11 +1,16 @@
 #include "api/commands.h"
 
-#include "api/pages.h"
 #include "api/typos.h"
 
 enum {
     ALWAYS = STW_COMMON_FLAGS | STW_POLICY_FLAGS,
     QUESTION = ALWAYS | STW_OUTPUT_FLAGS | STW_WHAT_IF_FLAGS
+};
+
+enum {
+    HTML = 1 << STW_HTML,
+    SCRIPT = 1 << STW_SCRIPT,
+    PROMETHEUS = 1 << STW_PROMETHEUS
 };
 
 static const stw_command commands[] = {
@@ -14,7 +19,13 @@ static const stw_command commands[] = {
      .example = "stowage plan cluster.json.gz --prices prices.csv --consolidate",
      .sections = QUESTION | STW_PLACEMENT_FLAGS | STW_PLAN_FLAGS | STW_GATE_FLAGS,
      .answer = stw_plan_command,
-     .has_html = true},
+     .formats = HTML | SCRIPT | PROMETHEUS},
+    {.name = "savings",
+     .summary = "What could be saved, lever by lever, with a rehearsed plan behind each figure",
+     .example = "stowage savings cluster.json.gz --prices prices.csv",
+     .sections = QUESTION | STW_PLACEMENT_FLAGS | STW_SAVINGS_FLAGS | STW_PLAN_FLAGS,
+     .answer = stw_savings_command,
+     .formats = HTML | PROMETHEUS},
     {.name = "fit",
      .summary = "For each pending pod alone: which nodes take it now, and why the others don't",
      .example = "stowage fit cluster.json.gz -o json",
@@ -32,7 +43,7 @@ static const stw_command commands[] = {
      .sections = QUESTION | STW_PLACEMENT_FLAGS | STW_DRAIN_FLAGS,
      .answer = stw_drain_command,
      .check = stw_check_drain,
-     .has_html = true},
+     .formats = HTML | SCRIPT},
     {.name = "rollout",
      .synopsis = "--add FILE",
      .summary = "Whether each workload of a release finishes its update, step by step, and why not",
@@ -47,17 +58,18 @@ static const stw_command commands[] = {
          "stowage survive --lose kubernetes.io/hostname=ip-10-0-88-23.eu-west-1.compute.internal cluster.json.gz",
      .sections = QUESTION | STW_SURVIVE_FLAGS | STW_GROWTH_FLAGS,
      .answer = stw_survive_command,
-     .check = stw_check_survive},
+     .check = stw_check_survive,
+     .formats = PROMETHEUS},
     {.name = "capacity",
-     .synopsis = "--pod FILE",
+     .synopsis = "--pod FILE|KIND/NAMESPACE/NAME",
      .summary = "How many more copies of a pod fit, and what stops the next",
      .example = "stowage capacity --pod release.yaml cluster.json.gz",
      .sections = QUESTION | STW_CAPACITY_FLAGS,
      .answer = stw_capacity_command,
      .check = stw_check_capacity},
     {.name = "explain",
-     .synopsis = "pod/NAMESPACE/NAME | node/NAME",
-     .summary = "What the plan does with one pod or node, and why",
+     .synopsis = "pod/NAMESPACE/NAME | node/NAME | deployment/NAMESPACE/NAME",
+     .summary = "What the plan does with one pod, node or workload, and why",
      .example = "stowage explain pod/sandbox/huge cluster.json.gz",
      .sections = QUESTION | STW_PLACEMENT_FLAGS | STW_PLAN_FLAGS,
      .answer = stw_explain_command,
@@ -70,6 +82,13 @@ static const stw_command commands[] = {
                  STW_DRAIN_FLAGS,
      .answer = stw_verify_command,
      .check = stw_check_verify},
+    {.name = "diff",
+     .synopsis = "OLD NEW",
+     .summary = "What changed between two plans",
+     .example = "stowage plan cluster.json.gz -o json > old.json; stowage diff old.json old.json",
+     .sections = QUESTION,
+     .answer = stw_diff_command,
+     .compares_plans = true},
     {.name = "groups",
      .summary = "Write the node groups, declared or inferred, as YAML to edit and feed back",
      .example = "stowage groups cluster.json.gz --prices prices.csv > groups.yaml",
@@ -91,7 +110,8 @@ static const stw_command commands[] = {
      .summary = "Plan anew each time that streams of changes settle",
      .example = "stowage watch -o json cluster.json.gz - < events.json",
      .sections = ALWAYS | STW_OUTPUT_FLAGS | STW_PLACEMENT_FLAGS | STW_PLAN_FLAGS | STW_WATCH_FLAGS,
-     .answer = stw_plan_command,
+     .answer = stw_watch_command,
+     .formats = PROMETHEUS,
      .watches = true},
 };
 
@@ -112,6 +132,23 @@ const stw_command *stw_command_named(stw_arena *scratch, const char *name)
     stw_fail("unknown command \"%s\"; see stowage --help", name);
 }
 
+static void check_format(const stw_command *command, const stw_settings *settings)
+{
+    static const char *const owners[] = {[STW_HTML] = "plan, drain and savings have -o html",
+                                         [STW_SCRIPT] = "plan and drain have -o script",
+                                         [STW_PROMETHEUS] = "plan, savings, survive and watch have -o prometheus"};
+
+    if (owners[settings->format] && !(command->formats & 1U << settings->format))
+        stw_fail("only %s", owners[settings->format]);
+    if (settings->format != STW_SCRIPT)
+        return;
+    if (settings->policy.each)
+        stw_fail("drain --each judges each node alone, so it has no -o script; name the nodes that are to go together");
+    if (stw_has_what_ifs(settings))
+        stw_fail("-o script acts on the cluster as it is, so it takes no --add, --scale, --lose or --taint, and no "
+                 "--requests");
+}
+
 void stw_check_usage(const stw_command *command, const stw_settings *settings, const char *subject)
 {
     if (command->has_subject && !subject)
@@ -121,7 +158,7 @@ void stw_check_usage(const stw_command *command, const stw_settings *settings, c
     if (settings->price_column && !settings->prices_path)
         stw_fail("--price-column needs --prices");
     if (command->sections & STW_OUTPUT_FLAGS)
-        stw_check_format(settings, command->has_html);
+        check_format(command, settings);
     if (command->check)
         command->check(settings);
 }

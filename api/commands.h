@@ -11,6 +11,7 @@ typedef bool stw_answer(stw_request *request);
 typedef void stw_usage_check(const stw_settings *settings);
 
 stw_answer stw_plan_command;
+stw_answer stw_savings_command;
 stw_answer stw_fit_command;
 stw_answer stw_schedule_command;
 stw_answer stw_drain_command;
@@ -21,7 +22,9 @@ stw_answer stw_explain_command;
 stw_answer stw_groups_command;
 stw_answer stw_catalog_command;
 stw_answer stw_verify_command;
+stw_answer stw_diff_command;
 stw_answer stw_pack_command;
+stw_answer stw_watch_command;
 stw_usage_check stw_check_capacity;
 stw_usage_check stw_check_drain;
 stw_usage_check stw_check_rollout;
@@ -36,8 +39,9 @@ typedef struct {
     unsigned sections; /* of the flags that it takes */
     stw_answer *answer;
     stw_usage_check *check; /* may be null */
+    unsigned formats;       /* a bit for each that it has beyond text, JSON and msgpack */
     bool has_subject;       /* its first word is no input */
-    bool has_html;          /* and -o script */
+    bool compares_plans;    /* its words name two plans, and it reads no cluster */
     bool is_binary;
     bool reads_machines; /* its inputs may be listings of them */
     bool watches;        /* it answers again and again, while it reads */

@@ -95,6 +95,11 @@ static void answer(execute_call *call)
         stw_fail("this output is binary: send it to a file or a pipe, not to a terminal");
     if (invocation->implies_input && isatty(STDIN_FILENO))
         stw_fail("there is no input: name a file, or pipe in kubectl's -o json");
+    if (question.command->compares_plans) {
+        question.plans = invocation->inputs;
+        call->yes = stw_ask(session, &question);
+        return;
+    }
     session->reader.takes_machines = question.command->reads_machines;
     if (question.command->watches) {
         session->reader.machines = (stw_machines){0}; /* it releases the state that holds them */

@@ -18,8 +18,8 @@ const char stw_about_autoscaler_flags[] =
 
 const char *stw_usage_line(stw_arena *arena, const stw_command *command)
 {
-    return stw_format(arena, "stowage %s%s%s [INPUT...]", command->name, command->synopsis ? " " : "",
-                      command->synopsis ? command->synopsis : "");
+    return stw_format(arena, "stowage %s%s%s%s", command->name, command->synopsis ? " " : "",
+                      command->synopsis ? command->synopsis : "", command->compares_plans ? "" : " [INPUT...]");
 }
 
 const char *stw_option_spelling(stw_arena *arena, const stw_option *option)
@@ -93,7 +93,8 @@ void stw_write_help(stw_arena *scratch, stw_output *output, const stw_command *c
     }
     put_wrapped(output, 0, stw_format(scratch, "%s.", command->summary));
     stw_print(output, "\nUsage: %s\n\nExample:\n  %s\n", stw_usage_line(scratch, command), command->example);
-    put_paragraph(output, stw_about_inputs);
+    if (!command->compares_plans)
+        put_paragraph(output, stw_about_inputs);
     STW_EACH (section, stw_option_table) {
         if (section->id & command->sections)
             put_section(scratch, output, section);

@@ -6,7 +6,7 @@
 #define SETTING(field) .offset = offsetof(stw_settings, field)
 #define POLICY(field) SETTING(policy.field)
 
-static const char *const formats[] = {"text", "json", "msgpack", "html", "script", NULL};
+static const char *const formats[] = {"text", "json", "msgpack", "html", "script", "prometheus", NULL};
 static const char *const colors[] = {"auto", "always", "never", NULL};
 static const char *const rules[] = {"autoscaler", "kubectl", NULL};
 static const char *const placements[] = {"scheduler", "exact", NULL};
@@ -39,7 +39,8 @@ static const stw_option growth_flags[] = {
 };
 
 static const stw_option capacity_flags[] = {
-    {"pod", STW_WORD, SETTING(pod_path), "FILE", NULL, "The Pod to copy, or a workload whose template is copied."},
+    {"pod", STW_WORD, SETTING(pod_path), "FILE|KIND/NAMESPACE/NAME", NULL,
+     "The Pod to copy, or a workload whose template is copied: in a file, or in the cluster."},
 };
 
 static const stw_option fit_flags[] = {
@@ -70,6 +71,14 @@ static const stw_option watch_flags[] = {
     {"quiet-time", STW_DURATION, SETTING(quiet_time), "DURATION", "1s", "Plan once nothing has come for this long."},
     {"longest-wait", STW_DURATION, SETTING(longest_wait), "DURATION", "10s",
      "Plan this long after a change at the latest, even if more keep coming."},
+    {"plan-every", STW_DURATION, SETTING(plan_every), "DURATION", "0s",
+     "Plan this often even if nothing changes, since time alone can alter a plan; 0s is never."},
+    {"changes-only", STW_BOOLEAN, SETTING(changes_only), NULL, NULL,
+     "Print a plan only if it differs from the last, as stowage diff would find."},
+};
+
+static const stw_option savings_flags[] = {
+    {"max-blockers", STW_COUNT, POLICY(max_blockers), "N", "12", "Lift at most this many blockers. Each takes a plan."},
 };
 
 static const stw_option plan_flags[] = {
@@ -102,7 +111,8 @@ static const stw_option what_if_flags[] = {
 
 static const stw_option output_flags[] = {
     {"output", STW_CHOICE, SETTING(format), NULL, "text",
-     "The answer's format. Only plan and drain have html, and script: bash that carries the plan out.",
+     "The answer's format. html is for plan, drain and savings; script, which is bash that carries the plan out, "
+     "for plan and drain; prometheus for plan, savings, survive and watch.",
      .choices = formats, .letter = 'o'},
     {"verbose", STW_BOOLEAN, SETTING(verbose), NULL, NULL, "In text, list everything.", .letter = 'v'},
     {"color", STW_CHOICE, SETTING(color), NULL, "auto",
@@ -210,6 +220,7 @@ static const stw_section sections[] = {
     {STW_SEED_FLAGS, "Scheduling", ROWS(seed_flags)},
     {STW_PLACEMENT_FLAGS, "Placement", ROWS(placement_flags)},
     {STW_WATCH_FLAGS, "Watching", ROWS(watch_flags)},
+    {STW_SAVINGS_FLAGS, "Savings", ROWS(savings_flags)},
     {STW_PLAN_FLAGS, "Planning", ROWS(plan_flags)},
     {STW_GATE_FLAGS, "Gating", ROWS(gate_flags)},
     {STW_WHAT_IF_FLAGS, "What if", ROWS(what_if_flags)},

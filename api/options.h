@@ -20,7 +20,8 @@ typedef enum {
     STW_SEED_FLAGS = 1 << 12,
     STW_ROLLOUT_FLAGS = 1 << 13,
     STW_SURVIVE_FLAGS = 1 << 14,
-    STW_GROWTH_FLAGS = 1 << 15
+    STW_GROWTH_FLAGS = 1 << 15,
+    STW_SAVINGS_FLAGS = 1 << 16
 } stw_section_id;
 
 /* How a flag's value is read, and so the type of its field. */

@@ -1,16 +1,20 @@
-/* Answers for people: -o text, -o html and -o script. */
+/* Answers for people: -o text and -o html. */
 #pragma once
 
 #include "api/request.h"
 #include "io/write/text/text.h"
 
-stw_page stw_start_page(const stw_request *request);
+/* The question is what was asked, as a sentence. */
+stw_page stw_start_page(const stw_request *request, const char *question);
 
-/* Adds the warnings and any timings, and writes the page. */
-void stw_finish_page(const stw_request *request, stw_page *page, const stw_warnings *warnings);
+/* Adds the warnings and any timings, and writes the page. In HTML an overview, which may be null, gives it a map. */
+void stw_finish_report(const stw_request *request, stw_page *page, const stw_warnings *warnings,
+                       const stw_overview *overview);
 
-/* Fails if the format does not suit the command, or the other flags. */
-void stw_check_format(const stw_settings *settings, bool is_plan_or_drain);
+static inline void stw_finish_page(const stw_request *request, stw_page *page, const stw_warnings *warnings)
+{
+    stw_finish_report(request, page, warnings, NULL);
+}
 
-/* Writes a plan or a drain, as text, as HTML or as a script. */
-void stw_present_plan(const stw_request *request, const stw_plan *plan);
+/* "a, b, c" */
+const char *stw_join_texts(stw_arena *arena, const stw_texts *texts);

@@ -57,6 +57,7 @@ void stw_prepare_without(stw_request *request, stw_what_if_part part)
                            .losses = part == STW_LOSING ? (stw_texts){0} : settings->lose};
 
     settle_now(request);
+    request->played = part;
     request->given = request->state;
     request->policy.lost_selectors = settings->lose;
     stw_note_unlisted_kinds(request->state, &request->policy);
@@ -70,15 +71,19 @@ void stw_prepare(stw_request *request)
     stw_prepare_without(request, STW_NO_PART);
 }
 
-void stw_prepare_for_plan(stw_request *request)
+void stw_add_provisioned_pods(stw_request *request)
 {
-    stw_prepare(request);
-
     stw_open_requests requests = stw_find_open_requests(request->arena, request->state);
 
     if (requests.count)
         stw_add_requested_pods(
             &(stw_api_server){request->arena, stw_own_state(request), &request->policy, &request->warnings}, &requests);
+}
+
+void stw_prepare_for_plan(stw_request *request)
+{
+    stw_prepare(request);
+    stw_add_provisioned_pods(request);
 }
 
 stw_seats stw_prepare_for_drain(stw_request *request)

@@ -2,15 +2,35 @@
 #pragma once
 
 #include "api/settings.h"
+#include "api/stowage.h"
 #include "io/write/document.h"
 #include "kernel/state/state.h"
 #include "planners/documents/catalog.h"
+#include "planners/documents/diff.h"
 #include "planners/documents/plan.h"
+
+typedef enum {
+    STW_NO_PART,
+    STW_ADDING, /* the manifests are read into `added` even so */
+    STW_RESIZING,
+    STW_LOSING
+} stw_what_if_part;
+
+/* What `watch` keeps from one plan to the next. */
+typedef struct {
+    bool has_printed;
+    stw_arena arena;
+    stw_facts facts;                /* of the last plan, with --changes-only */
+    stw_metrics_listener *listener; /* may be null */
+    void *context;
+} stw_vigil;
 
 typedef struct {
     stw_arena *arena; /* lasts until the answer is written */
     const stw_settings *settings;
     const char *subject; /* such as "node/n1", for a command that takes one */
+    stw_texts plans;     /* the paths that `diff` is given */
+    stw_vigil *vigil;    /* only of `watch` */
     stw_output *output;
     bool colored;
 
@@ -25,7 +45,8 @@ typedef struct {
 
     const stw_machines *machines; /* of the listings among the inputs */
 
-    stw_warnings warnings; /* about the flags */
+    stw_what_if_part played; /* by the command itself */
+    stw_warnings warnings;   /* about the flags */
     stw_stats stats;
     double planning_since;
 } stw_request;
@@ -33,17 +54,13 @@ typedef struct {
 /* Settles `now`, and applies the what-if flags. */
 void stw_prepare(stw_request *request);
 
-typedef enum {
-    STW_NO_PART,
-    STW_ADDING, /* the manifests are read into `added` even so */
-    STW_RESIZING,
-    STW_LOSING
-} stw_what_if_part;
-
 /* The same, for a command that plays one of those flags out by itself. */
 void stw_prepare_without(stw_request *request, stw_what_if_part part);
 
-/* The same as stw_prepare, and each ProvisioningRequest that has no pods yet then gets those that it stands for. */
+/* Each ProvisioningRequest that has no pods yet gets those that it stands for. */
+void stw_add_provisioned_pods(stw_request *request);
+
+/* stw_prepare, and then that. */
 void stw_prepare_for_plan(stw_request *request);
 
 /* The same as stw_prepare, and the pods that the flags leave pending then get nodes. */

@@ -28,6 +28,15 @@ static void collect(void *context, const char *bytes, size_t size)
     call->size += size;
 }
 
+static stw_texts words_of(stw_arena *arena, const char *text)
+{
+    stw_texts words = {0};
+
+    for (; *(text += strspn(text, " ")); text += strcspn(text, " "))
+        STW_PUSH(arena, words, stw_format(arena, "%.*s", (int)strcspn(text, " "), text));
+    return words;
+}
+
 static void run(void *context)
 {
     run_call *call = context;
@@ -43,8 +52,12 @@ static void run(void *context)
 
     if (question.command->watches)
         stw_fail("%s needs stw_execute; or feed the changes, and run plan again", question.command->name);
+    if (question.command->compares_plans) {
+        question.plans = words_of(arena, question.subject ? question.subject : "");
+        question.subject = NULL;
+    }
     stw_check_usage(question.command, &session->settings, question.subject);
-    if (!session->reader.documents)
+    if (!session->reader.documents && !question.command->compares_plans)
         stw_fail("there is no input");
     question.policy = stw_settle_policy(arena, session);
     call->yes = stw_ask(session, &question);

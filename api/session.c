@@ -126,6 +126,12 @@ stw_status stw_set(stw_session *session, const char *flag, const char *value)
     return stw_guard(session, set, &(set_call){session, flag, value});
 }
 
+void stw_listen_for_metrics(stw_session *session, stw_metrics_listener *listener, void *context)
+{
+    session->listener = listener;
+    session->listener_context = context;
+}
+
 static int thread_count(const stw_session *session)
 {
     int asked = session->settings.policy.threads;
@@ -232,10 +238,12 @@ static void answer(void *context)
     answer_call *call = context;
     stw_request *request = call->request;
 
-    if (call->cluster->poll)
-        add_the_cluster(call);
-    warn_of_the_input(call);
-    stw_discover(request->arena, request->state, request->settings, &request->policy, &request->warnings);
+    if (!call->command->compares_plans) {
+        if (call->cluster->poll)
+            add_the_cluster(call);
+        warn_of_the_input(call);
+        stw_discover(request->arena, request->state, request->settings, &request->policy, &request->warnings);
+    }
     call->yes = call->command->answer(request);
     stw_output_flush(request->output);
 }
@@ -251,6 +259,8 @@ bool stw_ask(stw_session *session, const stw_question *question)
         .arena = &session->answer_arena,
         .settings = settings,
         .subject = question->subject,
+        .plans = question->plans,
+        .vigil = question->vigil,
         .output = stw_output_create(&session->answer_arena, question->sink, question->context),
         .colored = settings->color == STW_COLOR_AUTO ? question->to_terminal : settings->color == STW_COLOR_ALWAYS,
         .policy = question->policy,

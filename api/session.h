@@ -13,6 +13,8 @@ struct stw_session {
     stw_state state; /* the session owns its interner */
     stw_reader reader;
     stw_cluster cluster;
+    stw_metrics_listener *listener;
+    void *listener_context;
     double read_ms;
     bool holds_part_of_an_input;
 
@@ -37,6 +39,8 @@ stw_policy stw_settle_policy(stw_arena *arena, const stw_session *session);
 typedef struct {
     const stw_command *command;
     const char *subject;
+    stw_texts plans;
+    stw_vigil *vigil;
     stw_policy policy;
     stw_sink *sink;
     void *context;

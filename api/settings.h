@@ -8,7 +8,8 @@ typedef enum {
     STW_JSON,
     STW_MSGPACK,
     STW_HTML,
-    STW_SCRIPT
+    STW_SCRIPT,
+    STW_PROMETHEUS
 } stw_output_format;
 
 typedef enum {
@@ -40,9 +41,12 @@ typedef struct {
     stw_texts add, scale, requests, lose, taint;
     const char *release_namespace;
 
-    const char *pod_path;                  /* `capacity` */
-    const char *plan_path;                 /* `verify` */
-    stw_duration quiet_time, longest_wait; /* `watch` */
+    const char *pod_path;  /* `capacity` */
+    const char *plan_path; /* `verify` */
+
+    /* `watch`. */
+    stw_duration quiet_time, longest_wait, plan_every;
+    bool changes_only;
 
     STW_LIST(size_t) given; /* the offsets of the fields that flags have set, which discovery leaves alone */
 
@@ -50,3 +54,9 @@ typedef struct {
     stw_texts ignored;
     bool skips_grpc_expander;
 } stw_settings;
+
+static inline bool stw_has_what_ifs(const stw_settings *settings)
+{
+    return settings->add.count || settings->scale.count || settings->requests.count || settings->lose.count ||
+           settings->taint.count;
+}

@@ -77,6 +77,12 @@ typedef struct {
 /* Reads the inputs and runs the command that stw_parse_arguments found. The console is called on this thread. */
 STW_API stw_status stw_execute(stw_session *session, const stw_console *console);
 
+/* Takes a plan's metrics, as -o prometheus has them. The bytes last until it returns. */
+typedef void stw_metrics_listener(void *context, const char *bytes, size_t size);
+
+/* `watch` then calls it for each plan, printed or not, on the thread of stw_execute. It may be null. */
+STW_API void stw_listen_for_metrics(stw_session *session, stw_metrics_listener *listener, void *context);
+
 /* What follows is for programs that read a live cluster, as the kubectl plugin does. The program speaks to the API
  * server, and hands the bodies of its replies to feeds. */
 

@@ -37,7 +37,8 @@ typedef struct {
     bool has_planned;
     size_t planned_changes, seen_changes;
     double first_change, last_change; /* since the last plan, by stw_milliseconds */
-    double reading_since;
+    double reading_since, last_plan;
+    stw_vigil vigil;
 
     bool sync_waits; /* for another source to finish its List */
     stw_time sync_now;
@@ -90,13 +91,12 @@ static void plan(watcher *watch, stw_time now)
         question.policy.now = now;
     else if (question.policy.now == STW_NO_TIME)
         question.policy.now = STW_BY_THE_CLOCK;
-    if (watch->has_planned && session->settings.format == STW_TEXT)
-        question.sink(question.context, "\n", 1);
+    question.vigil = &watch->vigil;
     stop_reading_clock(watch);
     stw_ask(session, &question);
     stw_arena_release(&session->answer_arena);
     session->read_ms = 0;
-    watch->reading_since = stw_milliseconds();
+    watch->reading_since = watch->last_plan = stw_milliseconds();
     watch->planned_changes = watch->seen_changes = session->reader.changes;
     watch->has_planned = watch->has_whole_state = true;
     watch->sync_waits = false;
@@ -138,10 +138,14 @@ static double next_plan_time(const watcher *watch)
         return INFINITY;
     if (watch->sync_waits)
         return 0;
+
+    double due =
+        watch->has_planned && settings->plan_every ? watch->last_plan + (double)settings->plan_every / 1e3 : INFINITY;
+
     if (!watch->has_whole_state || !has_news(watch))
-        return INFINITY;
-    return fmin(watch->last_change + (double)settings->quiet_time / 1e3,
-                watch->first_change + (double)settings->longest_wait / 1e3);
+        return due;
+    return fmin(due, fmin(watch->last_change + (double)settings->quiet_time / 1e3,
+                          watch->first_change + (double)settings->longest_wait / 1e3));
 }
 
 /* The interner never forgets a name, so it is replaced once it may be half dead. */
@@ -307,8 +311,11 @@ static void watch_inputs(void *context)
 
 void stw_watch(stw_session *session, const stw_question *question, const stw_console *console)
 {
-    watcher watch = {
-        .session = session, .question = question, .console = console, .awaits_cluster = session->cluster.poll != NULL};
+    watcher watch = {.session = session,
+                     .question = question,
+                     .console = console,
+                     .awaits_cluster = session->cluster.poll != NULL,
+                     .vigil = {.listener = session->listener, .context = session->listener_context}};
     stw_failure failure;
 
     session->reader.threads = question->policy.threads;
@@ -324,6 +331,7 @@ void stw_watch(stw_session *session, const stw_question *question, const stw_con
         close_source(input);
     if (watch.spare_interner)
         stw_interner_destroy(watch.spare_interner);
+    stw_arena_release(&watch.vigil.arena);
     stw_arena_release(&watch.arena);
     if (!done)
         stw_fail_again(&failure);

@@ -28,7 +28,10 @@ stowage_require(re2 libre2-dev re2/re2.h re2)
 stowage_require(xxhash libxxhash-dev xxhash.h)
 stowage_require(yaml libyaml-dev yaml.h yaml)
 stowage_require(zlib zlib1g-dev zlib.h z)
-stowage_require(curl libcurl4-openssl-dev curl/curl.h curl) # for the plugin alone
+
+# For the plugin alone.
+stowage_require(curl libcurl4-openssl-dev curl/curl.h curl)
+stowage_require(microhttpd libmicrohttpd-dev microhttpd.h microhttpd)
 
 set(stowage_dependencies
     simdjson::simdjson external::msgpack external::re2 external::xxhash external::yaml external::zlib

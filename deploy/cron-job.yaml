@@ -43,8 +43,8 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           containers:
             - name: stowage
-              # Replace this with an image of your own that has the stowage package.
-              image: registry.example/stowage:1.0.0
+              # Build it from the Dockerfile beside this file, and name it here as your nodes can pull it.
+              image: stowage:1.0.0
               command: [kubectl-stowage, plan, --output=json]
               resources:
                 requests: {cpu: 500m, memory: 256Mi}

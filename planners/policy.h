@@ -89,9 +89,10 @@ typedef struct {
     double scale_down_utilization_threshold, scale_down_gpu_utilization_threshold;
     bool ignore_daemonsets_utilization, ignore_mirror_pods_utilization;
     bool consolidate;
-    int64_t max_moves;  /* negative is no limit */
-    double min_savings; /* in percent */
-    double move_cost;   /* of one restart, in the currency of the prices */
+    stw_texts groups_with_no_minimum; /* only `savings` supposes any */
+    int64_t max_moves;                /* negative is no limit */
+    double min_savings;               /* in percent */
+    double move_cost;                 /* of one restart, in the currency of the prices */
 
     /* Drain rules. */
     stw_rules rules;
@@ -108,6 +109,8 @@ typedef struct {
     const char *each_of; /* zone, node or a label's key */
     bool no_new_nodes;
     bool plays_a_change; /* set by those commands themselves */
+
+    int64_t max_blockers; /* `savings` */
 
     /* `drain` and `verify`. */
     stw_texts nodes;

@@ -6,4 +6,5 @@
 #include "planners/tuning/packer.h"
 #include "planners/tuning/rehearsals.h"
 #include "planners/tuning/removals.h"
+#include "planners/tuning/reports.h"
 #include "planners/tuning/strategies.h"

@@ -55,7 +55,7 @@ on_arm() {
   # shellcheck disable=SC2016
   inside cross 'dpkg --add-architecture arm64 && apt-get -qq update
     apt-get -qq install --no-install-recommends cmake make g++-aarch64-linux-gnu qemu-user python3 python3-msgpack \
-      python3-yaml {libcurl4-openssl,libmsgpack,libre2,libsimdjson,libxxhash,libyaml,zlib1g}-dev:arm64 >/dev/null
+      python3-yaml {libcurl4-openssl,libmicrohttpd,libmsgpack,libre2,libsimdjson,libxxhash,libyaml,zlib1g}-dev:arm64 >/dev/null
     CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ cmake -S . -B build --log-level=WARNING -DSTOWAGE_WERROR=ON \
       -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64
     cmake --build build --parallel "$(nproc)" >/dev/null

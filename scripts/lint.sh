@@ -27,7 +27,7 @@ tidy() {
 readonly layer_order=(
   kernel/{base,state,cel,index,devices,snapshot,simulation,filters,search,scores,scheduler}
   planners/{policy.h,tuning,tuning.h,documents,reasons,admission,scene,what_if,course,binpack,improve,up,down}
-  planners/{rehearse,repair,play,answers,verify,explain}
+  planners/{rehearse,repair,play,answers,verify,explain,savings}
   io/{bytes,syntax,objects,packed,read,write}
   api
 )

@@ -22,7 +22,7 @@ KINDS = """CSIDriver CSINode CSIStorageCapacity DaemonSet Deployment HorizontalP
     ResourceQuota RuntimeClass Service StatefulSet StorageClass VolumeAttachment ConfigMap PodTemplate""".split()
 # These are served where the cluster has one.
 CUSTOM_KINDS = """DeviceClass DeviceTaintRule MachineDeployment MachineSet NodeClaim NodePool PodGroup
-    ProvisioningRequest ResourceClaim ResourceClaimTemplate ResourceSlice""".split()
+    ProvisioningRequest ResourceClaim ResourceClaimTemplate ResourceSlice VerticalPodAutoscaler""".split()
 PAGE_SIZE = 100
 TOKEN = "from+/="  # it must be escaped
 

@@ -1,7 +1,7 @@
 #include "api/commands.h"
-#include "api/pages.h"
-#include "io/write/plan_document.h"
+#include "api/plans.h"
 #include "planners/answers/answers.h"
+#include "planners/explain/blockers.h"
 
 void stw_check_drain(const stw_settings *settings)
 {
@@ -17,13 +17,11 @@ bool stw_drain_command(stw_request *request)
 {
     stw_seats seated = stw_prepare_for_drain(request);
     stw_plan *drain = stw_make_drain(request->arena, request->state, &request->policy);
-    stw_document *document = stw_data_document(request);
 
     drain->seated = seated;
+    if (request->settings->format == STW_TEXT || request->settings->format == STW_HTML)
+        drain->blockers = stw_find_blockers(request->arena, drain);
     stw_conclude(request, &drain->warnings);
-    if (document)
-        stw_write_drain(document, drain);
-    else
-        stw_present_plan(request, drain);
+    stw_present_plan(request, drain);
     return drain->each || (!drain->unremovable.count && !stw_strands_a_pod(&drain->rehearsal));
 }

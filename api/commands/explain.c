@@ -1,25 +1,20 @@
 #include "api/commands.h"
 #include "api/pages.h"
 #include "io/write/explanation_document.h"
-
 #include "planners/answers/questions.h"
+#include "planners/what_if/reference.h"
 
-/* The kinds as kubectl spells them. */
 static stw_kind read_subject(const char *subject, const char **name)
 {
-    static const struct {
-        const char *prefix;
-        stw_kind kind;
-    } spellings[] = {{"pod/", STW_PODS},   {"pods/", STW_PODS},   {"po/", STW_PODS},
-                     {"node/", STW_NODES}, {"nodes/", STW_NODES}, {"no/", STW_NODES}};
+    const char *slash = strchr(subject, '/');
+    stw_kind kind = stw_kind_spelt(subject);
 
-    for (size_t index = 0; index < STW_COUNT_OF(spellings); index++) {
-        if (!stw_starts_with(subject, spellings[index].prefix))
-            continue;
-        *name = subject + strlen(spellings[index].prefix);
-        return spellings[index].kind;
-    }
-    stw_fail("explain needs pod/NAMESPACE/NAME or node/NAME, not \"%s\"", subject);
+    if (!slash || kind == STW_KIND_COUNT)
+        stw_fail("explain needs pod/NAMESPACE/NAME or node/NAME, or a workload such as deployment/NAMESPACE/NAME, not "
+                 "\"%s\"",
+                 subject);
+    *name = slash + 1;
+    return kind;
 }
 
 bool stw_explain_command(stw_request *request)
@@ -36,7 +31,8 @@ bool stw_explain_command(stw_request *request)
     if (document) {
         stw_write_explanation(document, explanation);
     } else {
-        stw_page page = stw_start_page(request);
+        stw_page page = stw_start_page(request, stw_format(request->arena, "What does the plan at %s do with %s?",
+                                                           stw_format_time(explanation->now).text, request->subject));
 
         stw_show_explanation(&page, explanation);
         stw_finish_page(request, &page, &explanation->warnings);

@@ -14,7 +14,7 @@ bool stw_fit_command(stw_request *request)
     if (document) {
         stw_write_fit(document, fit);
     } else {
-        stw_page page = stw_start_page(request);
+        stw_page page = stw_start_page(request, "Which nodes take the pending pods now?");
 
         stw_show_fit(&page, fit);
         stw_finish_page(request, &page, &fit->warnings);

@@ -1,7 +1,5 @@
 #include "api/commands.h"
-#include "api/pages.h"
-#include "io/write/plan_document.h"
-#include "planners/answers/answers.h"
+#include "api/plans.h"
 #include "planners/answers/changes.h"
 
 /* A plan is of the release's end. This plays the way there, on its new nodes, and warns of each workload that stalls on
@@ -41,15 +39,12 @@ bool stw_plan_command(stw_request *request)
 {
     stw_prepare_for_plan(request);
 
-    stw_plan *plan = stw_make_plan(request->arena, request->state, &request->policy);
+    stw_plan *plan = stw_plan_for(request);
     bool stalls =
         !plan->unschedulable.count && supposes_only_a_release(request->settings) && warn_of_stalls(request, plan);
-    stw_document *document = stw_data_document(request);
 
+    stw_price_for_people(request, plan);
     stw_conclude(request, &plan->warnings);
-    if (document)
-        stw_write_plan(document, plan);
-    else
-        stw_present_plan(request, plan);
+    stw_present_plan(request, plan);
     return !(conditions_met(plan, stalls) & request->settings->fail_on);
 }

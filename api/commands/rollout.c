@@ -21,7 +21,8 @@ bool stw_rollout_command(stw_request *request)
     if (document) {
         stw_write_rollout(request->arena, document, rollout);
     } else {
-        stw_page page = stw_start_page(request);
+        stw_page page = stw_start_page(request, stw_format(request->arena, "Does the release of %s finish?",
+                                                           stw_join_texts(request->arena, &request->settings->add)));
 
         stw_show_rollout(&page, rollout);
         stw_finish_page(request, &page, &rollout->warnings);

@@ -14,7 +14,7 @@ bool stw_schedule_command(stw_request *request)
     if (document) {
         stw_write_schedule(document, schedule);
     } else {
-        stw_page page = stw_start_page(request);
+        stw_page page = stw_start_page(request, "What would kube-scheduler do, with no node added or removed?");
 
         stw_show_schedule(&page, schedule);
         stw_finish_page(request, &page, &schedule->warnings);

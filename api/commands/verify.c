@@ -29,7 +29,10 @@ bool stw_verify_command(stw_request *request)
     if (document) {
         stw_write_verdict(document, verdict);
     } else {
-        stw_page page = stw_start_page(request);
+        stw_page page = stw_start_page(
+            request,
+            stw_format(request->arena, "Can %s be carried out?",
+                       strcmp(request->settings->plan_path, "-") == 0 ? "the document" : request->settings->plan_path));
 
         stw_show_verdict(&page, verdict);
         stw_finish_page(request, &page, &verdict->warnings);

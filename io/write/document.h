@@ -16,7 +16,7 @@ typedef struct {
     stw_emitter emitter;
     const stw_stats *stats; /* null for none */
     bool shares_reasons;    /* --share-reasons */
-    stw_arena *scratch;     /* needed only for that */
+    stw_arena *scratch;     /* for words, and for that */
 } stw_document;
 
 /* Writes `apiVersion` and `kind`. The caller then emits this many fields. */

@@ -5,14 +5,14 @@
 
 void stw_emit_number(stw_emitter *emitter, double value)
 {
-    char digits[32];
-
     if (!isfinite(value)) {
         stw_emit_null(emitter);
         return;
     }
-    snprintf(digits, sizeof digits, "%.12g", value == 0 ? 0 : value); /* no "-0" */
-    emitter->encoding->decimal(emitter, digits);
+    if (value != emitter->last_number || !*emitter->last_digits)
+        snprintf(emitter->last_digits, sizeof emitter->last_digits, "%.12g", value == 0 ? 0 : value); /* no "-0" */
+    emitter->last_number = value;
+    emitter->encoding->decimal(emitter, emitter->last_digits);
 }
 
 void stw_emit_time(stw_emitter *emitter, stw_time time)

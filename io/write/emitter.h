@@ -18,6 +18,10 @@ typedef struct {
     size_t depth;
     bool after_value; /* whether JSON needs a comma next */
     int threads;      /* that may encode a long list */
+
+    /* Prices come in runs, and printing one is slow. */
+    double last_number;
+    char last_digits[32];
 } stw_emitter;
 
 typedef enum {

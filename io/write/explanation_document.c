@@ -20,12 +20,12 @@ static void emit_utilization(stw_emitter *emitter, const stw_explanation *explan
 
 static void emit_obstacle(stw_emitter *emitter, const stw_obstacle *obstacle)
 {
-    bool blocks = obstacle->reason == STW_BLOCKED_BY_POD;
+    bool blocks = obstacle->blocker.reason == STW_BLOCKED_BY_POD;
 
     stw_open_map(emitter, 3);
-    stw_emit_text(stw_key(emitter, "reason"), stw_node_reason_name(obstacle->reason));
+    stw_emit_text(stw_key(emitter, "reason"), stw_node_reason_name(obstacle->blocker.reason));
     stw_emit_name(stw_key(emitter, "pod"), obstacle->pod);
-    stw_emit_text(stw_key(emitter, "podReason"), blocks ? stw_drainability_name(obstacle->drainability) : NULL);
+    stw_emit_text(stw_key(emitter, "podReason"), blocks ? stw_drainability_name(obstacle->blocker.drainability) : NULL);
     stw_close_map(emitter);
 }
 
@@ -59,9 +59,25 @@ static void emit_refusal_details(stw_emitter *emitter, const stw_refusal_details
     stw_close_map(emitter);
 }
 
+static void emit_workload(stw_emitter *emitter, const stw_explanation *explanation)
+{
+    if (!explanation->workload.key) {
+        stw_emit_null(emitter);
+        return;
+    }
+    stw_open_map(emitter, 3);
+    stw_emit_name(stw_key(emitter, "kind"), explanation->workload.kind);
+    stw_emit_name(stw_key(emitter, "name"), explanation->workload.key);
+    stw_open_map(stw_key(emitter, "pods"), explanation->pods.count);
+    STW_EACH (each, explanation->pods)
+        stw_emit_text(stw_name_key(emitter, each->pod), outcome_names[each->outcome]);
+    stw_close_map(emitter);
+    stw_close_map(emitter);
+}
+
 void stw_write_explanation(stw_document *document, const stw_explanation *explanation)
 {
-    stw_emitter *emitter = stw_open_document(document, "Explanation", 13);
+    stw_emitter *emitter = stw_open_document(document, "Explanation", 14);
 
     stw_emit_time(stw_key(emitter, "now"), explanation->now);
     stw_emit_name(stw_key(emitter, "pod"), explanation->is_node ? NULL : explanation->name);
@@ -79,6 +95,7 @@ void stw_write_explanation(stw_document *document, const stw_explanation *explan
     stw_emit_contest(stw_key(emitter, "scores"), explanation->contest);
     stw_emit_preemption(stw_key(emitter, "preemption"), explanation->preemption);
     stw_emit_gang(stw_key(emitter, "gang"), explanation->gang);
+    emit_workload(stw_key(emitter, "workload"), explanation);
     stw_close_document(document, &explanation->warnings);
 }
 

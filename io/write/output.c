@@ -57,3 +57,10 @@ void stw_print(stw_output *output, const char *format, ...)
     va_end(arguments);
     stw_put(output, text, size);
 }
+
+void stw_collect(void *context, const char *bytes, size_t size)
+{
+    stw_collection *collection = context;
+
+    stw_append(collection->arena, &collection->bytes, bytes, size);
+}

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "kernel/base/arena.h"
+#include "io/bytes/letters.h"
 
 typedef void stw_sink(void *context, const char *bytes, size_t size);
 
@@ -44,3 +44,12 @@ static inline void stw_put_char(stw_output *output, char character)
 
 /* As printf. Nothing is escaped. */
 void stw_print(stw_output *output, const char *format, ...) STW_PRINTF(2);
+
+/* Start with the arena.  */
+typedef struct {
+    stw_arena *arena;
+    stw_letters bytes;
+} stw_collection;
+
+/* Its context is a collection. */
+stw_sink stw_collect;

@@ -5,11 +5,17 @@
 #include "planners/documents/group_list.h"
 #include "planners/policy.h"
 
-/* Of a plan or a drain. `with_map` adds each node's `pods`, `arrivals` and `after`, which only the HTML report shows,
- * and which are most of the work. */
-stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool with_map);
+/* Each costs more than the one before. */
+typedef enum {
+    STW_FIGURES_ONLY,
+    STW_WITH_CAUSES, /* the nodes' `refusal` */
+    STW_WITH_MAP     /* and `pending`, and their `pods`, `arrivals` and `after` */
+} stw_depth;
 
-/* Plans, and tells of one object. `kind` is STW_PODS or STW_NODES. A name that matches nothing is a failure. */
+/* Of a plan or a drain. */
+stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, stw_depth depth);
+
+/* Plans, and tells of one pod, node or workload. A name that matches nothing is a failure. */
 stw_explanation *stw_make_explanation(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_kind kind,
                                       const char *name);
 

@@ -33,17 +33,20 @@ typedef struct {
     X(STW_IGNORED, "Ignored")
 
 typedef enum {
-    STW_OUTCOMES(STW_REASON_CONSTANT)
+    STW_OUTCOMES(STW_REASON_CONSTANT) STW_OUTCOME_COUNT
 } stw_outcome;
 
 /* One thing that would keep a node by itself. */
 typedef struct {
-    stw_node_reason reason;
-    stw_str pod; /* the one that blocks, waits or has no place; else null */
-    stw_drainability drainability;
-    stw_str budget;
-    stw_workload_name workload;
+    stw_blocker blocker; /* with no nodes */
+    stw_str pod;         /* the one that blocks, waits or has no place; else null */
+    const char *words;   /* where there is no such pod */
 } stw_obstacle;
+
+typedef struct {
+    stw_str pod;
+    stw_outcome outcome;
+} stw_pod_outcome;
 
 typedef struct {
     bool is_karpenters; /* the node is, or the pod's */
@@ -68,4 +71,8 @@ typedef struct {
     const stw_contest *contest;       /* for a pod that the scheduler gives a node by its scores; else null */
     const stw_preemption *preemption; /* the one that a pod makes, or falls to; else null */
     stw_warnings warnings;
+
+    /* Where a workload was asked about. All of the above is then of its worst-off pod, if it has any. */
+    stw_workload_name workload;
+    STW_LIST(stw_pod_outcome) pods; /* by name */
 } stw_explanation;

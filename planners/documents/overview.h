@@ -5,14 +5,15 @@
 #include "planners/documents/plan.h"
 
 typedef struct {
-    stw_str kind, key;
-} stw_workload_name;
+    double requested, allocatable;
+} stw_use;
 
 typedef struct {
     stw_str name;
     bool is_node_pool;
     double cost_before, cost_after;
     int64_t size, added, removed;
+    stw_use cores, gib; /* of its nodes, before the plan */
 } stw_group_view;
 
 /* The nodes of one variety that a NodePool launches. */
@@ -23,10 +24,15 @@ typedef struct {
 
 typedef struct {
     stw_str name;
+    const stw_workload_name *workload;
     stw_drainability drainability; /* in a drain of its node */
-    stw_str to;                    /* where the plan puts it, if it leaves this node for another */
-    bool evicted;
+    stw_str to;                    /* where the plan puts it, if it gets another node */
+    const stw_eviction *eviction;  /* by a taint, now or later */
+    bool is_preempted;
+    bool fits_nowhere_else; /* once the plan is carried out */
 } stw_pod_view;
+
+typedef STW_LIST(stw_pod_view) stw_pod_views;
 
 typedef struct {
     stw_str name;
@@ -34,31 +40,22 @@ typedef struct {
     const stw_variety *variety;  /* of a NodePool's node */
     double price;
     double before, after;        /* utilization; NAN while the node is not there */
-    bool is_low;                 /* its utilization does not keep it */
     const stw_removal *removal;  /* for a node that goes */
     const stw_unremovable *stay; /* for one that the answer keeps */
-    STW_LIST(stw_pod_view) pods; /* by name */
+    const char *why;             /* it is kept; equal words have one address */
+    stw_str homeless;            /* a pod of its own that has no other place, if that is why */
+    const char *refusal;         /* what stops that pod; may be null even so */
+    bool takes_pods;
+    stw_pod_views pods; /* by name */
     stw_names arrivals;
 } stw_node_view;
-
-/* One thing to change that keeps nodes from going: a workload, a node's annotation, a group's minimum size or a
- * NodePool's settings. */
-typedef struct {
-    stw_node_reason reason;
-    stw_drainability drainability;
-    stw_workload_name subject;
-    stw_str budget;
-    bool is_karpenters; /* its rules keep the nodes */
-    stw_names nodes;
-    size_t held_alone;   /* the nodes that no other blocker holds */
-    double cost, weight; /* of the nodes; the weight ranks them where prices are unknown too */
-} stw_blocker;
 
 /* The unschedulable pods of one workload with one cause. */
 typedef struct {
     const stw_workload_name *workload;
     const stw_impasse *why;
     stw_names pods;
+    stw_names claims, unbound_claims; /* of the first pod */
 } stw_stuck;
 
 /* What the best removals save with at most a share of the moves. */
@@ -83,8 +80,8 @@ typedef struct {
     STW_LIST(stw_launch) launches;   /* the most nodes first */
     size_t karpenters;               /* of the nodes that the answer is about, those that its rules judge */
     STW_LIST(stw_stuck) stuck;       /* the most pods first */
-    STW_LIST(stw_blocker) blockers;  /* the dearest first */
-    size_t pinned_nodes;             /* that any blocker holds */
-    double pinned_cost;
+    stw_pod_views pending;           /* by name */
+    double growth_cost;              /* of the nodes that are added, but for those that take only moved pods */
+    bool has_prices;
     stw_milestone milestones[STW_MILESTONE_COUNT]; /* with `consolidates` */
 } stw_overview;

@@ -3,6 +3,7 @@
 
 #include "kernel/state/values.h"
 #include "planners/documents/accelerators.h"
+#include "planners/documents/blockers.h"
 #include "planners/documents/gangs.h"
 #include "planners/documents/scheduling.h"
 
@@ -43,9 +44,8 @@ typedef struct {
     bool upcoming;
     int stage; /* from 1 */
 
-    /* Only of a NodePool's node. */
-    const stw_variety *variety;
-    stw_str claim; /* that an upcoming one stands for */
+    const stw_variety *variety; /* only of a NodePool's node */
+    stw_str claim;              /* that an upcoming one stands for */
     double price;
 } stw_new_node;
 
@@ -93,70 +93,12 @@ typedef struct {
     STW_LIST(const char *) cautions;
 } stw_removal;
 
-/* Why a node stays, in the order in which the reasons are tried. */
-#define STW_NODE_REASONS(X)                                         \
-    X(STW_REMOVABLE, "")                                            \
-    X(STW_NOT_AUTOSCALED, "NotAutoscaled")                          \
-    X(STW_MIN_SIZE_REACHED, "NodeGroupMinSizeReached")              \
-    X(STW_OTHER_REASON, "NotUnneededOtherReason")                   \
-    X(STW_STILL_STARTING, "NotUnreadyLongEnough")                   \
-    X(STW_BEING_DELETED, "CurrentlyBeingDeleted")                   \
-    X(STW_DISABLED_BY_ANNOTATION, "ScaleDownDisabledAnnotation")    \
-    X(STW_NO_ALLOCATABLE, "UnexpectedError")                        \
-    X(STW_UNREADY_DISABLED, "ScaleDownUnreadyDisabled")             \
-    X(STW_NOT_CONSOLIDATABLE, "NotConsolidatable")                  \
-    X(STW_NOT_EMPTY, "NotEmpty")                                    \
-    X(STW_UNKNOWN_OFFERING, "UnknownOffering")                      \
-    X(STW_DISRUPTION_BUDGET_SPENT, "DisruptionBudgetSpent")         \
-    X(STW_NOT_UNDERUTILIZED, "NotUnderutilized")                    \
-    X(STW_BLOCKED_BY_POD, "BlockedByPod")                           \
-    X(STW_NOT_WORTH_THE_MOVES, "NotWorthTheMoves")                  \
-    X(STW_NO_PLACE_TO_MOVE_PODS, "NoPlaceToMovePods")               \
-    X(STW_BLOCKED_BY_ON_COMPLETION_POD, "BlockedByOnCompletionPod") \
-    X(STW_MINIMAL_LIMIT_EXCEEDED, "MinimalResourceLimitExceeded")
-
-/* What a drain does with a pod. From STW_FIRST_BLOCKER on, the pod blocks it. */
-#define STW_DRAINABILITIES(X)                               \
-    X(STW_VANISHES, "Vanishes")                             \
-    X(STW_MOVES, "Moves")                                   \
-    X(STW_WAITS, "Waits")                                   \
-    X(STW_CONTROLLER_NOT_FOUND, "ControllerNotFound")       \
-    X(STW_MIN_REPLICAS_REACHED, "MinReplicasReached")       \
-    X(STW_NOT_REPLICATED, "NotReplicated")                  \
-    X(STW_UNMOVABLE_SYSTEM_POD, "UnmovableKubeSystemPod")   \
-    X(STW_NOT_SAFE_TO_EVICT, "NotSafeToEvictAnnotation")    \
-    X(STW_LOCAL_STORAGE_REQUESTED, "LocalStorageRequested") \
-    X(STW_NOT_ENOUGH_PDB, "NotEnoughPdb")                   \
-    X(STW_MULTIPLE_PDBS, "MultiplePdbs")                    \
-    X(STW_STUCK_TERMINATING, "StuckTerminating")            \
-    X(STW_KUBELET_UNREACHABLE, "KubeletUnreachable")        \
-    X(STW_GANG_MEMBER, "GangMember")
-
-#define STW_REASON_CONSTANT(constant, name) constant,
-typedef enum {
-    STW_NODE_REASONS(STW_REASON_CONSTANT) STW_NODE_REASON_COUNT
-} stw_node_reason;
-
-typedef enum {
-    STW_DRAINABILITIES(STW_REASON_CONSTANT) STW_DRAINABILITY_COUNT,
-    STW_FIRST_BLOCKER = STW_CONTROLLER_NOT_FOUND
-} stw_drainability;
-
-/* For a set of reasons, which has a bit for each. */
-static inline unsigned stw_reason_if(bool applies, stw_node_reason reason)
-{
-    return (unsigned)applies << reason;
-}
-
-/* Cluster Autoscaler's names, where it has one. */
-const char *stw_node_reason_name(stw_node_reason reason);
-const char *stw_drainability_name(stw_drainability drainability);
-
 typedef struct {
     stw_str node;
     stw_node_reason reason;
     stw_str pod;                 /* the one that blocks, waits or has no place; else null */
     stw_drainability pod_reason; /* with STW_BLOCKED_BY_POD */
+    double price;
 } stw_unremovable;
 
 typedef struct {
@@ -179,6 +121,7 @@ typedef struct {
     const stw_accelerators *accelerators; /* null if there are none */
     STW_LIST(stw_removal) scale_down;
     STW_LIST(stw_unremovable) unremovable;
+    stw_blockers blockers; /* see stw_find_blockers */
     /* In the order of the replay. A victim that needs a node is among the later placements or, if a moved pod has
      * preempted it, among the later moves of that removal. */
     stw_preemptions preemptions;
@@ -186,5 +129,4 @@ typedef struct {
     stw_warnings warnings;
     const stw_contest *contest;    /* see stw_make_plan_watching; may be null */
     const struct stw_scene *scene; /* what it was planned on, for the planners that build on it; null if it was read */
-
 } stw_plan;

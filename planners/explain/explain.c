@@ -2,25 +2,18 @@
 
 #include "planners/answers/answers.h"
 #include "planners/answers/questions.h"
+#include "planners/explain/blockers.h"
 #include "planners/reasons/not_found.h"
-#include "planners/scene/drain_rules.h"
-#include "planners/scene/workloads.h"
+#include "planners/what_if/reference.h"
 
 void stw_note_if_obstacle(const stw_playback *playback, stw_pod_id pod, stw_explanation *explanation)
 {
-    const stw_scene *scene = playback->scene;
-    const stw_pod *row = scene->census->pods[pod];
-    stw_lineages lineages = {.arena = playback->arena, .state = scene->state};
-    stw_drainability drainability = stw_drainability_on(scene, pod, playback->sim->nodes[pod]);
+    stw_lineages lineages = {.arena = playback->arena, .state = playback->scene->state};
+    stw_obstacle obstacle = {stw_blocker_of_pod(playback, &lineages, pod),
+                             .pod = playback->scene->census->pods[pod]->key};
 
-    if (drainability < STW_WAITS)
-        return;
-
-    stw_obstacle obstacle = {drainability == STW_WAITS ? STW_BLOCKED_BY_ON_COMPLETION_POD : STW_BLOCKED_BY_POD,
-                             row->key, drainability, stw_blocking_pdb(scene, pod),
-                             stw_lineage_of(&lineages, row)->outermost};
-
-    STW_PUSH(playback->arena, explanation->obstacles, obstacle);
+    if (obstacle.blocker.reason)
+        STW_PUSH(playback->arena, explanation->obstacles, obstacle);
 }
 
 const stw_new_node *stw_new_node_named(const stw_plan *plan, stw_str name)
@@ -45,7 +38,8 @@ stw_explanation *stw_make_explanation(stw_arena *arena, const stw_state *state, 
     stw_str key = stw_intern_text(state->interner, name);
     const stw_plan *plan = stw_make_plan_watching(arena, state, policy, kind == STW_PODS ? key : NULL);
 
-    if (!stw_state_find(state, kind, key) && !(kind == STW_NODES && stw_new_node_named(plan, key)))
+    if (!stw_is_workload_kind(kind) && !stw_state_find(state, kind, key) &&
+        !(kind == STW_NODES && stw_new_node_named(plan, key)))
         stw_fail_not_found(arena, "explain", state, kind, name);
 
     stw_playback playback = stw_start_playback(arena, plan);
@@ -53,7 +47,9 @@ stw_explanation *stw_make_explanation(stw_arena *arena, const stw_state *state, 
 
     *explanation =
         (stw_explanation){.is_node = kind == STW_NODES, .name = key, .now = plan->now, .warnings = plan->warnings};
-    if (explanation->is_node)
+    if (stw_is_workload_kind(kind))
+        stw_explain_workload(&playback, kind, explanation);
+    else if (explanation->is_node)
         stw_explain_node(&playback, explanation);
     else
         stw_explain_pod(&playback, explanation);

@@ -1,4 +1,4 @@
-/* The two halves of `explain`. Each is given a playback that has not begun, and an explanation with only its name. */
+/* The parts of `explain`. Each is given a playback that has not begun, and an explanation with only its name. */
 #pragma once
 
 #include "planners/documents/explanation.h"
@@ -6,6 +6,7 @@
 
 void stw_explain_pod(stw_playback *playback, stw_explanation *explanation);
 void stw_explain_node(stw_playback *playback, stw_explanation *explanation);
+void stw_explain_workload(stw_playback *playback, stw_kind kind, stw_explanation *explanation);
 
 /* Lists the pod among the obstacles, if it blocks a drain or must finish first. */
 void stw_note_if_obstacle(const stw_playback *playback, stw_pod_id pod, stw_explanation *explanation);

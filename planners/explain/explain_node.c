@@ -5,6 +5,7 @@
 #include "kernel/filters/filter.h"
 #include "planners/down/move_cost.h"
 #include "planners/explain/explain.h"
+#include "planners/explain/stays.h"
 #include "planners/reasons/diagnosis.h"
 #include "planners/reasons/refusal_details.h"
 #include "planners/scene/drain_rules.h"
@@ -97,8 +98,8 @@ static bool can_all_land(stw_simulation *sim, const mover_list *movers)
     return stuck == STW_NONE;
 }
 
-/* Removes the node. If its pods, those that block included, cannot all land, this lands them until one has no place. A
- * pod that has none even alone is the better answer, unless it needs another pod beside it. */
+/* Removes the node. If its own pods, those that block included, cannot all land, this lands them until one has no
+ * place. A pod that has none even alone is the better answer, unless it needs another pod beside it. */
 static stw_pod_id find_homeless_pod(const stw_playback *playback, stw_node_id node)
 {
     stw_simulation *sim = playback->sim;
@@ -108,7 +109,8 @@ static stw_pod_id find_homeless_pod(const stw_playback *playback, stw_node_id no
         const stw_class *class = stw_class_of(sim->snapshot, pod);
         stw_drainability drainability = stw_drainability_of(playback->scene, pod);
 
-        if (class->is_placeable && drainability != STW_VANISHES && drainability != STW_WAITS)
+        if (playback->scene->census->homes[pod] == node && class->is_placeable && drainability != STW_VANISHES &&
+            drainability != STW_WAITS)
             STW_PUSH(playback->arena, movers, (mover){pod, class->asks});
     }
     STW_SORT(movers, largest_first);
@@ -140,23 +142,37 @@ static void try_to_drain(stw_playback *playback, stw_node_id node, stw_explanati
     refusal_details->message = stw_diagnose(arena, sim, stw_class_of(sim->snapshot, pod), &survey).message;
     explanation->no_place = refusal_details;
     STW_PUSH(arena, explanation->obstacles,
-             (stw_obstacle){.reason = STW_NO_PLACE_TO_MOVE_PODS, .pod = refusal_details->pod});
+             (stw_obstacle){.blocker.reason = STW_NO_PLACE_TO_MOVE_PODS, .pod = refusal_details->pod});
 }
 
 static int by_reason(const void *one, const void *other)
 {
     const stw_obstacle *first = one, *second = other;
 
-    return first->reason != second->reason ? STW_ORDER(first->reason, second->reason)
-                                           : stw_compare_text(first->pod, second->pod);
+    return first->blocker.reason != second->blocker.reason ? STW_ORDER(first->blocker.reason, second->blocker.reason)
+                                                           : stw_compare_text(first->pod, second->pod);
 }
 
 static bool is_listed(const stw_explanation *explanation, stw_node_reason reason)
 {
     STW_EACH (obstacle, explanation->obstacles)
-        if (obstacle->reason == reason)
+        if (obstacle->blocker.reason == reason)
             return true;
     return false;
+}
+
+static void add_obstacle(const stw_playback *playback, const stw_group *group, const stw_unremovable *kept,
+                         stw_explanation *explanation)
+{
+    stw_obstacle obstacle = {{.reason = kept->reason,
+                              .drainability = kept->pod_reason,
+                              .is_karpenters = explanation->is_karpenters,
+                              .min_size = group ? group->min_size : 0},
+                             kept->reason == STW_NO_PLACE_TO_MOVE_PODS ? stw_own_homeless_pod(playback->plan, kept)
+                                                                       : kept->pod,
+                             stw_stay_words(playback->plan, kept, explanation->arrivals.count)};
+
+    STW_PUSH(playback->arena, explanation->obstacles, obstacle);
 }
 
 static void list_obstacles(stw_playback *playback, stw_node_id node, const stw_unremovable *kept,
@@ -171,12 +187,12 @@ static void list_obstacles(stw_playback *playback, stw_node_id node, const stw_u
         !stw_pays_for_moves(playback->scene, node, stw_judge_node(playback->scene, playback->sim, node).moving))
         reasons |= 1U << STW_NOT_WORTH_THE_MOVES;
     STW_EACH_BIT (reason, reasons, 0)
-        STW_PUSH(playback->arena, explanation->obstacles, (stw_obstacle){.reason = (stw_node_reason)reason});
+        add_obstacle(playback, group, &(stw_unremovable){.reason = (stw_node_reason)reason}, explanation);
     STW_EACH_POD_ON (pod, playback->sim, node)
         stw_note_if_obstacle(playback, pod, explanation);
     try_to_drain(playback, node, explanation);
     if (!is_listed(explanation, kept->reason))
-        STW_PUSH(playback->arena, explanation->obstacles, (stw_obstacle){.reason = kept->reason, .pod = kept->pod});
+        add_obstacle(playback, group, kept, explanation);
     STW_SORT(explanation->obstacles, by_reason);
 }
 
@@ -200,7 +216,7 @@ static void explain_old_node(stw_playback *playback, stw_node_id node, stw_expla
         if (kept->node == explanation->name) {
             explanation->outcome = STW_KEPT;
             explanation->message = stw_format(playback->arena, "Node %s stays: %s.", explanation->name,
-                                              stw_node_reason_name(kept->reason));
+                                              stw_stay_words(playback->plan, kept, explanation->arrivals.count));
             list_obstacles(playback, node, kept, explanation);
         }
 }

@@ -2,14 +2,16 @@
 #include <math.h>
 
 #include "planners/answers/questions.h"
+#include "planners/explain/pod_views.h"
 #include "planners/explain/rankings.h"
-#include "planners/scene/drain_rules.h"
+#include "planners/explain/stays.h"
 #include "planners/scene/eligibility.h"
 
 typedef struct {
     stw_arena *arena;
     stw_playback playback;
     stw_overview *overview;
+    bool with_map;
     stw_map views; /* by node name */
 } viewer;
 
@@ -29,6 +31,10 @@ static void price_groups(const viewer *view)
     const stw_scene *scene = view->playback.scene;
     const stw_plan *plan = view->overview->plan;
 
+    STW_EACH (offering, scene->groups.offerings)
+        view->overview->has_prices |= !isnan(offering->price);
+    STW_EACH (group, view->overview->groups)
+        group->cost_before = view->overview->has_prices ? 0 : NAN;
     STW_EACH (offering, scene->groups.offerings)
         if (offering->size || !offering->variety)
             group_view(view, scene->groups.list.items[offering->group].name)->cost_before +=
@@ -128,48 +134,62 @@ static void view_nodes(viewer *view)
                                 (overview->nodes.items[node].removal || overview->nodes.items[node].stay);
 }
 
-static void note_arrival(viewer *view, stw_map *destinations, stw_str pod, stw_str to)
+static void add_use(const stw_simulation *sim, stw_node_id node, uint32_t column, double unit, stw_use *use)
+{
+    int64_t allocatable = sim->snapshot->allocatable[column][node];
+
+    use->allocatable += (double)allocatable / unit;
+    use->requested += ((double)allocatable - (double)sim->free[column][node]) / unit;
+}
+
+static void measure_groups(const viewer *view)
+{
+    STW_EACH (group, view->playback.scene->groups.list) {
+        stw_group_view *own = group_view(view, group->name);
+
+        STW_EACH (member, group->members) {
+            add_use(view->playback.sim, *member, STW_CPU, 1000, &own->cores);
+            add_use(view->playback.sim, *member, STW_MEMORY, 1 << 30, &own->gib);
+        }
+    }
+}
+
+static void note_arrival(const viewer *view, stw_str pod, stw_str to)
 {
     stw_node_view *node = node_view(view, to);
 
-    STW_MAP_AT(view->arena, destinations, pod, 0)->constant = to;
-    if (!view->overview->plan->each)
+    node->takes_pods = true;
+    if (view->with_map)
         STW_PUSH(view->arena, node->arrivals, pod);
 }
 
-static void view_pods(viewer *view)
+static void note_arrivals(const viewer *view)
 {
-    const stw_scene *scene = view->playback.scene;
     const stw_plan *plan = view->overview->plan;
-    stw_map destinations = {0}, evicted = {0};
 
-    STW_EACH (eviction, plan->evictions)
-        STW_MAP_AT(view->arena, &evicted, eviction->pod, 0)->number = eviction->at <= plan->now;
+    if (plan->each) /* its removals are alternatives */
+        return;
     STW_EACH (placement, plan->placements)
-        note_arrival(view, &destinations, placement->pod, placement->node);
+        note_arrival(view, placement->pod, placement->node);
     STW_EACH (removal, plan->scale_down)
         STW_EACH (move, removal->moves)
-            note_arrival(view, &destinations, move->pod, move->to);
-    for (stw_node_id node = 0; node < scene->census->node_count; node++)
-        STW_EACH_RESIDENT (pod, scene->census, node) {
-            stw_str name = scene->census->pods[pod]->key;
-            bool is_expendable = stw_class_of(scene->snapshot, pod)->is_expendable;
-
-            STW_PUSH(view->arena, view->overview->nodes.items[node].pods,
-                     (stw_pod_view){.name = name,
-                                    .drainability = is_expendable ? STW_VANISHES : stw_drainability_of(scene, pod),
-                                    .to = STW_MAP_GET(&destinations, name, 0).constant,
-                                    .evicted = STW_MAP_GET(&evicted, name, 0).number});
-        }
+            note_arrival(view, move->pod, move->to);
 }
 
-static void note_low_nodes(const viewer *view)
+/* Returns whether any may be kept for a pod with no other place. */
+static bool word_stays(const viewer *view)
 {
-    const stw_scene *scene = view->playback.scene;
+    const stw_plan *plan = view->overview->plan;
+    bool has_refusals = false;
 
-    for (stw_node_id node = 0; node < scene->census->node_count; node++)
-        view->overview->nodes.items[node].is_low = !(stw_ineligibilities(scene, view->playback.sim, node) &
-                                                     (1U << STW_NOT_UNDERUTILIZED | 1U << STW_OTHER_REASON));
+    STW_EACH (node, view->overview->nodes) {
+        if (!node->stay)
+            continue;
+        node->why = stw_stay_words(plan, node->stay, node->takes_pods);
+        node->homeless = stw_own_homeless_pod(plan, node->stay);
+        has_refusals |= stw_may_have_a_refusal(node);
+    }
+    return has_refusals;
 }
 
 static void note_outcomes(const viewer *view)
@@ -178,11 +198,13 @@ static void note_outcomes(const viewer *view)
         node->after = node->removal ? NAN : share_now(view, stw_playback_node_named(&view->playback, node->name));
 }
 
-stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool with_map)
+stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, stw_depth depth)
 {
+    bool with_map = depth == STW_WITH_MAP;
     const stw_scene *scene = plan->scene;
     stw_overview *overview = STW_NEW(arena, stw_overview, 1);
-    viewer view = {.arena = arena, .playback = stw_start_playback(arena, plan), .overview = overview};
+    viewer view = {
+        .arena = arena, .playback = stw_start_playback(arena, plan), .overview = overview, .with_map = with_map};
     stw_lineages lineages = {.arena = arena, .state = scene->state};
 
     *overview = (stw_overview){.plan = plan,
@@ -193,16 +215,20 @@ stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, bool wit
     view_groups(&view);
     view_launches(&view);
     view_nodes(&view);
-    stw_play_placements(&view.playback);
-    note_low_nodes(&view);
-    stw_rank_blockers(&view.playback, &lineages, overview);
+    measure_groups(&view);
+    note_arrivals(&view);
     stw_rank_stuck_pods(arena, &lineages, overview);
+    overview->growth_cost = stw_growth_cost(arena, scene, plan);
     if (overview->consolidates)
         stw_find_milestones(arena, scene, overview);
-    if (with_map) {
+    if (depth > STW_FIGURES_ONLY && (word_stays(&view) || with_map)) {
+        stw_play_placements(&view.playback);
         stw_play_removals(&view.playback);
+        stw_find_refusals(&view.playback, overview);
+    }
+    if (with_map) {
         note_outcomes(&view);
-        view_pods(&view);
+        stw_view_pods(&view.playback, &lineages, overview);
     }
     return overview;
 }

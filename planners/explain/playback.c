@@ -1,7 +1,6 @@
 #include "planners/explain/playback.h"
 
 #include "kernel/filters/filter.h"
-#include "planners/scene/drain_rules.h"
 #include "planners/scene/evict.h"
 
 stw_playback stw_start_playback(stw_arena *arena, const stw_plan *plan)
@@ -100,18 +99,4 @@ void stw_play_removals(stw_playback *playback)
         }
         stw_trail_commit(playback->sim);
     }
-}
-
-stw_str stw_blocking_pdb(const stw_scene *scene, stw_pod_id pod)
-{
-    stw_drainability drainability = stw_drainability_of(scene, pod);
-
-    STW_EACH (index, *stw_pdbs_over(scene, pod)) {
-        const stw_pdb *budget = scene->pdbs[*index];
-
-        if (drainability == STW_MULTIPLE_PDBS ||
-            (drainability == STW_NOT_ENOUGH_PDB && budget->disruptions_allowed < 1))
-            return budget->key;
-    }
-    return NULL;
 }

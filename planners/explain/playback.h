@@ -27,6 +27,3 @@ void stw_play_removals(stw_playback *playback);
 
 /* The node of this name, old or new; STW_NONE if it has not come yet. */
 stw_node_id stw_playback_node_named(const stw_playback *playback, stw_str name);
-
-/* The first budget by name that makes this pod block a drain, or null. */
-stw_str stw_blocking_pdb(const stw_scene *scene, stw_pod_id pod);

@@ -2,144 +2,27 @@
 
 #include <math.h>
 
-#include "planners/scene/drain_rules.h"
-
-typedef struct {
-    const stw_playback *playback;
-    stw_lineages *lineages;
-    stw_overview *overview;
-    stw_map positions;   /* of each blocker, plus one */
-    stw_numbers holding; /* the blockers of the node in hand */
-} blocker_search;
-
-static void add_hold(blocker_search *search, stw_node_id node, stw_blocker blocker)
-{
-    stw_arena *arena = search->playback->arena;
-    const stw_scene *scene = search->playback->scene;
-    const stw_offering *offering = stw_offering_of(scene, node);
-    stw_str name = scene->census->nodes[node]->key;
-
-    blocker.is_karpenters = stw_is_karpenters(&scene->pools, node);
-
-    uintptr_t identity[] = {(uintptr_t)blocker.subject.kind, blocker.reason, blocker.drainability,
-                            blocker.is_karpenters};
-    const void *cause = stw_intern(scene->state->interner, identity, sizeof identity);
-    size_t *position = &STW_MAP_AT(arena, &search->positions, blocker.subject.key, cause)->number;
-
-    if (!*position) {
-        STW_PUSH(arena, search->overview->blockers, blocker);
-        *position = search->overview->blockers.count;
-    }
-
-    stw_blocker *known = &search->overview->blockers.items[*position - 1];
-
-    if (stw_compare_text(blocker.budget, known->budget) < 0)
-        known->budget = blocker.budget;
-    if (known->nodes.count && known->nodes.items[known->nodes.count - 1] == name)
-        return;
-    STW_PUSH(arena, known->nodes, name);
-    known->cost += offering ? offering->price : NAN;
-    known->weight += offering ? offering->weight : 0;
-    STW_PUSH(arena, search->holding, (uint32_t)*position - 1);
-}
-
-static void add_pod_holds(blocker_search *search, stw_node_id node)
-{
-    const stw_scene *scene = search->playback->scene;
-
-    STW_EACH_POD_ON (pod, search->playback->sim, node) {
-        stw_drainability drainability = stw_drainability_on(scene, pod, node);
-
-        if (drainability < STW_WAITS)
-            continue;
-        add_hold(
-            search, node,
-            (stw_blocker){.reason = drainability == STW_WAITS ? STW_BLOCKED_BY_ON_COMPLETION_POD : STW_BLOCKED_BY_POD,
-                          .drainability = drainability,
-                          .subject = stw_lineage_of(search->lineages, scene->census->pods[pod])->outermost,
-                          .budget = stw_blocking_pdb(scene, pod)});
-    }
-}
-
-/* Lifting a blocker frees nothing where the node is busy, or is kept for a reason that nobody can lift. */
-static bool could_be_freed(const stw_node_view *view)
-{
-    switch (view->stay ? view->stay->reason : STW_REMOVABLE) {
-    case STW_BLOCKED_BY_POD:
-    case STW_BLOCKED_BY_ON_COMPLETION_POD:
-    case STW_DISRUPTION_BUDGET_SPENT:
-        return true;
-    case STW_MIN_SIZE_REACHED:
-    case STW_DISABLED_BY_ANNOTATION:
-        return view->is_low;
-    default:
-        return false;
-    }
-}
-
-static void add_holds(blocker_search *search, stw_node_id node, const stw_node_view *view)
-{
-    const stw_scene *scene = search->playback->scene;
-    stw_interner *interner = scene->state->interner;
-    stw_overview *overview = search->overview;
-    uint32_t forbidding =
-        stw_is_karpenters(&scene->pools, node) ? STW_NODE_DO_NOT_DISRUPT : STW_NODE_SCALE_DOWN_DISABLED;
-
-    search->holding.count = 0;
-    if (view->stay->reason == STW_MIN_SIZE_REACHED)
-        add_hold(search, node,
-                 (stw_blocker){.reason = STW_MIN_SIZE_REACHED,
-                               .subject = {stw_intern_text(interner, "NodeGroup"), view->group->name}});
-    if (view->stay->reason == STW_DISRUPTION_BUDGET_SPENT)
-        add_hold(search, node,
-                 (stw_blocker){.reason = STW_DISRUPTION_BUDGET_SPENT,
-                               .subject = {stw_intern_text(interner, "NodePool"), view->group->name}});
-    if (!overview->plan->is_drain && scene->census->nodes[node]->flags & forbidding)
-        add_hold(search, node,
-                 (stw_blocker){.reason = STW_DISABLED_BY_ANNOTATION,
-                               .subject = {stw_intern_text(interner, "Node"), view->name}});
-    add_pod_holds(search, node);
-    if (search->holding.count == 1)
-        overview->blockers.items[search->holding.items[0]].held_alone++;
-    overview->pinned_nodes++;
-    overview->pinned_cost += view->group ? stw_offering_of(scene, node)->price : NAN;
-}
-
-static int by_workload(const stw_workload_name *one, const stw_workload_name *other)
-{
-    int order = stw_compare_text(one->key, other->key);
-
-    return order ? order : stw_compare_text(one->kind, other->kind);
-}
-
-static int dearest_first(const void *one, const void *other)
-{
-    const stw_blocker *first = one, *second = other;
-    int order = STW_ORDER(second->weight, first->weight);
-
-    order = order ? order : STW_ORDER(second->nodes.count, first->nodes.count);
-    order = order ? order : STW_ORDER(second->held_alone, first->held_alone);
-    order = order ? order : by_workload(&first->subject, &second->subject);
-    order = order ? order : STW_ORDER(first->drainability, second->drainability);
-    return order ? order : STW_ORDER(first->is_karpenters, second->is_karpenters);
-}
-
-void stw_rank_blockers(const stw_playback *playback, stw_lineages *lineages, stw_overview *overview)
-{
-    blocker_search search = {.playback = playback, .lineages = lineages, .overview = overview};
-
-    for (stw_node_id node = 0; node < playback->scene->census->node_count; node++)
-        if (could_be_freed(&overview->nodes.items[node]))
-            add_holds(&search, node, &overview->nodes.items[node]);
-    STW_SORT(overview->blockers, dearest_first);
-}
-
 static int most_pods_first(const void *one, const void *other)
 {
     const stw_stuck *first = one, *second = other;
     int order = STW_ORDER(second->pods.count, first->pods.count);
 
     return order ? order : stw_compare_text(first->pods.items[0], second->pods.items[0]);
+}
+
+static stw_stuck start_stuck(stw_arena *arena, const stw_state *state, const stw_pod *pod,
+                             const stw_workload_name *workload, const stw_impasse *why)
+{
+    stw_stuck stuck = {.workload = workload, .why = why};
+
+    STW_EACH_OF (use, pod->details->pvcs) {
+        const stw_pvc *claim = stw_state_find(state, STW_PVCS, use->claim);
+
+        STW_PUSH(arena, stuck.claims, use->claim);
+        if (!claim || !claim->volume || !(claim->flags & STW_PVC_BIND_COMPLETED))
+            STW_PUSH(arena, stuck.unbound_claims, use->claim);
+    }
+    return stuck;
 }
 
 void stw_rank_stuck_pods(stw_arena *arena, stw_lineages *lineages, stw_overview *overview)
@@ -155,7 +38,7 @@ void stw_rank_stuck_pods(stw_arena *arena, stw_lineages *lineages, stw_overview 
             &STW_MAP_AT(arena, &positions, stw_intern(interner, workload, sizeof *workload), cause)->number;
 
         if (!*position) {
-            STW_PUSH(arena, overview->stuck, (stw_stuck){.workload = workload, .why = each->why});
+            STW_PUSH(arena, overview->stuck, start_stuck(arena, lineages->state, pod, workload, each->why));
             *position = overview->stuck.count;
         }
         STW_PUSH(arena, overview->stuck.items[*position - 1].pods, each->pod);
@@ -239,4 +122,17 @@ void stw_find_milestones(stw_arena *arena, const stw_scene *scene, stw_overview 
             if (sum.moves <= most_moves[index])
                 overview->milestones[index] = sum;
     }
+}
+
+double stw_growth_cost(stw_arena *arena, const stw_scene *scene, const stw_plan *plan)
+{
+    stw_map replacements = scene->policy->consolidate ? find_replacements(arena, scene, plan) : (stw_map){0};
+    double cost = 0;
+
+    STW_EACH (node, plan->new_nodes) {
+        const replacement *added = STW_MAP_GET(&replacements, node->name, 0).pointer;
+
+        cost += node->upcoming || (added && (added->moves || !plan->placements.count)) ? 0 : node->price;
+    }
+    return cost;
 }

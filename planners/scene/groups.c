@@ -223,6 +223,8 @@ stw_groups stw_find_groups(stw_arena *arena, const stw_census *census, const stw
     stw_note_equipment(arena, census, policy, &groups);
     stw_price_groups(&roster);
     STW_EACH (group, groups.list) {
+        if (stw_is_listed(&policy->groups_with_no_minimum, group->name))
+            group->min_size = 0;
         find_size(arena, census, policy, &groups, group);
         if (group->declared || group->cloud_name)
             group->zones = zones_of_members(arena, census, group);

@@ -13,6 +13,9 @@ const char plugin_help[] = "\n"
                            "\n"
                            "  --allow-missing KINDS\n"
                            "      Go on, with a warning, if these may not be listed; a comma-separated list.\n"
+                           "  --listen [HOST:]PORT\n"
+                           "      watch serves /metrics and /healthz there, on loopback unless a host is\n"
+                           "      given. --plan-every is then 1m by default.\n"
                            "  --context, --kubeconfig, --server, --token, --as, --request-timeout, ...\n"
                            "      kubectl's flags for the connection, as in `kubectl options`.\n";
 
@@ -142,6 +145,8 @@ arguments sort_arguments(int count, char **words)
     for (; *words && strcmp(*words, "--") != 0; words++) {
         if (is_flag(*words, "--allow-missing"))
             allow_missing(sorted.may_miss, take_value(&words));
+        else if (is_flag(*words, "--listen"))
+            sorted.listen = take_value(&words);
         else if (is_any_flag(*words, flags_with_values) || is_any_flag(*words, booleans))
             take_kubectl_flag(&sorted, &words);
         else

@@ -12,6 +12,7 @@ typedef struct {
     word_list kubectl, stowage;
     bool *may_miss;         /* for each collection: --allow-missing names it */
     bool needs_kubectl;     /* it has a flag that only kubectl can apply */
+    const char *listen;     /* the address of --listen, or null */
     double request_timeout; /* in seconds; 0 for none */
 } arguments;
 

@@ -17,7 +17,11 @@ static void enter_cluster(cluster *self)
                         .watches = self->program->watching,
                         .request_timeout = self->arguments->request_timeout};
     srand48(time(NULL) ^ getpid());
+    if (self->arguments->listen && !shared->watches)
+        quit("only watch takes --listen");
     open_server(&shared->server, self->arguments);
+    if (self->arguments->listen) /* after the proxy's fork, which must not inherit its socket */
+        open_endpoint(&self->endpoint, self->arguments->listen);
     self->trackers = checked(calloc(collection_count, sizeof *self->trackers));
     for (size_t index = 0; index < collection_count; index++)
         make_tracker(&self->trackers[index], shared, &collections[index], self->arguments->may_miss[index]);
@@ -29,6 +33,7 @@ void leave_cluster(cluster *self)
     for (size_t index = 0; self->trackers && index < collection_count; index++)
         cancel_request(&self->commons.server, &self->trackers[index].request);
     close_server(&self->commons.server);
+    close_endpoint(&self->endpoint);
 }
 
 /* The first page of pods fixes the moment of them all. The other kinds are listed after it, so that whatever a pod
@@ -92,6 +97,7 @@ static stw_status warn(cluster *self)
         clear_progress(&self->program->progress);
         fprintf(stderr, PLUGIN ": warning: %.*s", (int)(end - line), line);
     }
+    publish_staleness(&self->endpoint, now.is_stale);
     free(now.of_answers);
     free(self->told);
     self->told = now.all;

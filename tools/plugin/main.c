@@ -15,6 +15,10 @@ int main(int count, char **words)
     sorted = sort_arguments(count - 1, words + 1);
     start_program(&self, PLUGIN);
     stw_connect(self.session, poll_cluster, &live);
+    if (sorted.listen) {
+        stw_listen_for_metrics(self.session, publish_metrics, &live.endpoint);
+        stw_set(self.session, "plan-every", "1m"); /* so that a scrape can tell a quiet cluster from a dead planner */
+    }
 
     int status = run_program(&self, sorted.stowage.count, sorted.stowage.items);
 

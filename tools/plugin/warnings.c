@@ -54,11 +54,12 @@ static void warn_if_stale(warnings *found, const tracker *trackers)
              count > 1 ? " and other kinds" : "", when,
              first->trouble ? first->trouble : "the server has not answered");
     add_line(found, true, line);
+    found->is_stale = true;
 }
 
 warnings warnings_of(const tracker *trackers)
 {
-    warnings found = {checked(strdup("")), checked(strdup(""))};
+    warnings found = {checked(strdup("")), checked(strdup("")), false};
 
     warn_if_stale(&found, trackers);
     for (size_t index = 0; index < collection_count; index++)

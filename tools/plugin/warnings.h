@@ -7,6 +7,7 @@
 typedef struct {
     char *all;
     char *of_answers; /* less those that the role of an earlier release draws, whose answers stay as they were */
+    bool is_stale;
 } warnings;
 
 /* For both of these, there is a tracker for each collection. */

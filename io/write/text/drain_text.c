@@ -1,3 +1,4 @@
+#include "io/write/text/kept_sections.h"
 #include "io/write/text/node_sections.h"
 #include "io/write/text/scheduling_sections.h"
 #include "io/write/text/text.h"
@@ -60,8 +61,8 @@ void stw_show_drain(stw_page *page, const stw_overview *overview)
         stw_row(page, STW_FAINT, "%s", *finding);
     if (overview->plan->seated.count)
         show_seats(page, &overview->plan->seated);
+    stw_show_kept_nodes(page, overview);
     stw_show_blockers(page, overview);
-    stw_show_kept_nodes(page, overview->plan);
     if (overview->plan->replace)
         stw_show_groups(page, overview);
     stw_show_launches(page, overview);

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "io/write/text/blocker_words.h"
 #include "io/write/text/scheduling_sections.h"
 #include "io/write/text/text.h"
 #include "io/write/text/wording.h"
@@ -9,9 +10,12 @@ static int nearest_first(const void *one, const void *other)
     const stw_group_refusal_detail *first = one, *second = other;
     int order = STW_ORDER(stw_nearness(second->reason), stw_nearness(first->reason));
 
+    order = order ? order : strcmp(first->reason, second->reason);
+    order = order ? order : strcmp(first->detail, second->detail);
     return order ? order : stw_compare_text(first->group, second->group);
 }
 
+/* Groups with one reason share a row, which has the particulars of the first. When verbose, only equal ones do. */
 static void show_groups(stw_page *page, const stw_refusal_details *refusal_details)
 {
     size_t count = refusal_details->groups.count;
@@ -19,9 +23,20 @@ static void show_groups(stw_page *page, const stw_refusal_details *refusal_detai
 
     stw_sort(groups, count, sizeof *groups, nearest_first);
     stw_heading(page, STW_BAD, "Why no new node helps");
-    for (const stw_group_refusal_detail *each = groups; each < groups + count; each++) {
-        stw_row(page, STW_PLAIN, "%s", each->group);
-        stw_cell(page, STW_PLAIN, "%s", *each->detail ? each->detail : each->reason);
+    for (const stw_group_refusal_detail *first = groups, *next = groups; first < groups + count; first = next) {
+        stw_names names = {0};
+        bool are_equal = true;
+
+        for (; next < groups + count && strcmp(next->reason, first->reason) == 0; next++) {
+            if (page->style.verbose && strcmp(next->detail, first->detail) != 0)
+                break;
+            are_equal &= strcmp(next->detail, first->detail) == 0;
+            STW_PUSH(page->arena, names, next->group);
+        }
+        stw_row(page, STW_PLAIN, "%s", stw_some_names(page->arena, &names, page->style.verbose ? 0 : 1));
+        stw_cell(page, STW_PLAIN, "%s", *first->detail && are_equal ? first->detail : first->reason);
+        if (*first->detail && !are_equal)
+            stw_detail(page, STW_PLAIN, "%s: %s", first->group, first->detail);
     }
 }
 
@@ -92,24 +107,50 @@ static void show_facts(stw_page *page, const stw_explanation *explanation)
     }
 }
 
-static void show_obstacle(stw_page *page, const stw_obstacle *obstacle, bool is_karpenters)
+static void show_obstacle(stw_page *page, const stw_obstacle *obstacle)
 {
-    stw_blocker blocker = {.reason = obstacle->reason,
-                           .drainability = obstacle->drainability,
-                           .subject = obstacle->workload,
-                           .budget = obstacle->budget,
-                           .is_karpenters = is_karpenters};
-    const char *remedy = stw_blocker_remedy(page->arena, &blocker, false);
+    const stw_blocker *blocker = &obstacle->blocker;
+    const char *remedy = stw_blocker_remedy(page->arena, blocker, false);
+    bool has_name =
+        blocker->reason != STW_OTHER_REASON && (obstacle->pod || obstacle->words == stw_reason_words(blocker->reason));
 
-    stw_row(page, STW_STRONG, "%s", stw_node_reason_name(obstacle->reason));
-    if (obstacle->reason == STW_NO_PLACE_TO_MOVE_PODS && obstacle->pod)
-        stw_cell(page, STW_PLAIN, "%s fits nowhere else", obstacle->pod);
-    else if (obstacle->pod)
-        stw_cell(page, STW_PLAIN, "%s %s", obstacle->pod, stw_blocker_cause(page->arena, &blocker));
+    if (!obstacle->pod)
+        stw_row(page, STW_STRONG, "%s", obstacle->words);
     else
-        stw_cell(page, STW_PLAIN, "%s", stw_reason_words(obstacle->reason));
+        stw_row(page, STW_STRONG, "%s %s", obstacle->pod,
+                blocker->reason == STW_NO_PLACE_TO_MOVE_PODS ? "fits nowhere else"
+                                                             : stw_blocker_cause(page->arena, blocker));
+    stw_cell(page, STW_FAINT, "%s", has_name ? stw_node_reason_name(blocker->reason) : "");
     if (*remedy)
         stw_detail(page, STW_FAINT, "fix: %s", remedy);
+}
+
+static void show_workload(stw_page *page, const stw_explanation *explanation)
+{
+    static const struct {
+        stw_outcome outcome;
+        const char *words;
+    } fates[] = {{STW_LEFT_UNSCHEDULABLE, "stuck"}, {STW_PLACED, "placed"},           {STW_MOVED, "moved"},
+                 {STW_REMOVED, "removed"},          {STW_IGNORED, "not planned for"}, {STW_KEPT, "staying"}};
+    stw_names pods[STW_OUTCOME_COUNT] = {0};
+    const char *tally = NULL;
+
+    STW_EACH (each, explanation->pods)
+        STW_PUSH(page->arena, pods[each->outcome], each->pod);
+    for (size_t index = 0; index < STW_COUNT_OF(fates); index++)
+        if (pods[fates[index].outcome].count)
+            tally = stw_format(page->arena, "%s%s%s %s", tally ? tally : "", tally ? ", " : "",
+                               stw_digits(page->arena, pods[fates[index].outcome].count), fates[index].words);
+    stw_heading(page, pods[STW_LEFT_UNSCHEDULABLE].count ? STW_BAD : STW_STRONG, "%s %s has %s: %s",
+                explanation->workload.kind, explanation->workload.key,
+                stw_counted(page->arena, explanation->pods.count, "pod"), tally ? tally : "");
+    for (size_t index = 0; index < STW_COUNT_OF(fates); index++) {
+        if (!pods[fates[index].outcome].count)
+            continue;
+        stw_row(page, STW_PLAIN, "%s", fates[index].words);
+        stw_cell(page, STW_PLAIN, "%s",
+                 stw_some_names(page->arena, &pods[fates[index].outcome], page->style.verbose ? 0 : 2));
+    }
 }
 
 static void show_removal(stw_page *page, const stw_removal *removal)
@@ -130,13 +171,15 @@ void stw_show_explanation(stw_page *page, const stw_explanation *explanation)
 {
     const stw_refusal_details *no_place = explanation->no_place;
 
+    if (explanation->pods.count)
+        show_workload(page, explanation);
     stw_heading(page, STW_STRONG, "%s", explanation->message);
     show_facts(page, explanation);
     stw_show_contest(page, explanation->contest);
     if (explanation->obstacles.count)
         stw_heading(page, STW_WARY, explanation->is_node ? "What keeps it" : "It would stop a drain of its node");
     STW_EACH (obstacle, explanation->obstacles)
-        show_obstacle(page, obstacle, explanation->is_karpenters);
+        show_obstacle(page, obstacle);
     if (no_place)
         stw_show_refusal_details(page, stw_format(page->arena, "Why no node takes %s", no_place->pod), no_place);
     if (explanation->removal)

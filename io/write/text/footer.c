@@ -12,8 +12,10 @@ static const char *milliseconds(stw_arena *arena, double time)
 
 void stw_show_footer(stw_page *page, const stw_warnings *warnings, const stw_stats *stats)
 {
-    if (warnings->count)
+    if (warnings->count) {
         stw_heading(page, STW_WARY, "%s", stw_counted(page->arena, warnings->count, "warning"));
+        stw_name_section(page, "warnings");
+    }
     STW_EACH (warning, *warnings)
         stw_row(page, STW_PLAIN, "%s", *warning);
     if (stats)

@@ -18,6 +18,20 @@ static void show_change(stw_page *page, stw_tone tone, const char *sign, int64_t
     stw_cell(page, tone, "%s%s", count ? sign : "", count ? stw_digits(page->arena, (size_t)count) : "");
 }
 
+static void show_use(stw_page *page, stw_use use)
+{
+    stw_cell(page, STW_PLAIN, "%s",
+             use.allocatable > 0 ? stw_format(page->arena, "%s/%s", stw_rounded(page->arena, use.requested),
+                                              stw_rounded(page->arena, use.allocatable))
+                                 : "");
+}
+
+/* With no node there is no cost to give. */
+static void show_cost(stw_page *page, int64_t nodes, double cost)
+{
+    stw_cell(page, STW_PLAIN, "%s", nodes ? stw_money(page->arena, cost) : "");
+}
+
 void stw_show_groups(stw_page *page, const stw_overview *overview)
 {
     STW_LIST(stw_group_view) groups = {0};
@@ -28,18 +42,21 @@ void stw_show_groups(stw_page *page, const stw_overview *overview)
     if (!groups.count)
         return;
     STW_SORT(groups, most_changed_first);
-    stw_heading(page, STW_STRONG, "Groups");
-    stw_columns(page, "group|>nodes|>add|>remove|>after|>cost|>after");
+    stw_heading(page, STW_STRONG, "Groups, with what is requested of their allocatable");
+    stw_name_section(page, "groups");
+    stw_columns(page, "group|>cores|>GiB|>nodes|>add|>remove|>after|>cost|>after");
     STW_EACH (group, groups) {
         int64_t after = STW_MAX(group->size + group->added - group->removed, 0);
 
         stw_row(page, STW_PLAIN, "%s%s", group->is_node_pool ? "NodePool " : "", group->name);
+        show_use(page, group->cores);
+        show_use(page, group->gib);
         stw_cell(page, STW_PLAIN, "%s", stw_digits(page->arena, (size_t)group->size));
         show_change(page, STW_WARY, "+", group->added);
         show_change(page, STW_GOOD, "-", group->removed);
         stw_cell(page, STW_PLAIN, "%s", stw_digits(page->arena, (size_t)after));
-        stw_cell(page, STW_PLAIN, "%s", stw_money(page->arena, group->cost_before));
-        stw_cell(page, STW_PLAIN, "%s", stw_money(page->arena, group->cost_after));
+        show_cost(page, group->size, group->cost_before);
+        show_cost(page, after, group->cost_after);
     }
 }
 
@@ -92,6 +109,7 @@ static void show_waves(stw_page *page, const stw_plan *plan)
         stw_cell(page, STW_PLAIN, "%s", stw_digits(page->arena, nodes.count));
         stw_cell(page, STW_PLAIN, "%s", stw_digits(page->arena, moves));
         stw_cell(page, STW_PLAIN, "%s", stw_some_names(page->arena, &nodes, 2));
+        stw_attach_nodes(page, nodes);
     }
 }
 
@@ -104,6 +122,7 @@ void stw_show_removals(stw_page *page, const stw_overview *overview)
         return;
     stw_heading(page, STW_GOOD, "%s %s", stw_counted(page->arena, plan->scale_down.count, "node"),
                 plan->is_drain ? "can go" : "to remove");
+    stw_name_section(page, "removals");
     if (page->style.verbose || plan->each || plan->scale_down.count <= few)
         show_each_removal(page, plan);
     else
@@ -119,83 +138,10 @@ void stw_show_cautions(stw_page *page, const stw_plan *plan)
     if (!count)
         return;
     stw_heading(page, STW_WARY, "%s may still stall", stw_counted(page->arena, count, "drain"));
+    stw_name_section(page, "cautions");
     STW_EACH (removal, plan->scale_down)
         STW_EACH (caution, removal->cautions)
             stw_row(page, STW_PLAIN, "%s: %s", removal->node, *caution);
-}
-
-void stw_show_blockers(stw_page *page, const stw_overview *overview)
-{
-    if (!overview->blockers.count)
-        return;
-    stw_heading(page, STW_WARY, "%s", stw_blockers_headline(page->arena, overview));
-    stw_columns(page, "|>|>||");
-    STW_EACH (blocker, overview->blockers) {
-        size_t shared = blocker->nodes.count - blocker->held_alone;
-
-        stw_row(page, STW_STRONG, "%s %s", blocker->subject.kind, blocker->subject.key);
-        stw_cell(page, STW_PLAIN, "%s", stw_counted(page->arena, blocker->nodes.count, "node"));
-        stw_cell(page, STW_PLAIN, "%s", stw_money(page->arena, blocker->cost));
-        stw_cell(page, STW_FAINT, "%s", shared ? stw_format(page->arena, "(%zu shared)", shared) : "");
-        stw_cell(page, STW_PLAIN, "%s", stw_blocker_cause(page->arena, blocker));
-        stw_detail(page, STW_FAINT, "fix: %s", stw_blocker_remedy(page->arena, blocker, overview->kubectl_rules));
-        if (page->style.verbose)
-            stw_detail(page, STW_PLAIN, "on %s", stw_some_names(page->arena, &blocker->nodes, 0));
-    }
-}
-
-typedef struct {
-    stw_node_reason reason;
-    stw_names nodes;
-} cause;
-
-static int commonest_first(const void *one, const void *other)
-{
-    const cause *first = one, *second = other;
-    int order = STW_ORDER(second->nodes.count, first->nodes.count);
-
-    return order ? order : STW_ORDER(first->reason, second->reason);
-}
-
-/* All of them when verbose; else the first whose pod has no place, which no other section names. */
-static void show_kept_for(stw_page *page, const stw_plan *plan, stw_node_reason reason)
-{
-    STW_EACH (kept, plan->unremovable) {
-        if (kept->reason != reason)
-            continue;
-        if (reason == STW_NO_PLACE_TO_MOVE_PODS && kept->pod)
-            stw_detail(page, STW_PLAIN, "%s: no place for %s", kept->node, kept->pod);
-        else if (page->style.verbose && kept->pod)
-            stw_detail(page, STW_PLAIN, "%s: %s %s", kept->node, kept->pod,
-                       stw_drainability_words(reason == STW_BLOCKED_BY_POD ? kept->pod_reason : STW_WAITS));
-        else if (page->style.verbose)
-            stw_detail(page, STW_PLAIN, "%s", kept->node);
-        if (!page->style.verbose)
-            return;
-    }
-}
-
-void stw_show_kept_nodes(stw_page *page, const stw_plan *plan)
-{
-    cause causes[STW_NODE_REASON_COUNT] = {0};
-
-    if (!plan->unremovable.count)
-        return;
-    STW_EACH (kept, plan->unremovable) {
-        causes[kept->reason].reason = kept->reason;
-        STW_PUSH(page->arena, causes[kept->reason].nodes, kept->node);
-    }
-    stw_sort(causes, STW_COUNT_OF(causes), sizeof *causes, commonest_first);
-    stw_heading(page, plan->is_drain ? STW_BAD : STW_STRONG, "%s %s",
-                stw_counted(page->arena, plan->unremovable.count, "node"), plan->is_drain ? "cannot go" : "kept");
-    stw_columns(page, ">");
-    for (const cause *each = causes; each < causes + STW_COUNT_OF(causes) && each->nodes.count; each++) {
-        stw_row(page, STW_PLAIN, "%s", stw_digits(page->arena, each->nodes.count));
-        stw_cell(page, STW_PLAIN, "%s", stw_node_reason_name(each->reason));
-        stw_cell(page, STW_PLAIN, "%s", stw_reason_words(each->reason));
-        stw_cell(page, STW_FAINT, "%s", page->style.verbose ? "" : stw_some_names(page->arena, &each->nodes, 1));
-        show_kept_for(page, plan, each->reason);
-    }
 }
 
 void stw_show_new_nodes(stw_page *page, const stw_plan *plan)

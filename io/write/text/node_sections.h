@@ -12,10 +12,6 @@ void stw_show_launches(stw_page *page, const stw_overview *overview);
 void stw_show_removals(stw_page *page, const stw_overview *overview);
 
 void stw_show_cautions(stw_page *page, const stw_plan *plan);
-void stw_show_blockers(stw_page *page, const stw_overview *overview);
-
-/* The nodes that stay, by cause. */
-void stw_show_kept_nodes(stw_page *page, const stw_plan *plan);
 
 /* Only when verbose. */
 void stw_show_new_nodes(stw_page *page, const stw_plan *plan);

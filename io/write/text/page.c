@@ -3,35 +3,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "io/write/text/page_parts.h"
 #include "io/write/text/printable.h"
-#include "kernel/base/list.h"
 
 enum {
     MOST_LINES = 60,
-    MOST_COLUMNS = 8,
+    ROWS_OF_A_VERDICT = 6,
     WIDEST_COLUMN = 64, /* a longer cell pushes its own row to the right, and no other */
     DETAIL_WIDTH = 110,
     MOST_DETAIL_LINES = 3
 };
 
-typedef struct {
-    const char *text;
-    stw_tone tone;
-} piece;
-
-typedef struct {
-    STW_LIST(piece) cells, details; /* a detail is one line */
-} row;
-
-struct stw_page_section {
-    piece heading;
-    row titles;
-    bool has_titles, aligns_right[MOST_COLUMNS];
-    STW_LIST(row) rows;
-    size_t shown;
-    size_t omitted; /* rows past those, which no screenful could show */
-    stw_page_section *next;
-};
+typedef stw_page_piece piece;
+typedef stw_page_row row;
 
 static piece __attribute__((format(printf, 3, 0)))
 make_piece(const stw_page *page, stw_tone tone, const char *format, va_list arguments)
@@ -68,15 +52,36 @@ void stw_heading(stw_page *page, stw_tone tone, const char *format, ...)
     stw_page_section *section = STW_NEW(page->arena, stw_page_section, 1);
 
     section->heading = heading;
+    if (!page->first && page->question)
+        STW_PUSH(page->arena, section->preamble, (piece){stw_printable(page->arena, page->question), STW_FAINT});
+    if (!page->first && page->supposition)
+        STW_PUSH(page->arena, section->preamble, (piece){stw_printable(page->arena, page->supposition), STW_WARY});
     *(page->last ? &page->last->next : &page->first) = section;
     page->last = section;
+}
+
+void stw_name_section(stw_page *page, const char *name)
+{
+    page->last->name = name;
+}
+
+void stw_attach_nodes(stw_page *page, stw_names nodes)
+{
+    if (!page->last->omitted)
+        last_row(page)->nodes = nodes;
+}
+
+void stw_attach_node(stw_page *page, stw_str node)
+{
+    if (page->style.is_for_html)
+        stw_attach_nodes(page, (stw_names){STW_COPY(page->arena, &node, 1), 1, 1});
 }
 
 void stw_columns(stw_page *page, const char *titles)
 {
     stw_page_section *section = page->last;
 
-    for (size_t column = 0; *titles && column < MOST_COLUMNS; column++) {
+    for (size_t column = 0; *titles && column < STW_MOST_COLUMNS; column++) {
         section->aligns_right[column] = *titles == '>';
         titles += section->aligns_right[column];
 
@@ -91,7 +96,7 @@ void stw_columns(stw_page *page, const char *titles)
 
 void stw_row(stw_page *page, stw_tone tone, const char *format, ...)
 {
-    if (!page->style.verbose && page->last->rows.count >= MOST_LINES) {
+    if (!page->style.verbose && !page->style.is_for_html && page->last->rows.count >= MOST_LINES) {
         page->last->omitted++;
         return;
     }
@@ -107,7 +112,7 @@ void stw_cell(stw_page *page, stw_tone tone, const char *format, ...)
         return;
 
     FORMATTED(cell);
-    if (last_row(page)->cells.count < MOST_COLUMNS)
+    if (last_row(page)->cells.count < STW_MOST_COLUMNS)
         STW_PUSH(page->arena, last_row(page)->cells, cell);
 }
 
@@ -134,7 +139,7 @@ void stw_detail(stw_page *page, stw_tone tone, const char *format, ...)
 
     FORMATTED(detail);
     for (size_t lines = 1; *detail.text; lines++) {
-        size_t length = line_length(detail.text);
+        size_t length = page->style.is_for_html ? strlen(detail.text) : line_length(detail.text);
         bool is_cut = detail.text[length] && lines == MOST_DETAIL_LINES && !page->style.verbose;
         const char *line = stw_format(page->arena, "%.*s%s", (int)length, detail.text, is_cut ? " ..." : "");
 
@@ -148,20 +153,23 @@ void stw_detail(stw_page *page, stw_tone tone, const char *format, ...)
 /* The lines of a section that shows so many of its rows, with the blank line before it. */
 static size_t height(const stw_page_section *section, size_t shown)
 {
-    size_t lines = 2U + (shown && section->has_titles) + (shown < section->rows.count);
+    size_t lines = 2U + section->preamble.count + (shown && section->has_titles) + (shown < section->rows.count);
 
     for (size_t index = 0; index < shown; index++)
         lines += 1 + section->rows.items[index].details.count;
     return lines;
 }
 
-/* The section with the fewest rows so far grows first, so that none crowds out the others. */
+/* The verdict's rows come first. Then the section with the fewest rows so far grows first, so that none crowds out the
+ * rest. */
 static void share_lines(const stw_page *page)
 {
     size_t lines = 0;
 
     for (stw_page_section *section = page->first; section; section = section->next) {
-        section->shown = page->style.verbose ? section->rows.count : 0;
+        section->shown = page->style.verbose      ? section->rows.count
+                         : section == page->first ? STW_MIN(section->rows.count, ROWS_OF_A_VERDICT)
+                                                  : 0;
         lines += height(section, section->shown) - (section == page->first);
     }
     for (;;) {
@@ -237,13 +245,18 @@ static void widen(size_t *widths, const row *line, bool only_used)
 
 static void write_section(stw_output *output, const stw_page *page, const stw_page_section *section)
 {
-    size_t widths[MOST_COLUMNS] = {0};
+    size_t widths[STW_MOST_COLUMNS] = {0};
 
     for (size_t index = 0; index < section->shown; index++)
         widen(widths, &section->rows.items[index], false);
     widen(widths, &section->titles, true);
     write_piece(output, page, section->heading);
     stw_put_char(output, '\n');
+    STW_EACH (line, section->preamble) {
+        stw_put_text(output, "  ");
+        write_piece(output, page, *line);
+        stw_put_char(output, '\n');
+    }
     if (section->shown && section->has_titles)
         write_row(output, page, section, &section->titles, widths);
     for (size_t index = 0; index < section->shown; index++)

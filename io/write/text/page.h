@@ -5,10 +5,12 @@
 #include <stdbool.h>
 
 #include "io/write/output.h"
+#include "planners/documents/diagnosis.h"
 
 typedef struct {
     bool colour;
-    bool verbose; /* nothing is cut */
+    bool verbose;     /* nothing is cut */
+    bool is_for_html; /* no row is cut, and no line is broken */
 } stw_text_style;
 
 typedef enum {
@@ -22,10 +24,11 @@ typedef enum {
 
 typedef struct stw_page_section stw_page_section;
 
-/* Start with the arena and the style. */
+/* Start with all but the sections. */
 typedef struct {
     stw_arena *arena;
     stw_text_style style;
+    const char *question, *supposition; /* stand under the first heading; either may be null */
     stw_page_section *first, *last;
 } stw_page;
 
@@ -42,6 +45,11 @@ void stw_cell(stw_page *page, stw_tone tone, const char *format, ...) STW_PRINTF
 
 /* Running text under the row, which is shown or cut with it. */
 void stw_detail(stw_page *page, stw_tone tone, const char *format, ...) STW_PRINTF(3);
+
+/* These three are for HTML: the section's id, and the nodes that the row is about. */
+void stw_name_section(stw_page *page, const char *name);
+void stw_attach_nodes(stw_page *page, stw_names nodes);
+void stw_attach_node(stw_page *page, stw_str node);
 
 /* At most 60 lines, unless the style is verbose. */
 void stw_write_page(stw_output *output, const stw_page *page);

@@ -1,71 +1,12 @@
 #include <inttypes.h>
-#include <math.h>
 
 #include "io/write/text/accelerator_section.h"
+#include "io/write/text/kept_sections.h"
 #include "io/write/text/node_sections.h"
+#include "io/write/text/plan_outcome.h"
 #include "io/write/text/scheduling_sections.h"
 #include "io/write/text/text.h"
 #include "io/write/text/wording.h"
-
-/* ", 3 <what>", or nothing for none. */
-static const char *also(stw_page *page, size_t count, const char *what)
-{
-    return count ? stw_format(page->arena, ", %s %s", stw_digits(page->arena, count), what) : "";
-}
-
-static void show_cost(stw_page *page, const stw_summary *summary)
-{
-    double change = summary->cost_after - summary->cost_before;
-    const char *percent = "", *floor = "";
-
-    stw_row(page, STW_PLAIN, "Cost");
-    if (isnan(change)) {
-        stw_cell(page, STW_FAINT, "unknown without a price for each group (--prices)");
-        return;
-    }
-    if (summary->cost_before >= 0.01)
-        percent = stw_format(page->arena, " (%+lld%%)", llround(100 * change / summary->cost_before));
-    if (summary->cost_floor > 0)
-        floor =
-            stw_format(page->arena, "; the floor for these pods is %s", stw_money(page->arena, summary->cost_floor));
-    stw_cell(page, STW_STRONG, "%s -> %s%s%s", stw_money(page->arena, summary->cost_before),
-             stw_money(page->arena, summary->cost_after), percent, floor);
-}
-
-static void show_outcome(stw_page *page, const stw_overview *overview)
-{
-    const stw_plan *plan = overview->plan;
-    size_t upcoming = 0, evicted = 0;
-
-    STW_EACH (node, plan->new_nodes)
-        upcoming += node->upcoming;
-    STW_EACH (eviction, plan->evictions)
-        evicted += eviction->at <= plan->now;
-    stw_heading(page, STW_STRONG, "Plan at %s", stw_format_time(plan->now).text);
-    stw_row(page, STW_PLAIN, "Nodes");
-    stw_cell(page, STW_STRONG, "%s -> %s%s%s%s%s", stw_digits(page->arena, plan->summary.nodes),
-             stw_digits(page->arena,
-                        plan->summary.nodes + plan->new_nodes.count - plan->starting_nodes - plan->scale_down.count),
-             also(page, plan->new_nodes.count - upcoming, "added"),
-             also(page, upcoming - plan->starting_nodes, "on the way"), also(page, plan->starting_nodes, "starting"),
-             also(page, plan->scale_down.count, "removed"));
-    show_cost(page, &plan->summary);
-    stw_row(page, STW_PLAIN, "Pods");
-    stw_cell(page, STW_STRONG, "%s in all%s%s%s%s%s", stw_digits(page->arena, plan->summary.pods),
-             also(page, plan->summary.pending_pods, "pending"), also(page, evicted, "evicted"),
-             also(page, plan->placements.count, "placed"), also(page, plan->unschedulable.count, "stuck"),
-             also(page, overview->moves, "moved"));
-    STW_EACH (finding, plan->autoscalers) {
-        stw_row(page, STW_PLAIN, "%s", finding == plan->autoscalers.items ? "Found" : "");
-        stw_cell(page, STW_PLAIN, "%s", *finding);
-    }
-    if (overview->karpenters && overview->karpenters < plan->summary.nodes) {
-        stw_row(page, STW_PLAIN, "Rules");
-        stw_cell(page, STW_PLAIN, "%s", stw_whose_rules(page->arena, overview));
-    }
-    stw_row(page, STW_PLAIN, "Check");
-    stw_cell(page, stw_assurance_tone(plan), "%s", stw_assurance(page->arena, overview));
-}
 
 static void show_milestones(stw_page *page, const stw_overview *overview)
 {
@@ -81,8 +22,21 @@ static void show_milestones(stw_page *page, const stw_overview *overview)
         stw_row(page, STW_PLAIN, "%s", shares[index]);
         stw_cell(page, STW_PLAIN, "%s", stw_digits(page->arena, milestone->moves));
         stw_cell(page, STW_PLAIN, "%s", stw_digits(page->arena, milestone->nodes));
-        stw_cell(page, STW_GOOD, "%s", stw_money(page->arena, milestone->saving));
+        stw_cell(page, STW_GOOD, "%s", milestone->nodes ? stw_money(page->arena, milestone->saving) : "");
     }
+}
+
+/* Null unless its claims are what stops it. */
+static const char *claim_remedy(stw_arena *arena, const stw_stuck *stuck, const char *cause)
+{
+    if (!stuck->claims.count || !(strstr(cause, "olume") || strstr(cause, "storage") || strstr(cause, "pvc")) ||
+        strstr(cause, "ephemeral-storage"))
+        return NULL;
+    if (stuck->unbound_claims.count)
+        return stw_format(arena, "get a volume bound to the claim %s",
+                          stw_some_names(arena, &stuck->unbound_claims, 0));
+    return stw_format(arena, "make room on a node that can use the claim %s, or give the pod another",
+                      stw_some_names(arena, &stuck->claims, 0));
 }
 
 /* In short, why new nodes would not help says more than why the present ones refuse. */
@@ -95,8 +49,10 @@ static void show_stuck_pods(stw_page *page, const stw_overview *overview)
         return;
     stw_heading(page, STW_BAD, "%s stuck (stowage explain pod/NAMESPACE/NAME says more)",
                 stw_counted(page->arena, overview->plan->unschedulable.count, "pod"));
+    stw_name_section(page, "stuck");
     STW_EACH (stuck, overview->stuck) {
         const char *groups = stw_group_refusals(page->arena, &worded, stuck->why, verbose);
+        const char *remedy = claim_remedy(page->arena, stuck, *groups ? groups : stuck->why->diagnosis.message);
         bool is_bare = strcmp(stuck->workload->kind, "Pod") == 0;
 
         stw_row(page, STW_STRONG, "%s %s", stuck->workload->kind, stuck->workload->key);
@@ -106,6 +62,8 @@ static void show_stuck_pods(stw_page *page, const stw_overview *overview)
             stw_detail(page, STW_PLAIN, "%s", stuck->why->diagnosis.message);
         if (*groups)
             stw_detail(page, STW_PLAIN, "on a new node: %s", groups);
+        if (remedy)
+            stw_detail(page, STW_FAINT, "fix: %s", remedy);
     }
 }
 
@@ -160,11 +118,13 @@ static void show_evictions(stw_page *page, const stw_plan *plan)
         STW_PUSH(page->arena, evictions, *eviction);
     STW_SORT(evictions, soonest_first);
     stw_heading(page, STW_WARY, "%s by taints", stw_counted(page->arena, evictions.count, "eviction"));
+    stw_name_section(page, "evictions");
     STW_EACH (eviction, evictions) {
         stw_row(page, STW_PLAIN, "%s", eviction->pod);
         stw_cell(page, STW_PLAIN, "%s", eviction->at <= plan->now ? "now" : stw_format_time(eviction->at).text);
         stw_cell(page, STW_FAINT, "%s", eviction->taint);
         stw_cell(page, STW_FAINT, "%s", page->style.verbose ? eviction->node : "");
+        stw_attach_node(page, eviction->node);
     }
 }
 
@@ -199,17 +159,17 @@ void stw_show_plan(stw_page *page, const stw_overview *overview)
 {
     const stw_plan *plan = overview->plan;
 
-    show_outcome(page, overview);
+    stw_show_plan_outcome(page, overview);
+    show_short_gangs(page, plan);
+    show_stuck_pods(page, overview);
     stw_show_groups(page, overview);
     stw_show_launches(page, overview);
     stw_show_stages(page, plan);
     show_milestones(page, overview);
-    show_short_gangs(page, plan);
-    show_stuck_pods(page, overview);
     show_waiting(page, plan);
     stw_show_accelerators(page, plan->accelerators);
     stw_show_blockers(page, overview);
-    stw_show_kept_nodes(page, plan);
+    stw_show_kept_nodes(page, overview);
     show_repairs(page, plan);
     show_evictions(page, plan);
     stw_show_preemptions(page, &plan->preemptions);

@@ -13,8 +13,10 @@ stw_tone stw_assurance_tone(const stw_plan *plan)
 
 void stw_show_preemptions(stw_page *page, const stw_preemptions *preemptions)
 {
-    if (preemptions->count)
-        stw_heading(page, STW_WARY, "%s", stw_counted(page->arena, preemptions->count, "preemption"));
+    if (!preemptions->count)
+        return;
+    stw_heading(page, STW_WARY, "%s", stw_counted(page->arena, preemptions->count, "preemption"));
+    stw_name_section(page, "preemptions");
     STW_EACH (preemption, *preemptions) {
         stw_row(page, STW_PLAIN, "%s", preemption->pod);
         stw_cell(page, STW_PLAIN, "on %s", preemption->node);
@@ -28,8 +30,10 @@ void stw_show_stages(stw_page *page, const stw_plan *plan)
     const size_t widest_cell = 100;
     stw_stages stages = stw_stage_words(page->arena, plan);
 
-    if (stages.count)
-        stw_heading(page, STW_WARY, "%s", stw_stages_headline);
+    if (!stages.count)
+        return;
+    stw_heading(page, STW_WARY, "Add the nodes in stages, and let the scheduler place what it can after each");
+    stw_name_section(page, "stages");
     STW_EACH (stage, stages) {
         stw_row(page, STW_STRONG, "Stage %d", stage->number);
         if (strlen(stage->additions) <= widest_cell)

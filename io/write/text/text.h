@@ -4,8 +4,10 @@
 #include "io/write/document.h"
 #include "io/write/text/page.h"
 #include "planners/documents/capacity.h"
+#include "planners/documents/diff.h"
 #include "planners/documents/fit.h"
 #include "planners/documents/overview.h"
+#include "planners/documents/savings.h"
 #include "planners/documents/schedule.h"
 #include "planners/documents/verdict.h"
 
@@ -16,6 +18,8 @@ void stw_show_schedule(stw_page *page, const stw_schedule *schedule);
 void stw_show_explanation(stw_page *page, const stw_explanation *explanation);
 void stw_show_capacity(stw_page *page, const stw_capacity *capacity);
 void stw_show_verdict(stw_page *page, const stw_verdict *verdict);
+void stw_show_savings(stw_page *page, const stw_savings *savings);
+void stw_show_diff(stw_page *page, const stw_diff *diff);
 
 /* The sections that say why a pod has no place. */
 void stw_show_refusal_details(stw_page *page, const char *heading, const stw_refusal_details *refusal_details);

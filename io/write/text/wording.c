@@ -1,17 +1,10 @@
 #include "io/write/text/wording.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-typedef STW_LIST(char) letters;
-
-static void append(stw_arena *arena, letters *text, const char *more)
-{
-    size_t size = strlen(more);
-
-    STW_RESERVE(arena, *text, size + 1);
-    memcpy(text->items + text->count, more, size + 1);
-    text->count += size;
-}
+#include "io/bytes/letters.h"
+#include "planners/documents/savings.h"
 
 const char *stw_digits(stw_arena *arena, size_t count)
 {
@@ -27,6 +20,23 @@ const char *stw_counted(stw_arena *arena, size_t count, const char *noun)
     return stw_format(arena, "%s %s%s", stw_digits(arena, count), noun, count == 1 ? "" : "s");
 }
 
+const char *stw_signed_digits(stw_arena *arena, int64_t count)
+{
+    return stw_format(arena, "%s%s", count < 0 ? "-" : "", stw_digits(arena, (size_t)llabs(count)));
+}
+
+const char *stw_rounded(stw_arena *arena, double amount)
+{
+    if (!(fabs(amount) < 1e15))
+        return "very many";
+
+    long long tenths = llround(fabs(amount) * 10);
+
+    if (tenths >= 1000 || tenths % 10 == 0)
+        return stw_signed_digits(arena, llround(amount));
+    return stw_format(arena, "%s%lld.%lld", amount < 0 ? "-" : "", tenths / 10, tenths % 10);
+}
+
 /* In whole cents, so that the process's locale has no say. */
 const char *stw_money(stw_arena *arena, double per_hour)
 {
@@ -35,147 +45,33 @@ const char *stw_money(stw_arena *arena, double per_hour)
 
     size_t cents = (size_t)llround(fabs(per_hour) * 100);
 
+    if (!cents && per_hour > 1e-9)
+        return "<$0.01/h";
     return stw_format(arena, "%s$%s.%02zu/h", per_hour < 0 && cents ? "-" : "", stw_digits(arena, cents / 100),
                       cents % 100);
+}
+
+const char *stw_monthly_money(stw_arena *arena, double per_hour)
+{
+    if (!(fabs(per_hour) < 1e15))
+        return "";
+    return stw_format(arena, "%s$%s", per_hour < 0 ? "-" : "",
+                      stw_digits(arena, (size_t)llround(fabs(per_hour) * STW_HOURS_A_MONTH)));
 }
 
 const char *stw_some_names(stw_arena *arena, const stw_names *names, size_t most)
 {
     size_t shown = most ? STW_MIN(most, names->count) : names->count;
-    letters text = {0};
+    stw_letters text = {0};
 
-    append(arena, &text, "");
+    stw_append_text(arena, &text, "");
     for (size_t index = 0; index < shown; index++) {
-        append(arena, &text, index ? ", " : "");
-        append(arena, &text, names->items[index]);
+        stw_append_text(arena, &text, index ? ", " : "");
+        stw_append_text(arena, &text, names->items[index]);
     }
     if (shown < names->count)
-        append(arena, &text, stw_format(arena, " and %s more", stw_digits(arena, names->count - shown)));
+        stw_append_text(arena, &text, stw_format(arena, " and %s more", stw_digits(arena, names->count - shown)));
     return text.items;
-}
-
-const char *stw_reason_words(stw_node_reason reason)
-{
-    static const char *const words[STW_NODE_REASON_COUNT] = {
-        [STW_REMOVABLE] = "it can go",
-        [STW_NOT_AUTOSCALED] = "no autoscaler may remove it",
-        [STW_MIN_SIZE_REACHED] = "its group is at its minimum size",
-        [STW_OTHER_REASON] = "it takes pods in this plan or may have to, or the flags keep it",
-        [STW_STILL_STARTING] = "it is still starting",
-        [STW_BEING_DELETED] = "it is being deleted already",
-        [STW_DISABLED_BY_ANNOTATION] = "an annotation forbids its removal",
-        [STW_NO_ALLOCATABLE] = "it has no allocatable cpu or memory",
-        [STW_UNREADY_DISABLED] = "it is not ready, and such nodes are kept",
-        [STW_NOT_CONSOLIDATABLE] = "its NodePool's consolidateAfter has not passed",
-        [STW_NOT_EMPTY] = "its NodePool removes only empty nodes",
-        [STW_UNKNOWN_OFFERING] = "its instance type, zone or capacity type is unknown",
-        [STW_DISRUPTION_BUDGET_SPENT] = "its NodePool's disruption budget allows no more",
-        [STW_NOT_UNDERUTILIZED] = "it is above the utilization threshold",
-        [STW_BLOCKED_BY_POD] = "a pod on it cannot be evicted",
-        [STW_NOT_WORTH_THE_MOVES] = "a day of it costs less than its restarts, by --move-cost",
-        [STW_NO_PLACE_TO_MOVE_PODS] = "a pod on it fits nowhere else",
-        [STW_BLOCKED_BY_ON_COMPLETION_POD] = "a pod on it must finish first",
-        [STW_MINIMAL_LIMIT_EXCEEDED] = "the cluster would fall below its minimum totals",
-    };
-
-    return words[reason];
-}
-
-static const struct {
-    const char *words, *remedy;
-} drainabilities[STW_DRAINABILITY_COUNT] = {
-    [STW_VANISHES] = {"needs no other node", ""},
-    [STW_MOVES] = {"can move", ""},
-    [STW_WAITS] = {"must finish first",
-                   "wait, or annotate the pods with cluster-autoscaler.kubernetes.io/safe-to-evict=true"},
-    [STW_CONTROLLER_NOT_FOUND] = {"has lost its controller", "restore the controller, or delete its pods"},
-    [STW_MIN_REPLICAS_REACHED] = {"has too few replicas", "add replicas, or lower --min-replica-count"},
-    [STW_NOT_REPLICATED] = {"has no known controller",
-                            "annotate the pods with cluster-autoscaler.kubernetes.io/safe-to-evict=true"},
-    [STW_UNMOVABLE_SYSTEM_POD] = {"is in kube-system with no budget", "give it a PodDisruptionBudget"},
-    [STW_NOT_SAFE_TO_EVICT] = {"is marked not safe to evict",
-                               "remove the annotation safe-to-evict=false or karpenter.sh/do-not-disrupt"},
-    [STW_LOCAL_STORAGE_REQUESTED] =
-        {"uses local storage",
-         "name its volumes in the annotation cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"},
-    [STW_NOT_ENOUGH_PDB] = {"is under a spent budget", "add ready replicas, or loosen the PodDisruptionBudget"},
-    [STW_MULTIPLE_PDBS] = {"is under two budgets", "leave it under just one budget; the first is"},
-    [STW_STUCK_TERMINATING] = {"is stuck terminating",
-                               "clear its finalizers, or drain with --skip-wait-for-delete-timeout"},
-    [STW_KUBELET_UNREACHABLE] = {"would never end, since its kubelet is unreachable",
-                                 "revive or delete the node, or taint it node.kubernetes.io/out-of-service"},
-    [STW_GANG_MEMBER] = {"runs in a gang, which one eviction would restart",
-                         "wait until the gang finishes, or suspend its job"},
-};
-
-const char *stw_drainability_words(stw_drainability drainability)
-{
-    return drainabilities[drainability].words;
-}
-
-const char *stw_blocker_cause(stw_arena *arena, const stw_blocker *blocker)
-{
-    if (blocker->reason == STW_MIN_SIZE_REACHED)
-        return "is at its minimum size";
-    if (blocker->reason == STW_DISABLED_BY_ANNOTATION)
-        return "forbids scale-down";
-    if (blocker->reason == STW_DISRUPTION_BUDGET_SPENT)
-        return "has a disruption budget that allows no more";
-    if (blocker->drainability == STW_WAITS)
-        return stw_drainability_words(STW_WAITS);
-    return stw_format(arena, "%s (%s)", stw_drainability_words(blocker->drainability),
-                      stw_drainability_name(blocker->drainability));
-}
-
-/* Null where the fix is the same under any autoscaler. */
-static const char *remedy_under_karpenter(const stw_blocker *blocker)
-{
-    switch (blocker->reason) {
-    case STW_NOT_CONSOLIDATABLE:
-        return "wait, or shorten the NodePool's spec.disruption.consolidateAfter";
-    case STW_NOT_EMPTY:
-        return "set the NodePool's consolidationPolicy to WhenEmptyOrUnderutilized";
-    case STW_UNKNOWN_OFFERING:
-        return "give its InstanceType, which stowage catalog writes";
-    case STW_DISRUPTION_BUDGET_SPENT:
-        return "raise the NodePool's spec.disruption.budgets, or wait until its schedule and its unready nodes allow "
-               "it";
-    default:
-        return blocker->reason == STW_DISABLED_BY_ANNOTATION || blocker->drainability == STW_NOT_SAFE_TO_EVICT
-                   ? "remove the annotation karpenter.sh/do-not-disrupt"
-                   : NULL;
-    }
-}
-
-const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, bool kubectl_rules)
-{
-    if (blocker->is_karpenters && remedy_under_karpenter(blocker))
-        return remedy_under_karpenter(blocker);
-    if (blocker->reason == STW_MIN_SIZE_REACHED)
-        return "lower its minSize";
-    if (blocker->reason == STW_NOT_WORTH_THE_MOVES)
-        return "lower --move-cost";
-    if (blocker->reason == STW_DISABLED_BY_ANNOTATION)
-        return "remove cluster-autoscaler.kubernetes.io/scale-down-disabled or karpenter.sh/do-not-disrupt";
-    if (blocker->drainability == STW_NOT_REPLICATED && kubectl_rules)
-        return "delete the pod, or drain with --force; nothing will replace it";
-    if (blocker->drainability == STW_NOT_REPLICATED && stw_is(blocker->subject.kind, "Pod"))
-        return "delete it, or annotate it with cluster-autoscaler.kubernetes.io/safe-to-evict=true";
-    if (blocker->budget)
-        return stw_format(arena, "%s %s", drainabilities[blocker->drainability].remedy, blocker->budget);
-    return drainabilities[blocker->drainability].remedy;
-}
-
-const char *stw_blockers_headline(stw_arena *arena, const stw_overview *overview)
-{
-    const char *cost = stw_money(arena, overview->pinned_cost), *noun = "workload";
-
-    STW_EACH (blocker, overview->blockers)
-        if (blocker->reason != STW_BLOCKED_BY_POD && blocker->reason != STW_BLOCKED_BY_ON_COMPLETION_POD)
-            noun = "blocker";
-    return stw_format(arena, "%s pin%s %s%s%s", stw_counted(arena, overview->blockers.count, noun),
-                      overview->blockers.count == 1 ? "s" : "", stw_counted(arena, overview->pinned_nodes, "node"),
-                      *cost ? ", " : "", cost);
 }
 
 typedef struct {
@@ -210,7 +106,7 @@ static int nearest_first(const void *one, const void *other)
 static const char *word_group_refusals(stw_arena *arena, const stw_impasse *why, bool in_full)
 {
     STW_LIST(shared_refusal) shared = {0};
-    letters text = {0};
+    stw_letters text = {0};
 
     STW_EACH (refusal, why->groups) {
         size_t index = 0;
@@ -222,12 +118,12 @@ static const char *word_group_refusals(stw_arena *arena, const stw_impasse *why,
         STW_PUSH(arena, shared.items[index].groups, refusal->group);
     }
     STW_SORT(shared, nearest_first);
-    append(arena, &text, "");
+    stw_append_text(arena, &text, "");
     STW_EACH (each, shared) {
         const char *groups = !in_full && each->groups.count > 1 ? stw_counted(arena, each->groups.count, "group")
                                                                 : stw_some_names(arena, &each->groups, 0);
 
-        append(arena, &text, stw_format(arena, "%s%s (%s)", text.count ? "; " : "", each->reason, groups));
+        stw_append_text(arena, &text, stw_format(arena, "%s%s (%s)", text.count ? "; " : "", each->reason, groups));
         if (!in_full)
             break;
     }
@@ -287,14 +183,14 @@ const char *stw_whose_rules(stw_arena *arena, const stw_overview *overview)
 const char *stw_variety_words(stw_arena *arena, const stw_variety *variety)
 {
     const char *parts[] = {variety->instance_type, variety->zone, variety->capacity_type};
-    letters text = {0};
+    stw_letters text = {0};
 
-    append(arena, &text, "");
+    stw_append_text(arena, &text, "");
     for (size_t index = 0; index < STW_COUNT_OF(parts); index++)
         if (parts[index])
-            append(arena, &text, stw_format(arena, "%s%s", text.count ? ", " : "", parts[index]));
+            stw_append_text(arena, &text, stw_format(arena, "%s%s", text.count ? ", " : "", parts[index]));
     STW_EACH_OF (label, variety->labels)
-        append(arena, &text, stw_format(arena, ", %s=%s", label->key, label->value));
+        stw_append_text(arena, &text, stw_format(arena, ", %s=%s", label->key, label->value));
     return text.items;
 }
 
@@ -307,7 +203,7 @@ static int by_name(const void *one, const void *other)
 static const char *additions_in(stw_arena *arena, const stw_plan *plan, int number)
 {
     stw_names groups = {0};
-    letters text = {0};
+    stw_letters text = {0};
 
     STW_EACH (node, plan->new_nodes)
         if (node->stage == number && !node->upcoming)
@@ -316,7 +212,7 @@ static const char *additions_in(stw_arena *arena, const stw_plan *plan, int numb
     for (size_t first = 0, next = 0; first < groups.count; first = next) {
         while (next < groups.count && groups.items[next] == groups.items[first])
             next++;
-        append(
+        stw_append_text(
             arena, &text,
             stw_format(arena, "%s%s to %s", first ? ", " : "", stw_digits(arena, next - first), groups.items[first]));
     }
@@ -335,5 +231,3 @@ stw_stages stw_stage_words(stw_arena *arena, const stw_plan *plan)
     }
     return stages.count == 1 && stages.items[0].number == 1 ? (stw_stages){0} : stages;
 }
-
-const char stw_stages_headline[] = "Add the nodes in stages, and let the scheduler place what it can after each";

@@ -10,25 +10,19 @@ const char *stw_counted(stw_arena *arena, size_t count, const char *noun);
 /* "1,200". */
 const char *stw_digits(stw_arena *arena, size_t count);
 
+const char *stw_signed_digits(stw_arena *arena, int64_t count);
+
+/* "7.5", "1,200". */
+const char *stw_rounded(stw_arena *arena, double amount);
+
+/* "$1,234", for a month of such hours; "" for an unknown cost. */
+const char *stw_monthly_money(stw_arena *arena, double per_hour);
+
 /* "$1,234.50/h", or "" for an unknown cost. */
 const char *stw_money(stw_arena *arena, double per_hour);
 
 /* "a, b and 3 more"; every name where `most` is 0. */
 const char *stw_some_names(stw_arena *arena, const stw_names *names, size_t most);
-
-/* Why a node stays, such as "its group is at its minimum size". */
-const char *stw_reason_words(stw_node_reason reason);
-
-/* What a drain makes of a pod, such as "has no controller". */
-const char *stw_drainability_words(stw_drainability drainability);
-
-const char *stw_blocker_cause(stw_arena *arena, const stw_blocker *blocker);
-
-/* The change that would lift the blocker. */
-const char *stw_blocker_remedy(stw_arena *arena, const stw_blocker *blocker, bool kubectl_rules);
-
-/* "3 workloads pin 41 nodes, $19.00/h". */
-const char *stw_blockers_headline(stw_arena *arena, const stw_overview *overview);
 
 /* How near a group that refuses for this reason came to taking the pod. Greater is nearer. */
 size_t stw_nearness(const char *reason);
@@ -53,8 +47,6 @@ typedef STW_LIST(stw_stage) stw_stages;
 
 /* The stages that add a node, without the nodes that are on their way. None if all is added in the first. */
 stw_stages stw_stage_words(stw_arena *arena, const stw_plan *plan);
-
-extern const char stw_stages_headline[];
 
 /* "Karpenter's rules": those by which the nodes of a plan or a drain are judged. */
 const char *stw_whose_rules(stw_arena *arena, const stw_overview *overview);

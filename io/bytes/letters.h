@@ -1,0 +1,21 @@
+/* Text that grows in an arena. A zero follows it, once anything has been appended. */
+#pragma once
+
+#include <string.h>
+
+#include "kernel/base/list.h"
+
+typedef STW_LIST(char) stw_letters;
+
+static inline void stw_append(stw_arena *arena, stw_letters *letters, const char *bytes, size_t size)
+{
+    STW_RESERVE(arena, *letters, size + 1);
+    memcpy(letters->items + letters->count, bytes, size);
+    letters->count += size;
+    letters->items[letters->count] = '\0';
+}
+
+static inline void stw_append_text(stw_arena *arena, stw_letters *letters, const char *text)
+{
+    stw_append(arena, letters, text, strlen(text));
+}
