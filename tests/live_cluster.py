@@ -16,7 +16,7 @@ def install_plugin(plane):
 
 
 def grant_shipped_role(plane):
-    plane.kubectl("apply", "-f", str(ROOT / "deploy"))
+    plane.kubectl("apply", *(f"--filename={ROOT / 'deploy' / name}" for name in ("cluster-role.yaml", "cron-job.yaml")))
     wait_for(
         "the role", lambda: plane.kubectl("auth", "can-i", "list", "pods", *AS_STOWAGE, check=False).returncode == 0
     )

@@ -81,6 +81,14 @@ def limit_range(**item):
     return simple("LimitRange", "sizes", spec={"limits": [{"type": "Container", **item}]})
 
 
+def vertical_scaler(name, kind="Deployment", **targets):
+    """Each keyword is a container, with the requests that are recommended for it."""
+    recommended = [{"containerName": container, "target": target} for container, target in targets.items()]
+    fields = {"spec": {"targetRef": {"kind": kind, "name": name}}}
+    fields["status"] = {"recommendation": {"containerRecommendations": recommended}}
+    return simple("VerticalPodAutoscaler", name, "autoscaling.k8s.io/v1", **fields)
+
+
 def apart(labels, key):
     """An `affinity` that keeps the pods with these labels out of each other's domains."""
     term = {"labelSelector": {"matchLabels": labels}, "topologyKey": key}

@@ -1,11 +1,9 @@
 #include "io/write/plan_document.h"
 
-#include <math.h>
-
+#include "io/write/cost_fields.h"
 #include "io/write/long_list.h"
 #include "io/write/scheduling_fields.h"
 #include "io/write/shared_reasons.h"
-#include "io/write/text/blocker_words.h"
 
 /* The field `key`: an array that holds what `emit` makes of each item. */
 #define EMIT_LIST(emitter, key, list, emit)                  \
@@ -62,12 +60,13 @@ static void emit_growth(stw_emitter *emitter, const stw_growth *growth)
     stw_close_map(emitter);
 }
 
-/* Three fields, and one for any labels. */
-static void emit_variety(stw_emitter *emitter, const stw_variety *variety)
+/* Four fields, and one for any labels. */
+static void emit_variety(stw_emitter *emitter, const stw_variety *variety, double price)
 {
     stw_emit_name(stw_key(emitter, "instanceType"), variety->instance_type);
     stw_emit_name(stw_key(emitter, "zone"), variety->zone);
     stw_emit_name(stw_key(emitter, "capacityType"), variety->capacity_type);
+    stw_emit_number(stw_key(emitter, "pricePerHour"), price);
     if (!variety->labels)
         return;
     stw_open_map(stw_key(emitter, "labels"), STW_LENGTH(variety->labels));
@@ -78,14 +77,13 @@ static void emit_variety(stw_emitter *emitter, const stw_variety *variety)
 
 static void emit_new_node(stw_emitter *emitter, const stw_new_node *node)
 {
-    stw_open_map(emitter, 5U + (node->variety ? 3U + (node->variety->labels != NULL) : 0) + (node->claim != NULL));
+    stw_open_map(emitter, 4U + (node->variety ? 4U + (node->variety->labels != NULL) : 0) + (node->claim != NULL));
     stw_emit_name(stw_key(emitter, "name"), node->name);
     stw_emit_name(stw_key(emitter, "group"), node->group);
     stw_emit_boolean(stw_key(emitter, "upcoming"), node->upcoming);
     stw_emit_integer(stw_key(emitter, "stage"), node->stage);
-    stw_emit_number(stw_key(emitter, "pricePerHour"), node->price);
     if (node->variety)
-        emit_variety(emitter, node->variety);
+        emit_variety(emitter, node->variety, node->price);
     if (node->claim)
         stw_emit_name(stw_key(emitter, "nodeClaim"), node->claim);
     stw_close_map(emitter);
@@ -228,10 +226,9 @@ static void emit_removal(stw_emitter *emitter, const void *item)
 {
     const stw_removal *removal = item;
 
-    stw_open_map(emitter, 7);
+    stw_open_map(emitter, 6);
     stw_emit_name(stw_key(emitter, "node"), removal->node);
     stw_emit_name(stw_key(emitter, "group"), removal->group);
-    stw_emit_number(stw_key(emitter, "pricePerHour"), removal->price);
     stw_emit_integer(stw_key(emitter, "wave"), removal->wave);
     EMIT_LIST(emitter, "moves", removal->moves, emit_move);
     stw_emit_names(stw_key(emitter, "daemonPods"), removal->daemon_pods.items, removal->daemon_pods.count);
@@ -243,33 +240,13 @@ static void emit_unremovable(stw_emitter *emitter, const stw_unremovable *kept)
 {
     bool blocked = kept->reason == STW_BLOCKED_BY_POD;
 
-    stw_open_map(emitter, 3U + (kept->pod != NULL) + blocked);
+    stw_open_map(emitter, 2U + (kept->pod != NULL) + blocked);
     stw_emit_name(stw_key(emitter, "node"), kept->node);
     stw_emit_text(stw_key(emitter, "reason"), stw_node_reason_name(kept->reason));
     if (kept->pod)
         stw_emit_name(stw_key(emitter, "pod"), kept->pod);
     if (blocked)
         stw_emit_text(stw_key(emitter, "podReason"), stw_drainability_name(kept->pod_reason));
-    stw_emit_number(stw_key(emitter, "pricePerHour"), kept->price);
-    stw_close_map(emitter);
-}
-
-static void emit_blocker(stw_emitter *emitter, stw_arena *scratch, const stw_blocker *blocker)
-{
-    stw_open_map(emitter, 10);
-    stw_emit_text(stw_key(emitter, "subject"),
-                  stw_format(scratch, "%s %s", blocker->subject.kind, blocker->subject.key));
-    stw_emit_text(stw_key(emitter, "reason"), stw_node_reason_name(blocker->reason));
-    stw_emit_text(stw_key(emitter, "podReason"),
-                  blocker->reason == STW_BLOCKED_BY_POD ? stw_drainability_name(blocker->drainability) : NULL);
-    stw_emit_name(stw_key(emitter, "budget"), blocker->budget ? blocker->budget->key : NULL);
-    stw_emit_names(stw_key(emitter, "nodes"), blocker->nodes.items, blocker->nodes.count);
-    stw_emit_number(stw_key(emitter, "costPerHour"), blocker->cost);
-    stw_emit_count(stw_key(emitter, "nodesAlone"), blocker->held_alone);
-    stw_emit_number(stw_key(emitter, "costPerHourAlone"),
-                    isnan(blocker->cost) && !blocker->held_alone ? NAN : blocker->cost_alone);
-    stw_emit_text(stw_key(emitter, "cause"), stw_blocker_cause(scratch, blocker));
-    stw_emit_text(stw_key(emitter, "fix"), stw_blocker_remedy(scratch, blocker, false));
     stw_close_map(emitter);
 }
 
@@ -297,7 +274,7 @@ static void emit_scheduling(stw_emitter *emitter, const stw_plan *plan)
 
 void stw_write_plan(stw_document *document, const stw_plan *plan)
 {
-    stw_emitter *emitter = stw_open_document(document, "Plan", document->shares_reasons ? 19 : 18);
+    stw_emitter *emitter = stw_open_document(document, "Plan", document->shares_reasons ? 20 : 19);
 
     stw_emit_time(stw_key(emitter, "now"), plan->now);
     stw_emit_texts(stw_key(emitter, "autoscalers"), plan->autoscalers.items, plan->autoscalers.count);
@@ -315,10 +292,8 @@ void stw_write_plan(stw_document *document, const stw_plan *plan)
     EMIT_LIST(emitter, "waiting", plan->waiting, emit_waiting);
     emit_accelerators(stw_key(emitter, "accelerators"), plan->accelerators);
     emit_removals(emitter, plan);
-    stw_open_array(stw_key(emitter, "blockers"), plan->blockers.list.count);
-    STW_EACH (blocker, plan->blockers.list)
-        emit_blocker(emitter, document->scratch, blocker);
-    stw_close_array(emitter);
+    stw_emit_blockers(stw_key(emitter, "blockers"), document->scratch, &plan->blockers);
+    stw_emit_node_costs(stw_key(emitter, "nodeCosts"), plan);
     emit_scheduling(emitter, plan);
     stw_close_document(document, &plan->warnings);
 }

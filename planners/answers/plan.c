@@ -1,4 +1,6 @@
 /* `plan`: everything, in the order in which it replays. */
+#include <math.h>
+
 #include "planners/answers/answers.h"
 #include "planners/answers/fragmentation.h"
 #include "planners/answers/record.h"
@@ -28,6 +30,19 @@ static void plan_for_the_scheduler(const stw_course *start, const stw_pod_ids *h
     stw_record_repaired(&repaired, plan);
 }
 
+static void list_node_costs(stw_arena *arena, const stw_scene *scene, stw_plan *plan)
+{
+    STW_RESERVE(arena, plan->node_costs, scene->census->node_count + plan->new_nodes.count);
+    for (stw_node_id node = 0; node < scene->census->node_count; node++) {
+        const stw_offering *offering = stw_offering_of(scene, node);
+
+        STW_PUSH(arena, plan->node_costs,
+                 (stw_node_cost){scene->census->nodes[node]->key, offering ? offering->price : NAN});
+    }
+    STW_EACH (node, plan->new_nodes)
+        STW_PUSH(arena, plan->node_costs, (stw_node_cost){node->name, node->price});
+}
+
 stw_plan *stw_make_plan_watching(stw_arena *arena, const stw_state *state, const stw_policy *policy, stw_str pod)
 {
     arena = stw_arena_for(arena, state, policy);
@@ -51,6 +66,7 @@ stw_plan *stw_make_plan_watching(stw_arena *arena, const stw_state *state, const
         plan_exactly(course, &homeless, plan);
     else
         plan_for_the_scheduler(course, &homeless, pod, plan);
+    list_node_costs(arena, scene, plan);
     stw_warn_of_spanned_zones(arena, scene, plan);
     return plan;
 }

@@ -23,7 +23,7 @@ const char *stw_reason_words(stw_node_reason reason)
         [STW_NOT_AUTOSCALED] = "no autoscaler may remove it",
         [STW_MIN_SIZE_REACHED] = "its group is at its minimum size",
         [STW_OTHER_REASON] = "it takes pods in this plan",
-        [STW_STILL_STARTING] = "it is still starting",
+        [STW_STILL_STARTING] = "it is not ready, and still counts as starting",
         [STW_BEING_DELETED] = "it is being deleted already",
         [STW_DISABLED_BY_ANNOTATION] = "an annotation forbids its removal",
         [STW_NO_ALLOCATABLE] = "it has no allocatable cpu or memory",

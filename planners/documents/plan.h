@@ -98,8 +98,12 @@ typedef struct {
     stw_node_reason reason;
     stw_str pod;                 /* the one that blocks, waits or has no place; else null */
     stw_drainability pod_reason; /* with STW_BLOCKED_BY_POD */
-    double price;
 } stw_unremovable;
+
+typedef struct {
+    stw_str node;
+    double price;
+} stw_node_cost;
 
 typedef struct {
     bool is_drain;
@@ -121,7 +125,8 @@ typedef struct {
     const stw_accelerators *accelerators; /* null if there are none */
     STW_LIST(stw_removal) scale_down;
     STW_LIST(stw_unremovable) unremovable;
-    stw_blockers blockers; /* see stw_find_blockers */
+    STW_LIST(stw_node_cost) node_costs; /* of a plan: the old nodes by name, and then the new ones */
+    stw_blockers blockers;              /* see stw_find_blockers */
     /* In the order of the replay. A victim that needs a node is among the later placements or, if a moved pod has
      * preempted it, among the later moves of that removal. */
     stw_preemptions preemptions;

@@ -1,7 +1,5 @@
 #include "planners/down/scale_down.h"
 
-#include <math.h>
-
 #include "kernel/base/parallel.h"
 #include "planners/down/alone.h"
 #include "planners/down/move_cost.h"
@@ -27,8 +25,7 @@ stw_unremovable stw_staying(const stw_scene *scene, stw_node_id node, stw_node_r
 {
     return (stw_unremovable){scene->census->nodes[node]->key, reason,
                              pod == STW_NONE ? NULL : scene->census->pods[pod]->key,
-                             reason == STW_BLOCKED_BY_POD ? stw_drainability_on(scene, pod, node) : STW_VANISHES,
-                             stw_offering_of(scene, node) ? stw_offering_of(scene, node)->price : NAN};
+                             reason == STW_BLOCKED_BY_POD ? stw_drainability_on(scene, pod, node) : STW_VANISHES};
 }
 
 static bool is_at_min_size(const stw_course *course, stw_node_id node)

@@ -112,7 +112,7 @@ void stw_lift_blockers(stw_ladder *ladder)
     }
     if (work.fruitless)
         stw_add_note(ladder,
-                     stw_format(ladder->arena, "lifting %zu%s blocker%s would free no node", work.fruitless,
+                     stw_format(ladder->arena, "no saving was found in lifting %zu%s blocker%s", work.fruitless,
                                 work.fruitless < work.tried.count ? " other" : "", work.fruitless > 1 ? "s" : ""));
     if (next_untried(&work))
         stw_add_note(ladder, "some blockers were not tried: raise --max-blockers");

@@ -10,6 +10,8 @@ from itertools import groupby
 
 from control_plane import Refused, control_plane, missing_programs, wait_for
 from live_cluster import install_plugin, kubelet, pods_of, real_budget, workload
+from metrics import address_of, fetch, samples_in
+from running import Running
 from support import HOST, ROOT, group, node, pod, skip
 
 SERVICE_ACCOUNT = "system:serviceaccount:stowage:stowage"
@@ -29,7 +31,8 @@ def setUpModule():
     plane = stack.enter_context(control_plane())
     stack.enter_context(kubelet(plane))
     install_plugin(plane)
-    plane.kubectl("apply", "--warnings-as-errors", "-f", str(ROOT / "deploy"))
+    for name in "cluster-role.yaml", "cron-job.yaml":
+        plane.kubectl("apply", "--warnings-as-errors", "-f", str(ROOT / "deploy" / name))
     may_list = ("auth", "can-i", "list", "pods", "--as", SERVICE_ACCOUNT)
     wait_for("the role", lambda: plane.kubectl(*may_list, check=False).returncode == 0)
 
@@ -218,6 +221,20 @@ class Deployed(unittest.TestCase):
         user = f"system:serviceaccount:stowage:{made['spec']['serviceAccountName']}"
         self.assertEqual(command[0], "kubectl-stowage")
         self.assertEqual(json.loads(plane.kubectl("stowage", *command[1:], "--as", user).stdout)["kind"], "Plan")
+
+    def test_the_deployment_makes_a_pod_that_is_admitted_and_serves_metrics(self):
+        plane.kubectl("apply", "--warnings-as-errors", "-f", str(ROOT / "deploy" / "deployment.yaml"))
+        self.addCleanup(plane.kubectl, "delete", "deployment,service", "--all", "-n", "stowage", "--cascade=foreground")
+        (made,) = wait_for("the Deployment's pod", lambda: pods("stowage"))
+        container = made["spec"]["containers"][0]
+        port, probe = container["ports"][0]["containerPort"], container["readinessProbe"]["httpGet"]["path"]
+        self.assertIn(f"--listen=0.0.0.0:{port}", container["command"])
+        user = f"system:serviceaccount:stowage:{made['spec']['serviceAccountName']}"
+        with Running([*container["command"], "--listen=0", "--as", user], env=plane.environment) as watch:
+            address = address_of(watch)
+            self.assertEqual(watch.document()["kind"], "Plan")
+            self.assertEqual(fetch(address + probe)[0], 200)
+            self.assertIn("stowage_nodes", samples_in(fetch(address + "/metrics")[1]))
 
     def test_the_role_only_reads_and_reads_no_secret(self):
         for verb, resource in (("list", "secrets"), ("list", "configmaps"), ("delete", "pods"), ("patch", "nodes")):

@@ -155,8 +155,15 @@ class DocumentsTest(unittest.TestCase):
                 validate(json.loads(json.dumps(each, default=str)))
         self.assertRaises(jsonschema.ValidationError, validate, group(maxSzie=3))
 
+    def test_savings_a_diff_and_a_workload(self):
+        self.assertTrue(self.check("savings", EXAMPLES / "cluster.json.gz")["levers"])
+        self.assertTrue(self.check("savings", "--now", NOW)["notes"])
+        self.assertTrue(self.check("explain", "rs/default/web", "--now", NOW)["workload"]["pods"])
+        new = run("plan", "-o", "json", "--now", NOW, stdin=CLUSTER).stdout
+        self.assertTrue(self.check("diff", ROOT / "tests/fixtures/plan-v1.json", "-", stdin=new, status=1)["changes"])
+
     def test_the_schemas_have_every_reason(self):
-        header = (ROOT / "planners" / "documents" / "plan.h").read_text()
+        header = (ROOT / "planners" / "documents" / "blockers.h").read_text()
         reasons = set(re.findall(r'X\(\w+, "(\w+)"\)', header)) - {"Vanishes", "Moves", "Waits"}
         self.assertGreater(len(reasons), 15)
         for name in "plan", "drain", "explanation":

@@ -108,7 +108,8 @@ class Mistakes(unittest.TestCase):
             "pod/shop/chekout": "nearest: shop/checkout-7d9f-x2x4k\n",
             "pod/catalog-66b-aaaaa": "nearest: shop/catalog-66b-aaaaa\n",
             "node/zzzzzzzz": 'no Node "zzzzzzzz" in the input\n',
-            "deployment/shop/web": "pod/NAMESPACE/NAME or node/NAME",
+            "deployment/shop/web": 'no Deployment "shop/web" in the input',
+            "service/shop/web": "pod/NAMESPACE/NAME or node/NAME",
         }
         for subject, said in cases.items():
             with self.subTest(subject):

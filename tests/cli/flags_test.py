@@ -30,7 +30,7 @@ REFUSALS = {
     "fit --placement=exact": "fit does not take --placement",
     "plan --each": "plan does not take --each",
     "pack -o json": "pack does not take --output",
-    "fit -o html": "only plan and drain",
+    "fit -o html": "only plan, drain and savings",
     "plan -o yaml": "one of text, json, msgpack, html",
     "plan --threads": "--threads needs a value",
     "plan --prices --stats": "--prices needs a value",
@@ -139,7 +139,7 @@ class FlagsTest(unittest.TestCase):
     def test_each_command_has_help_with_an_example(self):
         overview = run("--help").stdout.decode()
         commands = re.findall(r"^  ([a-z]+)  +[A-Z]", overview, re.M)
-        names = "plan fit schedule drain rollout survive capacity explain verify groups catalog pack watch"
+        names = "plan savings diff fit schedule drain rollout survive capacity explain verify groups catalog pack watch"
         self.assertEqual(set(commands), set(names.split()))
         for command in commands:
             text = run(command, "--help").stdout.decode()

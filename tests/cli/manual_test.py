@@ -81,7 +81,8 @@ class ManualTest(unittest.TestCase):
 
     def test_the_reference_has_every_flag(self):
         reference = (ROOT / "docs" / "commands.md").read_text()
-        helps = "".join(run(command, "--help").stdout.decode() for command in ("verify", "watch", "capacity", "fit"))
+        commands = "verify", "watch", "capacity", "fit", "savings"
+        helps = "".join(run(command, "--help").stdout.decode() for command in commands)
         flags = set(re.findall(r"^  (?:-\w, )?(--[a-z-]+)", helps, re.M))
         self.assertGreater(len(flags), 50)
         self.assertEqual(flags - set(re.findall(r"--[a-z-]+", reference)), set())

@@ -15,8 +15,8 @@ from support import EXAMPLES, SANITIZED, STOWAGE, run
 BUILD = Path(STOWAGE).parent
 CLUSTER = EXAMPLES / "cluster.json.gz"
 API = """stw_add_feed stw_begin_reply stw_connect stw_create stw_destroy stw_empty_feed stw_error stw_execute
-    stw_feed_bytes stw_feed_file stw_free stw_parse_arguments stw_run stw_set stw_set_warnings stw_take_reply
-    stw_version stw_word_refusal""".split()
+    stw_feed_bytes stw_feed_file stw_free stw_listen_for_metrics stw_parse_arguments stw_run stw_set stw_set_warnings
+    stw_take_reply stw_version stw_word_refusal""".split()
 CONSUMER = """cmake_minimum_required(VERSION 3.18)
 project(consumer C)
 find_package(stowage 1.0 REQUIRED)
@@ -105,7 +105,7 @@ class PackageTest(unittest.TestCase):
         completion = self.prefix / "share" / "bash-completion" / "completions" / "stowage"
         cases = {
             "p": "plan pack",
-            "drain --re": "--replace --release-namespace",
+            "drain --re": "--replace --release-namespace --requests",
             "plan --rep": "",
             "plan -o j": "json",
             "drain --rules = k": "kubectl",

@@ -78,24 +78,10 @@ class Content(unittest.TestCase):
     def test_the_outcome_comes_first(self):
         cluster = [node("n1"), node("n2"), group(price=1.5), pod("a", "n1", cpu=3), pod("b", "n2"), pod("c", cpu=9)]
         lines = text("plan", stdin=cluster).splitlines()
-        self.assertEqual(lines[1].split(), "Nodes 2 -> 1, 1 removed".split())
-        self.assertIn("$3.00/h -> $1.50/h (-50%)", lines[2])
-        self.assertEqual(lines[3].split(), "Pods 3 in all, 1 pending, 1 stuck, 1 moved".split())
-
-    def test_blockers_are_ranked_by_the_cost_that_they_hold(self):
-        cluster = [group("a", price=1), group("b", price=10), node("big", pool="b"), node("busy")]
-        cluster += [
-            pod("debug", "big", owner=None),
-            pod("full", "busy", cpu=4, owner=None),
-            budget("db", {"app": "db"}, 0),
-        ]
-        for name in ("n1", "n2", "n3"):
-            cluster += [node(name), pod(f"db-{name}", name, owner="StatefulSet/db", labels={"app": "db"})]
-        lines = text("plan", stdin=cluster).split("2 workloads pin 4 nodes, $13.00/h\n")[1].splitlines()
-        self.assertRegex(lines[0], r"Pod default/debug +1 node +\$10.00/h .*NotReplicated")
-        self.assertIn("safe-to-evict=true", lines[1])
-        self.assertRegex(lines[2], r"StatefulSet default/db +3 nodes +\$3.00/h .*NotEnoughPdb")
-        self.assertIn("PodDisruptionBudget default/db", lines[3])
+        self.assertEqual(lines[0], "1 pod gets no node; remove 1 node")
+        self.assertEqual(lines[2].split(), "Nodes 2 -> 1, 1 removed".split())
+        self.assertIn("$3.00/h -> $1.50/h; removals save $1.50/h (50%)", lines[3])
+        self.assertEqual(lines[4].split(), "Pods 3 in all, 1 pending, 1 stuck, 1 moved".split())
 
     def test_consolidation_shows_what_each_share_of_the_moves_saves(self):
         cluster = [node("spare", cpu=99, pool=None)]

@@ -33,7 +33,7 @@ static const char *claim_remedy(stw_arena *arena, const stw_stuck *stuck, const 
         strstr(cause, "ephemeral-storage"))
         return NULL;
     if (stuck->unbound_claims.count)
-        return stw_format(arena, "get a volume bound to the claim %s",
+        return stw_format(arena, "%s the claim %s", strstr(cause, "not found") ? "create" : "get a volume bound to",
                           stw_some_names(arena, &stuck->unbound_claims, 0));
     return stw_format(arena, "make room on a node that can use the claim %s, or give the pod another",
                       stw_some_names(arena, &stuck->claims, 0));

@@ -39,7 +39,7 @@ static void show_growth(stw_page *page, const stw_savings *savings)
     stw_arena *arena = page->arena;
     const stw_saving *growth = &savings->growth;
     const char *stuck =
-        savings->stuck_pods ? stw_format(arena, "; %s of them stuck", stw_digits(arena, savings->stuck_pods)) : "";
+        savings->stuck_pods ? stw_format(arena, "; %s of the pods stuck", stw_digits(arena, savings->stuck_pods)) : "";
 
     if (!growth->nodes && !savings->pending_pods)
         return;
