@@ -4,14 +4,18 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-readonly checks=(from_source readme_tests on_arm)
+readonly checks=(from_source readme_tests as_image on_arm)
 
 work=$(mktemp -d)
 trap 'rm -rf --one-file-system "$work"' EXIT
 
+bootstrap() {
+  [[ -d $work/minimal ]] || debootstrap --variant=minbase bookworm "$work/minimal" >/dev/null
+}
+
 # new_system NAME: a minimal system, with a clone in /root/stowage.
 new_system() {
-  [[ -d $work/minimal ]] || debootstrap --variant=minbase bookworm "$work/minimal" >/dev/null
+  bootstrap
   cp -a "$work/minimal" "$work/$1"
   echo "127.0.0.1 localhost" >"$work/$1/etc/hosts"
   git clone --quiet "file://$PWD" "$work/$1/root/stowage"
@@ -48,6 +52,24 @@ from_source() {
 readme_tests() {
   new_system tester
   inside tester scripts/test.sh
+}
+
+# The minimal system stands in for the Dockerfile's base, so nothing is pulled. The image must plan as its own user.
+as_image() {
+  local -x BUILDAH_ISOLATION=chroot
+  local buildah=(buildah --root "$work/images" --runroot "$work/runs" --storage-driver vfs) container
+  install_packages buildah
+  bootstrap
+  container=$("${buildah[@]}" from scratch)
+  "${buildah[@]}" add --quiet "$container" "$work/minimal" /
+  "${buildah[@]}" commit --quiet "$container" debian:12-slim
+  git clone --quiet "file://$PWD" "$work/context"
+  (cd "$work/context" && "${buildah[@]}" build --pull-never --file deploy/Dockerfile --tag stowage:1.0.0 .)
+  container=$("${buildah[@]}" from --pull-never stowage:1.0.0)
+  # shellcheck disable=SC2016
+  "${buildah[@]}" run "$container" -- sh -ec 'test "$(id -u)" = 65534
+    kubectl-stowage watch --help | grep -q -e --listen
+    stowage plan /usr/share/stowage/examples/cluster.json.gz -o prometheus | grep "^stowage_nodes 24$"'
 }
 
 on_arm() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds build/stowage, and plans the example cluster.
+# Installs what is missing, builds build/stowage, and says what the example cluster could save.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -8,4 +8,4 @@ install_packages
 cmake -S . -B build --log-level=WARNING
 cmake --build build --parallel "$(nproc)"
 echo
-build/stowage plan examples/cluster.json.gz --prices examples/prices.csv
+build/stowage savings examples/cluster.json.gz --prices examples/prices.csv

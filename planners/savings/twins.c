@@ -153,7 +153,9 @@ static const stw_amount *room_of_twin(const original *own, const stw_instance_ty
 static stw_twin twin_of(const original *own, const candidate *chosen)
 {
     stw_interner *interner = own->scene->state->interner;
-    stw_str name = stw_intern_text(interner, stw_format(own->arena, "%s-%s", own->group->name, chosen->type->key));
+    const char *lead = own->group->declared ? "0-" : ""; /* both selectors take its nodes, and the first by name wins */
+    stw_str name =
+        stw_intern_text(interner, stw_format(own->arena, "%s%s-%s", lead, own->group->name, chosen->type->key));
     stw_label mark = {stw_intern_text(interner, TWIN_LABEL), name};
     const stw_label *selector = STW_INTERN_LIST(interner, &mark, 1);
     stw_node node = {.labels = labels_of_twin(own, chosen->type, selector),

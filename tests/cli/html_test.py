@@ -43,7 +43,7 @@ def page_of(*arguments, stdin=b""):
 
 
 def squeezed(text):
-    return re.sub(r"\s+|Show nodes?", "", text)
+    return re.sub(r"\s+", "", text)
 
 
 class InChromium(WithFiles):
@@ -68,7 +68,8 @@ class InChromium(WithFiles):
 class BesideTheText(InChromium):
     def compare(self, *arguments, stdin=b""):
         """Every line of the text is on the page, under the same heading. Returns the page's sections by id."""
-        steps = """return [all("h1")[0].textContent, all("main > :is(header, section)").map((each) =>
+        steps = """all(".action").forEach((each) => each.remove());
+                   return [all("h1")[0].textContent, all("main > :is(header, section)").map((each) =>
                            [each.id, each.querySelector("h1, h2").textContent, each.textContent])];"""
         title, sections = self.use(page_of(*arguments, stdin=stdin), steps)
         text = run(*arguments, stdin=stdin, status=None).stdout.decode()

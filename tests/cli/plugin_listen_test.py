@@ -44,6 +44,7 @@ class Listening(PluginCase):
         self.start(SMALL)
         self.cluster.always["watch pods"] = Reply(503)
         self.listen()
+        self.watching.document()
         wait_for("staleness", lambda: self.sample("stowage_stale") == 1)
         self.assertEqual(fetch(self.address + "/healthz"), (503, "the plan is stale\n"))
         self.cluster.always.clear()

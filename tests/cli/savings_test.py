@@ -200,6 +200,9 @@ class Rows(unittest.TestCase):
         cluster = [group(cpu=8, labels=place), node("n1", 8, labels=place), *unfit, instance_type(2), instance_type(4)]
         cluster.append(pod("web", "n1", nodeSelector={"pool": "a"}))
         self.assertEqual(self.rows(cluster), [("InstanceTypes", 0.8)])
+        (twin,) = yaml.safe_load_all(answer("savings", cluster)["levers"][0]["nodeGroups"])
+        joined = node("n2", 2, labels=twin["spec"]["template"]["metadata"]["labels"])
+        self.assertEqual(answer("plan", [*cluster, twin, joined])["nodeCosts"]["n2"], 0.2)
         daemon = pod("agent", "n1", cpu="1500m", owner="DaemonSet/agent")
         self.assertEqual(self.rows([*cluster, daemon]), [("InstanceTypes", 0.6)])
 

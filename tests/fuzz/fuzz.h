@@ -101,15 +101,16 @@ static inline void roll_out(stw_session *session, stw_text input)
 
 static inline void plan_from(stw_text input)
 {
+    static const char *const formats[] = {"json", "json", "json", "text", "html", "json", "prometheus"};
     stw_session *session = stw_create();
 
     stw_set(session, "threads", "1");
     stw_set(session, "now", "2026-01-01T00:00:00Z");
-    stw_set(session, "output", input.size % 4 ? "json" : "text");
+    stw_set(session, "output", formats[input.size % STW_COUNT_OF(formats)]);
     stw_set(session, "each-of", "node");
     if (stw_feed_bytes(session, input.bytes, input.size) == STW_OK) {
         ask(session, "plan");
-        ask(session, "survive");
+        ask(session, input.size % 5 ? "survive" : "savings");
         roll_out(session, input);
     }
     stw_destroy(session);

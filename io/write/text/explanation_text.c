@@ -111,8 +111,8 @@ static void show_obstacle(stw_page *page, const stw_obstacle *obstacle)
 {
     const stw_blocker *blocker = &obstacle->blocker;
     const char *remedy = stw_blocker_remedy(page->arena, blocker, false);
-    bool has_name =
-        blocker->reason != STW_OTHER_REASON && (obstacle->pod || obstacle->words == stw_reason_words(blocker->reason));
+    bool has_name = blocker->reason != STW_OTHER_REASON && blocker->reason != STW_BLOCKED_BY_POD &&
+                    (obstacle->pod || obstacle->words == stw_reason_words(blocker->reason));
 
     if (!obstacle->pod)
         stw_row(page, STW_STRONG, "%s", obstacle->words);

@@ -3,6 +3,10 @@
 #include "io/write/text/blocker_words.h"
 #include "io/write/text/wording.h"
 
+enum {
+    FEW_NODES = 5
+};
+
 void stw_show_blockers(stw_page *page, const stw_overview *overview)
 {
     const stw_plan *plan = overview->plan;
@@ -60,8 +64,8 @@ static int commonest_first(const void *one, const void *other)
     return order ? order : stw_compare_text(first->names.items[0], second->names.items[0]);
 }
 
-/* When verbose, each node. Else only the first whose pod has no place, which no other section names. */
-static void show_cause(stw_page *page, const cause *each)
+/* Unless it lists each node, only the first whose pod has no place, which no other section names. */
+static void show_cause(stw_page *page, const cause *each, bool lists_each)
 {
     const stw_node_view *first = each->nodes.items[0];
 
@@ -70,7 +74,7 @@ static void show_cause(stw_page *page, const cause *each)
     stw_cell(page, STW_FAINT, "%s", reason_name(first));
     stw_cell(page, STW_FAINT, "%s", page->style.verbose ? "" : stw_some_names(page->arena, &each->names, 1));
     stw_attach_nodes(page, each->names);
-    for (size_t index = 0; index < (page->style.verbose ? each->nodes.count : first->homeless != NULL); index++) {
+    for (size_t index = 0; index < (lists_each ? each->nodes.count : first->homeless != NULL); index++) {
         const char *more = stw_stay_particulars(page->arena, each->nodes.items[index]);
 
         stw_detail(page, STW_PLAIN, "%s%s%s", each->names.items[index], *more ? ": " : "", more);
@@ -98,7 +102,7 @@ static void show_causes(stw_page *page, const stw_overview *overview)
     STW_SORT(causes, commonest_first);
     stw_columns(page, ">");
     STW_EACH (each, causes)
-        show_cause(page, each);
+        show_cause(page, each, page->style.verbose || (page->style.is_for_html && overview->plan->is_drain));
 }
 
 void stw_show_kept_nodes(stw_page *page, const stw_overview *overview)
@@ -110,5 +114,5 @@ void stw_show_kept_nodes(stw_page *page, const stw_overview *overview)
     stw_heading(page, plan->is_drain ? STW_BAD : STW_STRONG, "%s %s",
                 stw_counted(page->arena, plan->unremovable.count, "node"), plan->is_drain ? "cannot go" : "kept");
     stw_name_section(page, "kept");
-    (plan->is_drain && !plan->each ? show_each_node : show_causes)(page, overview);
+    (plan->is_drain && plan->unremovable.count <= FEW_NODES ? show_each_node : show_causes)(page, overview);
 }

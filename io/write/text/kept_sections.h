@@ -6,5 +6,5 @@
 
 void stw_show_blockers(stw_page *page, const stw_overview *overview);
 
-/* By cause. A drain of named nodes lists each. */
+/* By cause. A drain that keeps only a few lists each. */
 void stw_show_kept_nodes(stw_page *page, const stw_overview *overview);
