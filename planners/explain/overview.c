@@ -6,6 +6,7 @@
 #include "planners/explain/rankings.h"
 #include "planners/explain/stays.h"
 #include "planners/scene/eligibility.h"
+#include "planners/tuning.h"
 
 typedef struct {
     stw_arena *arena;
@@ -221,11 +222,16 @@ stw_overview *stw_make_overview(stw_arena *arena, const stw_plan *plan, stw_dept
     overview->growth_cost = stw_growth_cost(arena, scene, plan);
     if (overview->consolidates)
         stw_find_milestones(arena, scene, overview);
-    if (depth > STW_FIGURES_ONLY && (word_stays(&view) || with_map)) {
+
+    bool seeks_refusals = depth > STW_FIGURES_ONLY && word_stays(&view) &&
+                          plan->placements.count + (plan->each ? 0 : overview->moves) <= STW_STEPS_FOR_REFUSALS;
+
+    if (seeks_refusals || with_map) {
         stw_play_placements(&view.playback);
         stw_play_removals(&view.playback);
-        stw_find_refusals(&view.playback, overview);
     }
+    if (seeks_refusals)
+        stw_find_refusals(&view.playback, overview);
     if (with_map) {
         note_outcomes(&view);
         stw_view_pods(&view.playback, &lineages, overview);

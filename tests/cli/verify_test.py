@@ -76,6 +76,11 @@ class Verify(WithPlan):
         self.plan = legal("plan", CLUSTER)
         self.assert_legal()
 
+    def test_a_stored_plan_with_stages_is_legal(self):
+        self.plan = json.loads(STORED_PLAN.with_name("plan-v2.json").read_text())
+        self.assertEqual(self.plan["placement"], "scheduler")
+        self.assert_legal()
+
     def test_msgpack_and_yaml_are_read(self):
         yaml = b"kind: Drain\nscaleDown:\n- node: idle-1\n  moves: [{pod: default/web-1, to: host}]\n"
         for data in (yaml, run("plan", "-o", "msgpack", stdin=CLUSTER).stdout):

@@ -10,7 +10,8 @@ const nodeEntry = (node) => make("li", "", nodeLink(node.name), note(node.outcom
 function podEntry([name, fate, , to], node) {
   const [words, tone] = cluster.fates[fate];
   const remark = make("small", tone, ...prose(words), ...(to ? [" ", nodeLink(to)] : []));
-  return make("li", "", make("span", "word", name), node ? make("small", "", "on ", nodeLink(node.name)) : "", remark);
+  const stays = node && !node.goes && !to && tone !== "wary";
+  return make("li", "", make("span", "word", name), node ? make("small", "", stays ? "stays on " : "on ", nodeLink(node.name)) : "", remark);
 }
 
 function nodeView(node) {
