@@ -9,7 +9,8 @@ typedef STW_LIST(char) stw_letters;
 
 static inline void stw_append(stw_arena *arena, stw_letters *letters, const char *bytes, size_t size)
 {
-    STW_RESERVE(arena, *letters, size + 1);
+    if (size >= letters->capacity - letters->count)
+        letters->items = stw_list_grow(arena, letters->items, &letters->capacity, letters->count + size + 1, 1);
     memcpy(letters->items + letters->count, bytes, size);
     letters->count += size;
     letters->items[letters->count] = '\0';

@@ -159,8 +159,9 @@ static void join_facts(gathering *all)
     for (size_t first = 0, next = 0; first < all->facts.list.count; first = next) {
         stw_letters words = {0};
 
+        stw_append_text(all->arena, &words, facts[next++].words);
         for (; next < all->facts.list.count && stw_by_rank_and_subject(&facts[first], &facts[next]) == 0; next++) {
-            stw_append_text(all->arena, &words, next > first ? "; " : "");
+            stw_append_text(all->arena, &words, "; ");
             stw_append_text(all->arena, &words, facts[next].words);
         }
         facts[kept] = facts[first];

@@ -87,7 +87,7 @@ static void share_out(const stw_api_server *server, container_list *containers, 
 
         if (own || (!old && each == &containers->items[containers->count - 1]))
             set_request(server, each,
-                        (stw_quantity){total.resource, own ? scaled(own, total.amount, old) : total.amount}, false);
+                        (stw_quantity){total.resource, old ? scaled(own, total.amount, old) : total.amount}, false);
     }
 }
 

@@ -158,7 +158,8 @@ class InUse(InChromium):
         steps = f"""
             const results = {json.dumps(queries)}.map((query) => (type(query), panelText()));
             dispatchEvent(new Event("beforeprint"));
-            const waves = all("#removals details[open]").map((wave) => [...wave.children].slice(1).map((each) => each.textContent));
+            const entriesOf = (wave) => [...wave.children].slice(1).map((each) => each.textContent);
+            const waves = all("#removals details[open]").map(entriesOf);
             return [all("#map .tile").length, all("#map .removed").length, results, waves];"""
         tiles, removed, results, waves = self.use(page_of("plan", "--now", NOW, stdin=cluster), steps)
         self.assertEqual((tiles, removed), (2 * count + len(plan["newNodes"]), len(plan["scaleDown"])))
@@ -197,7 +198,8 @@ class InUse(InChromium):
         steps = """
             const isSplit = (word) => word.offsetHeight > 1.5 * parseFloat(getComputedStyle(word).lineHeight);
             all("#map .tile")[0].click();
-            const split = all(".word").filter(isSplit).map((word) => word.textContent).filter((word) => word.length < 43);
+            const split = all(".word").filter(isSplit).map((word) => word.textContent)
+                .filter((word) => word.length < 43);
             const overflow = document.documentElement.scrollWidth - document.documentElement.clientWidth;
             all("#close")[0].click();
             const [main, aside] = all("main, aside").map((each) => each.getBoundingClientRect());
@@ -209,7 +211,8 @@ class InUse(InChromium):
 
     def test_full_nodes_stand_out_in_either_scheme_and_keep_their_ink_on_paper(self):
         steps = """
-            const light = (each) => getComputedStyle(each).backgroundColor.match(/\\d+/g).reduce((sum, part) => sum + +part, 0);
+            const channels = (each) => getComputedStyle(each).backgroundColor.match(/\\d+/g);
+            const light = (each) => channels(each).reduce((sum, part) => sum + +part, 0);
             const contrast = (name) => Math.abs(light(tileOf(name)) - light(document.body));
             return [light(document.body) < 200, contrast("full") > 2 * contrast("light"),
                     getComputedStyle(tileOf("full")).webkitPrintColorAdjust];"""
