@@ -224,7 +224,7 @@ class Deployed(unittest.TestCase):
 
     def test_the_deployment_makes_a_pod_that_is_admitted_and_serves_metrics(self):
         plane.kubectl("apply", "--warnings-as-errors", "-f", str(ROOT / "deploy" / "deployment.yaml"))
-        self.addCleanup(plane.kubectl, "delete", "deployment,service", "--all", "-n", "stowage", "--cascade=foreground")
+        self.addCleanup(plane.kubectl, "delete", "deployment,replicaset,pod,service", "--all", "-n", "stowage")
         (made,) = wait_for("the Deployment's pod", lambda: pods("stowage"))
         container = made["spec"]["containers"][0]
         port, probe = container["ports"][0]["containerPort"], container["readinessProbe"]["httpGet"]["path"]
