@@ -64,7 +64,7 @@ static enum MHD_Result route(const endpoint *self, struct MHD_Connection *connec
     return reply(connection, MHD_HTTP_OK, PLAIN_TEXT, "ok\n");
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libmicrohttpd's */
+/* NOLINTBEGIN(readability-non-const-parameter): the type is libmicrohttpd's */
 static enum MHD_Result answer(void *context, struct MHD_Connection *connection, const char *path, const char *method,
                               const char *version, const char *upload, size_t *upload_size, void **request)
 {
@@ -80,6 +80,7 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
     pthread_mutex_unlock(&self->lock);
     return result;
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static struct addrinfo *resolve(const char *address)
 {
