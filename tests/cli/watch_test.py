@@ -189,7 +189,8 @@ class WatchTest(unittest.TestCase):
             peaks.append(int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{watch.process.pid}/status").read_text())[1]))
         print("peak memory, in KiB:", peaks)
         if not SANITIZED:  # a sanitizer holds freed memory back
-            self.assertLess(peaks[-1], 1.25 * peaks[1])
+            # The first read that finds a full pipe is decoded in parallel, which adds 3 to 4 MiB at any round.
+            self.assertLess(peaks[-1] - peaks[1], 8 * 1024)
 
 
 if __name__ == "__main__":
