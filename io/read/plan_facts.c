@@ -1,6 +1,7 @@
 #include "io/read/plan_facts.h"
 
 #include "io/bytes/letters.h"
+#include "planners/documents/warning_gist.h"
 
 typedef enum {
     TOTAL,
@@ -116,24 +117,11 @@ static void add_totals(gathering *all, stw_value document)
         add_fact(all, TOTAL, "rehearsals", "strand a pod");
 }
 
-/* Without its count and its examples, which change with any pod that comes or goes. */
-static const char *gist_of(stw_arena *arena, const char *warning)
-{
-    stw_letters gist = {0};
-
-    warning += strspn(warning, "0123456789");
-    warning += *warning == ' ';
-    for (const char *open; (open = strstr(warning, " (such as ")) && strchr(open, ')'); warning = strchr(open, ')') + 1)
-        stw_append(arena, &gist, warning, (size_t)(open - warning));
-    stw_append_text(arena, &gist, warning);
-    return gist.items;
-}
-
 /* The facts that no single pattern gives. */
 static void add_steps(gathering *all, stw_value document)
 {
     STW_EACH_ITEM (warning, stw_get(document, "warnings"))
-        add_fact(all, WARNING, gist_of(all->arena, scalar_words(all->arena, warning)), "given");
+        add_fact(all, WARNING, stw_gist_of_warning(all->arena, scalar_words(all->arena, warning)), "given");
     STW_EACH_ITEM (node, stw_get(document, "newNodes"))
         if (stw_integer_of(stw_get(node, "stage"), 1, 1, INT32_MAX) > 1)
             add_fact(all, NODE, name_in(all, node, "name"), fill_in(all->arena, "stage {stage}", node));

@@ -1,5 +1,9 @@
 #include "planners/savings/ladder.h"
 
+#include <string.h>
+
+#include "planners/documents/warning_gist.h"
+
 bool stw_is_a_step_up(const stw_ladder *ladder, const stw_alternative *alternative)
 {
     return stw_is_cheaper(&alternative->footprint, &ladder->reached) &&
@@ -21,25 +25,23 @@ void stw_add_note(stw_ladder *ladder, const char *note)
     STW_PUSH(ladder->arena, ladder->savings->notes, note);
 }
 
-/* Several plans give one warning with other counts and examples, which stand before its last bracket. */
-static bool has_the_like(const stw_warnings *known, const char *warning)
+static bool has_gist(stw_arena *arena, const stw_warnings *warnings, const char *gist)
 {
-    const char *end = strrchr(warning, ')') ? strrchr(warning, ')') : warning;
-
-    STW_EACH (each, *known)
-        if (strlen(*each) >= strlen(end) && strcmp(*each + strlen(*each) - strlen(end), end) == 0 &&
-            (end[1] || strcmp(*each, warning) == 0))
+    STW_EACH (warning, *warnings)
+        if (strcmp(stw_gist_of_warning(arena, *warning), gist) == 0)
             return true;
     return false;
 }
 
+/* Several plans give one warning, with other counts and examples. */
 void stw_keep_warnings(stw_ladder *ladder, const stw_warnings *warnings)
 {
-    stw_warnings known = stw_copy_warnings(ladder->arena, &ladder->savings->warnings);
+    stw_arena *arena = ladder->arena;
+    stw_warnings known = stw_copy_warnings(arena, &ladder->savings->warnings);
 
     STW_EACH (warning, *warnings)
-        if (!has_the_like(&known, *warning))
-            STW_PUSH(ladder->arena, ladder->savings->warnings, stw_format(ladder->arena, "%s", *warning));
+        if (!has_gist(arena, &known, stw_gist_of_warning(arena, *warning)))
+            STW_PUSH(arena, ladder->savings->warnings, stw_format(arena, "%s", *warning));
 }
 
 void stw_build_on(stw_ladder *ladder, stw_alternative *alternative)

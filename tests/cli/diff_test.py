@@ -46,6 +46,16 @@ class Diff(WithFiles):
                 edited[steps][0][field] = value
                 self.assertEqual(len(self.changes(plan, edited)), 1)
 
+    def test_a_warning_counts_without_its_number_and_examples(self):
+        def plan(*lost):
+            return answer("plan", [*START, *(pod(name, "absent") for name in lost)])
+
+        gist = "pod on a node that is not in the input: ignored"
+        for lost in ["b"], ["b", "c"]:
+            with self.subTest(lost):
+                self.assertEqual(self.changes(plan("a"), plan(*lost)), {})
+                self.assertEqual(self.changes(plan(), plan(*lost)), {("warning", gist): (None, "given")})
+
     def test_a_plan_of_the_first_release_is_not_blamed_for_what_it_lacks(self):
         old = json.loads((ROOT / "tests" / "fixtures" / "plan-v1.json").read_text())
         blocker = answer("plan", [group(), node("n1"), pod("bare", "n1", owner=None)])["blockers"]
