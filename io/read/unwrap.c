@@ -1,7 +1,5 @@
 #include "io/read/unwrap.h"
 
-#include <strings.h>
-
 #include "io/objects/applying.h"
 #include "io/objects/kinds.h"
 #include "io/read/document.h"
@@ -112,33 +110,6 @@ static void hold(job *work)
     keep(work);
 }
 
-static _Noreturn void reject_ambiguous(stw_value object)
-{
-    stw_reject(object, "a PodGroup is ambiguous without the group in its \"apiVersion\": scheduling.volcano.sh, "
-                       "scheduling.x-k8s.io or scheduling.k8s.io");
-}
-
-static stw_item_kind item_kind_of(stw_value list, stw_item_kind without_kind)
-{
-    stw_text kind = stw_text_of(stw_get(list, "kind"));
-    size_t suffix = strlen("List");
-
-    if (!kind.size)
-        return without_kind;
-    if (kind.size < suffix || !stw_text_is(stw_text_from(kind, kind.size - suffix), "List"))
-        return STW_ITEMS_UNUSED;
-    if (kind.size == suffix)
-        return STW_ITEMS_NAME_THEIR_KIND;
-
-    stw_text api_version = stw_text_of(stw_get(list, "apiVersion")), name = {kind.bytes, kind.size - suffix};
-
-    if (!stw_is_ambiguous(api_version, name))
-        return stw_kind_in_api(api_version, name);
-    if (without_kind != STW_ITEMS_NOT_YET_TOLD)
-        reject_ambiguous(list);
-    return STW_ITEMS_NOT_YET_TOLD;
-}
-
 static void unwrap_items(job *work, stw_value items, stw_item_kind kind, stw_action action)
 {
     STW_EACH_ITEM (item, items)
@@ -147,7 +118,7 @@ static void unwrap_items(job *work, stw_value items, stw_item_kind kind, stw_act
 
 static void unwrap_list(job *work, stw_value list, stw_action action)
 {
-    stw_item_kind kind = item_kind_of(list, STW_ITEMS_NAME_THEIR_KIND);
+    stw_item_kind kind = stw_kind_of_items(list, STW_ITEMS_NAME_THEIR_KIND);
     stw_value items = stw_get(list, "items");
 
     if (!stw_present(stw_get(list, "kind")) && stw_present(stw_get(list, "apiVersion")))
@@ -200,39 +171,6 @@ static void unwrap_event(job *work, stw_value event)
         tell_version(work, stw_get(event, "object"), false);
 }
 
-static void check_our_version(stw_value api_version)
-{
-    if (stw_text_starts(stw_text_of(api_version), "stowage/") && !stw_equals(api_version, "stowage/v1"))
-        stw_reject_type(api_version, "stowage/v1");
-}
-
-static bool could_be_a_kind(stw_text name)
-{
-    for (const char *each = name.bytes; each < name.bytes + name.size; each++)
-        if (!((*each | 0x20) >= 'a' && (*each | 0x20) <= 'z') && !(*each >= '0' && *each <= '9') && *each != '-')
-            return false;
-    return true;
-}
-
-/* Skipping it would hide a typing mistake. */
-static void refuse_misspelt_kind(stw_value kind, stw_text api_version)
-{
-    static const char *const our_lists[] = {"List", "NodeGroupList", "InstanceTypeList", NULL};
-    stw_text name = stw_text_of(kind);
-
-    if (!could_be_a_kind(name))
-        stw_reject_type(kind, "the name of a kind");
-    if (stw_text_starts(api_version, "stowage/") && !stw_is_one_of(name, our_lists))
-        stw_reject_type(kind, "NodeGroup, InstanceType, Sync or Relist");
-    for (stw_kind each = 0; each < STW_KIND_COUNT; each++) {
-        stw_text ours = stw_literal(stw_kind_name(each));
-
-        if (ours.size == name.size && strncasecmp(ours.bytes, name.bytes, name.size) == 0 &&
-            stw_kind_in_api(api_version, ours) == each)
-            stw_reject_type(kind, ours.bytes);
-    }
-}
-
 /* To pass over a misspelt kind would keep what has vanished. */
 static void unwrap_relist(job *work, stw_value relist)
 {
@@ -241,7 +179,7 @@ static void unwrap_relist(job *work, stw_value relist)
     stw_kind kind = stw_kind_in_api(api_version, stw_text_of(name));
 
     if (stw_is_ambiguous(api_version, stw_text_of(name)))
-        reject_ambiguous(of);
+        stw_reject_ambiguous(of);
     if (kind == STW_KIND_COUNT)
         stw_reject_type(name, "a kind that is read, such as Pod");
     prepare(work, STW_RELIST, kind);
@@ -253,11 +191,11 @@ static void unwrap_other_kind(job *work, stw_value object, stw_value kind, stw_v
     stw_text name = stw_text_of(kind), group = stw_api_group_of(stw_text_of(api_version));
 
     if (stw_text_is(name, "Sync") && (!group.size || stw_text_is(group, "stowage"))) {
-        check_our_version(api_version);
+        stw_check_our_version(api_version);
         prepare(work, STW_SYNC, STW_ITEMS_UNUSED)->now = stw_time_of(stw_get(object, "now"));
         keep(work);
     } else if (stw_text_is(name, "Relist") && (!group.size || stw_text_is(group, "stowage"))) {
-        check_our_version(api_version);
+        stw_check_our_version(api_version);
         unwrap_relist(work, object);
     } else if (stw_text_is(name, "WatchEvent")) {
         unwrap_event(work, object);
@@ -266,7 +204,7 @@ static void unwrap_other_kind(job *work, stw_value object, stw_value kind, stw_v
     } else if (stw_text_is(name, "Table") && stw_text_is(group, "meta.k8s.io")) {
         stw_reject(object, "this is the API server's table, not its objects; ask for application/json");
     } else {
-        refuse_misspelt_kind(kind, stw_text_of(api_version));
+        stw_refuse_misspelt_kind(kind, stw_text_of(api_version));
     }
 }
 
@@ -286,10 +224,10 @@ static void unwrap_named(job *work, stw_object *object, stw_value name, stw_acti
 
     /* As kubectl has it, whatever has items is a list. */
     if (stw_present(stw_field(&object->whole, "items")) ||
-        (kind == STW_KIND_COUNT && item_kind_of(whole, STW_ITEMS_UNUSED) != STW_ITEMS_UNUSED))
+        (kind == STW_KIND_COUNT && stw_kind_of_items(whole, STW_ITEMS_UNUSED) != STW_ITEMS_UNUSED))
         unwrap_list(work, whole, action);
     if (kind == STW_NODE_GROUPS || kind == STW_INSTANCE_TYPES)
-        check_our_version(api_version);
+        stw_check_our_version(api_version);
     if (kind == STW_KIND_COUNT && is_custom_workload(work, object))
         kind = STW_CUSTOM_WORKLOADS;
     if (kind < STW_KIND_COUNT)
@@ -318,7 +256,7 @@ static void unwrap_ambiguous(job *work, stw_object *object, stw_item_kind listed
     else if (listed >= STW_VOLCANO_GROUPS && listed <= STW_KUBERNETES_GROUPS)
         decode(work, object, (stw_kind)listed, action);
     else if (listed != STW_ITEMS_UNUSED)
-        reject_ambiguous(object->whole.map);
+        stw_reject_ambiguous(object->whole.map);
 }
 
 static void unwrap(job *work, stw_value value, stw_item_kind unnamed, stw_action action)
@@ -356,7 +294,7 @@ static void unwrap_pieces(void *context)
             continue;
         }
         if (work->piece->ends_list) {
-            prepare(work, STW_END_LIST, item_kind_of(value, STW_ITEMS_NAME_THEIR_KIND));
+            prepare(work, STW_END_LIST, stw_kind_of_items(value, STW_ITEMS_NAME_THEIR_KIND));
             keep(work);
         }
         unwrap(work, value, work->piece->item_kind, STW_PUT);
@@ -367,7 +305,7 @@ static void read_head(void *context)
 {
     job *work = context;
 
-    work->item_kind = item_kind_of(stw_parse(&work->unwrapper->parser, work->piece->span), STW_ITEMS_NOT_YET_TOLD);
+    work->item_kind = stw_kind_of_items(stw_parse(&work->unwrapper->parser, work->piece->span), STW_ITEMS_NOT_YET_TOLD);
 }
 
 /* Puts the place and the object before a failure's message. */

@@ -3,17 +3,9 @@
 #pragma once
 
 #include "io/objects/decode.h"
+#include "io/read/kind_names.h"
 #include "io/read/read.h"
 #include "io/syntax/parser.h"
-
-/* What a list says of items that name no kind: a stw_kind, or one of these. */
-typedef int stw_item_kind;
-
-enum {
-    STW_ITEMS_UNUSED = STW_KIND_COUNT, /* of a kind that we skip */
-    STW_ITEMS_NAME_THEIR_KIND,         /* as in a `List`, and outside any */
-    STW_ITEMS_NOT_YET_TOLD             /* the list's kind may come after them */
-};
 
 /* A top-level value. A long List comes as its items, and then as itself without them. */
 typedef struct {
