@@ -80,15 +80,12 @@ static void add_hold(search *work, stw_node_id node, stw_blocker blocker)
     stw_arena *arena = work->playback.arena;
     const stw_scene *scene = work->playback.scene;
     stw_str name = scene->census->nodes[node]->key;
-
-    blocker.is_karpenters = stw_is_karpenters(&scene->pools, node);
-
     uintptr_t identity[] = {(uintptr_t)blocker.subject.kind, blocker.reason, blocker.drainability,
                             blocker.is_karpenters};
     const void *cause = stw_intern(scene->state->interner, identity, sizeof identity);
     size_t *position = &STW_MAP_AT(arena, &work->positions, blocker.subject.key, cause)->number;
 
-    if (!*position || !work->found.list.count) {
+    if (!*position) {
         STW_PUSH(arena, work->found.list, blocker);
         *position = work->found.list.count;
     }
@@ -129,19 +126,21 @@ static void add_holds_by_settings(search *work, stw_node_id node, stw_node_reaso
     stw_interner *interner = scene->state->interner;
     const stw_node *row = scene->census->nodes[node];
     const stw_group *group = stw_group_of(scene, node);
-    uint32_t forbidding =
-        stw_is_karpenters(&scene->pools, node) ? STW_NODE_DO_NOT_DISRUPT : STW_NODE_SCALE_DOWN_DISABLED;
+    bool is_karpenters = stw_is_karpenters(&scene->pools, node);
+    uint32_t forbidding = is_karpenters ? STW_NODE_DO_NOT_DISRUPT : STW_NODE_SCALE_DOWN_DISABLED;
 
     if (group && (reason == STW_MIN_SIZE_REACHED || reason == STW_DISRUPTION_BUDGET_SPENT || reason == STW_NOT_EMPTY))
         add_hold(
             work, node,
             (stw_blocker){.reason = reason,
                           .subject = {stw_intern_text(interner, group->pool ? "NodePool" : "NodeGroup"), group->name},
+                          .is_karpenters = is_karpenters,
                           .min_size = group->min_size});
     if (!work->playback.plan->is_drain && row->flags & forbidding)
         add_hold(work, node,
                  (stw_blocker){.reason = STW_DISABLED_BY_ANNOTATION,
-                               .subject = {stw_intern_text(interner, "Node"), row->key}});
+                               .subject = {stw_intern_text(interner, "Node"), row->key},
+                               .is_karpenters = is_karpenters});
 }
 
 static void add_holds(search *work, stw_node_id node, stw_node_reason reason)

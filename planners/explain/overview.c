@@ -6,6 +6,7 @@
 #include "planners/explain/rankings.h"
 #include "planners/explain/stays.h"
 #include "planners/scene/eligibility.h"
+#include "planners/scene/limits.h"
 #include "planners/tuning.h"
 
 typedef struct {
@@ -32,8 +33,7 @@ static void price_groups(const viewer *view)
     const stw_scene *scene = view->playback.scene;
     const stw_plan *plan = view->overview->plan;
 
-    STW_EACH (offering, scene->groups.offerings)
-        view->overview->has_prices |= !isnan(offering->price);
+    view->overview->has_prices = stw_has_prices(scene);
     STW_EACH (group, view->overview->groups)
         group->cost_before = view->overview->has_prices ? 0 : NAN;
     STW_EACH (offering, scene->groups.offerings)

@@ -4,6 +4,7 @@
 
 #include "planners/answers/answers.h"
 #include "planners/explain/blockers.h"
+#include "planners/scene/limits.h"
 
 static void release_state(void *state)
 {
@@ -65,10 +66,10 @@ static void count_node(stw_footprint *footprint, const stw_node *node, const stw
 stw_footprint stw_footprint_of(const stw_plan *plan)
 {
     const stw_scene *scene = plan->scene;
-    stw_footprint footprint = {.stuck_pods = plan->unschedulable.count, .strands = stw_strands_a_pod(&plan->rehearsal)};
+    stw_footprint footprint = {.stuck_pods = plan->unschedulable.count,
+                               .strands = stw_strands_a_pod(&plan->rehearsal),
+                               .has_prices = stw_has_prices(scene)};
 
-    STW_EACH (offering, scene->groups.offerings)
-        footprint.has_prices |= !isnan(offering->price);
     STW_EACH (node, plan->new_nodes) {
         stw_offering_id id = stw_offering_for(scene, node);
 

@@ -194,18 +194,17 @@ const char *stw_lift_blocker(stw_alternative *alternative, const stw_plan *plan,
 
 /* A plan that is cheaper only by chance, or less safe, shows no saving of the blocker's. */
 static const stw_saving *saving_without(stw_arena *arena, stw_alternative *alternative, const stw_plan *plan,
-                                        const stw_blocker *blocker)
+                                        const stw_footprint *before, const stw_blocker *blocker)
 {
     if (!stw_lift_blocker(alternative, plan, blocker))
         return NULL;
     stw_plan_alternative(alternative);
 
-    stw_footprint before = stw_footprint_of(plan);
     stw_saving *saving = STW_NEW(arena, stw_saving, 1);
 
     if (stw_removes_any(alternative->arena, alternative->plan, &blocker->nodes) &&
-        stw_is_cheaper(&alternative->footprint, &before) && stw_is_as_safe(&alternative->footprint, &before))
-        *saving = stw_saving_between(&before, &alternative->footprint);
+        stw_is_cheaper(&alternative->footprint, before) && stw_is_as_safe(&alternative->footprint, before))
+        *saving = stw_saving_between(before, &alternative->footprint);
     return saving;
 }
 
@@ -213,12 +212,13 @@ void stw_price_blockers(stw_arena *arena, const stw_state *state, const stw_poli
 {
     size_t affordable = STW_PODS_FOR_PRICING_BLOCKERS / (plan->summary.pods + 1);
     size_t count = STW_MIN(STW_MIN(affordable, STW_MOST_PRICED_BLOCKERS), plan->blockers.list.count);
+    stw_footprint before = stw_footprint_of(plan);
 
     for (size_t index = 0; index < count && plan->blockers.list.items[index].held_alone; index++) {
         stw_alternative *alternative = stw_start_alternative(arena, state, policy);
 
         plan->blockers.list.items[index].saving =
-            saving_without(arena, alternative, plan, &plan->blockers.list.items[index]);
+            saving_without(arena, alternative, plan, &before, &plan->blockers.list.items[index]);
         stw_end_alternative(alternative);
     }
 }

@@ -256,20 +256,26 @@ double stw_net_weight(const stw_limit_usage *usage)
     return net;
 }
 
+bool stw_has_prices(const stw_scene *scene)
+{
+    STW_EACH (offering, scene->groups.offerings)
+        if (!isnan(offering->price))
+            return true;
+    return false;
+}
+
 /* A null usage changes no size. */
 static double cost_of(const stw_scene *scene, const stw_limit_usage *usage)
 {
     double cost = 0;
-    bool any_price = false;
 
     STW_EACH_OFFERING (id, scene) {
         const stw_offering *offering = stw_offering_at(scene, id);
         int64_t size = offering->size + (usage ? net_nodes(usage, id) : 0);
 
-        any_price |= !isnan(offering->price);
         cost += size ? offering->price * (double)size : 0;
     }
-    return any_price ? cost : NAN;
+    return stw_has_prices(scene) ? cost : NAN;
 }
 
 double stw_cost_before(const stw_scene *scene)

@@ -90,6 +90,9 @@ static inline int64_t stw_added_to(const stw_limit_usage *usage, stw_group_id gr
 /* The weight of the nodes added, less that of the nodes removed. */
 double stw_net_weight(const stw_limit_usage *usage);
 
+/* Whether any offering has a price. */
+bool stw_has_prices(const stw_scene *scene);
+
 /* The hourly cost of all groups, before the plan and after it. NAN without the prices. */
 double stw_cost_before(const stw_scene *scene);
 double stw_cost_after(const stw_limit_usage *usage);
