@@ -3,6 +3,7 @@
 #include "kernel/state/matching.h"
 #include "planners/admission/device_claims.h"
 #include "planners/admission/limit_ranges.h"
+#include "planners/admission/pod_level.h"
 #include "planners/admission/quotas.h"
 #include "planners/admission/tolerations.h"
 
@@ -72,12 +73,15 @@ static const char *give_priority(applicant *pod)
 
 static const char *apply_limit_ranges(applicant *pod)
 {
-    const stw_container_spec *written = pod->recipe.containers;
+    stw_recipe written = pod->recipe;
 
-    pod->recipe.containers = stw_with_defaults(pod->server, pod->shape.namespace_name, written);
-    if (pod->recipe.containers != written)
+    pod->recipe.containers = stw_with_defaults(pod->server, pod->shape.namespace_name, written.containers);
+    if (pod->recipe.containers != written.containers)
         stw_raise_to(pod->server, &pod->shape, &pod->details, pod->recipe.containers, pod->recipe.overhead);
-    return stw_why_out_of_range(pod->server, pod->shape.namespace_name, &pod->recipe);
+
+    const char *why = stw_why_out_of_range(pod->server, pod->shape.namespace_name, &pod->recipe);
+
+    return why ? why : stw_why_beyond_pod_level(pod->server, &written, pod->recipe.containers);
 }
 
 static void add_overhead(applicant *pod, const stw_quantity *overhead)

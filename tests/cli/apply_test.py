@@ -140,6 +140,13 @@ class Admission(Applying):
             with self.subTest(why):
                 self.assert_refused([self.NODE, limit_range(**item)], WEB, 0, why)
 
+    def test_a_limit_range_s_default_may_exceed_the_pod_level_request(self):
+        workload = sized({}, 2)
+        workload["spec"]["template"]["spec"]["resources"] = {"limits": {"cpu": "500m"}}
+        why = "with the defaults of its LimitRanges, its containers request 1 cpu, above the pod-level request of 500m"
+        self.assert_refused([self.NODE, limit_range(defaultRequest={"cpu": "1"})], workload, 0, why)
+        self.assertEqual(self.outcome([self.NODE, limit_range(defaultRequest={"cpu": "500m"})], workload), (2, []))
+
     def test_a_quota_counts_the_pods_that_stay_and_not_those_replaced(self):
         cluster = [self.NODE, quota({"requests.cpu": "3"}), *running(WEB, "n1", "n1")]
         self.assertEqual(self.outcome(cluster, with_image(changed(WEB, replicas=3))), (3, []))

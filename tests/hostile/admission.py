@@ -1,6 +1,9 @@
 """The objects by which the API server changes or refuses a new pod."""
 
+from checker.admission import containers_of
 from checker.documents import Json
+from checker.resources import thousandths
+from checker.units import milli
 from support import metadata
 
 from .dice import Dice
@@ -40,6 +43,18 @@ def leave_to_admission(dice: Dice, spec: Json) -> None:
         spec.pop("overhead", None)
     if dice.uses("admission", 0.4):
         spec["containers"][0]["resources"].pop("requests", None)
+
+
+def keep_pod_level_valid(dice: Dice, spec: Json) -> None:
+    """The API server takes no pod whose containers exceed its own resources, as a LimitRange's defaults may."""
+    if "admission" in dice.features:
+        spec.pop("resources", None)
+    asked = [thousandths(part) for each in containers_of(spec) for part in each["resources"].values()]
+    for bound, amounts in spec.get("resources", {}).items():
+        least = {name: sum(each[name] for each in asked) for name in amounts}
+        spec["resources"] = {
+            bound: amounts | {name: f"{least[name]}m" for name in least if least[name] > milli(amounts[name])}
+        }
 
 
 def make_admission(dice: Dice) -> list[Json]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from checker.constraints import REQUIRED
 from support import budget, metadata, pod
 
-from .admission import leave_to_admission
+from .admission import keep_pod_level_valid, leave_to_admission
 from .constraints import POD_INDEX, amounts, pod_selector, pod_spec
 from .dice import APPS, AUTOSCALER
 
@@ -66,6 +66,7 @@ def make_workload(dice, kind, name):
     if kind in ("DaemonSet", "StatefulSet"):
         spec |= dice.maybe(0.2, updateStrategy={"type": "OnDelete"})
     leave_to_admission(dice, template["spec"])
+    keep_pod_level_valid(dice, template["spec"])
     return {
         "apiVersion": "batch/v1" if kind == "Job" else "apps/v1",
         "kind": kind,
@@ -81,6 +82,7 @@ def vary(dice, replica):
         other = pod_spec(dice, fields["labels"]["app"])
         key = dice.choice(list(other))
         spec[key] = other[key]
+        keep_pod_level_valid(dice, spec)
     if dice.chance(0.05):
         fields["labels"]["tier"] = dice.one("front", "back")
     if dice.uses("blockers", 0.2):
