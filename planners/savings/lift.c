@@ -212,6 +212,10 @@ void stw_price_blockers(stw_arena *arena, const stw_state *state, const stw_poli
 {
     size_t affordable = STW_PODS_FOR_PRICING_BLOCKERS / (plan->summary.pods + 1);
     size_t count = STW_MIN(STW_MIN(affordable, STW_MOST_PRICED_BLOCKERS), plan->blockers.list.count);
+
+    if (!count)
+        return;
+
     stw_footprint before = stw_footprint_of(plan);
 
     for (size_t index = 0; index < count && plan->blockers.list.items[index].held_alone; index++) {
